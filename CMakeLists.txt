@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+
+# PTX for the oldest architecture that CUDA 13 supports; the driver compiles it for newer ones.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES 75)
+endif()
+project(Pitchlab VERSION 0.1.0 LANGUAGES CXX CUDA)
+
+option(PITCHLAB_BUILD_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The model must round exactly as written, so multiplies and adds are never fused.
+add_compile_options(
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-ffp-contract=off>")
+
+find_package(CUDAToolkit 12.5 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.3 REQUIRED)
+find_package(glfw3 3.4 REQUIRED)
+find_package(glad REQUIRED)
+find_package(imgui REQUIRED)
+
+add_subdirectory(core)
+add_subdirectory(app)
+if(PITCHLAB_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

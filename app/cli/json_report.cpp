@@ -1,0 +1,86 @@
+#include <nlohmann/json.hpp>
+
+#include "app/cli/run_report.hpp"
+
+namespace pitchlab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr Bytes kLargestListedBuffer{int64_t{1} << 20};
+
+std::string hexOf(const Contents& contents) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string hex(contents.size().asSize() * 2, '?');
+  for (Bytes offset; offset < contents.size(); offset = offset + Bytes(1)) {
+    if (!contents.isWritten(offset)) continue;
+    hex[offset.asSize() * 2] = kDigits[*contents.at(offset) / 16U];
+    hex[offset.asSize() * 2 + 1] = kDigits[*contents.at(offset) % 16U];
+  }
+  return hex;
+}
+
+Json stepsJson(const Trace& trace) {
+  Json steps = Json::array();
+  for (size_t i = 0; i < trace.steps.size(); ++i) {
+    Json step{{"status", trace.steps[i].status}};
+    if (trace.plan.steps[i].verdict.isUndefined()) step["undefined"] = true;
+    if (trace.steps[i].ranOn != trace.backend) step["backend"] = backendName(trace.steps[i].ranOn);
+    steps.push_back(std::move(step));
+  }
+  return steps;
+}
+
+Json buffersJson(const Trace& trace) {
+  Json::object_t buffers;
+  buffers.reserve(trace.buffers.size());
+  for (BufferId id = 0; id < trace.buffers.size(); ++id) {
+    if (!trace.isAlive(id)) continue;
+    const Buffer& buffer = trace.plan.buffers[id];
+    const BufferState& state = trace.buffers[id];
+    Json json;
+    if (buffer.isPitched) json["pitch"] = buffer.layout.pitch.count;
+    if (buffer.size > kLargestListedBuffer) {
+      json["size"] = buffer.size.count;
+    } else {
+      json["bytes"] = hexOf(state.contents);
+    }
+    if (state.holdsModelResult) json["backend"] = backendName(Backend::Model);
+    buffers.emplace_back(buffer.name, std::move(json));
+  }
+  return buffers;
+}
+
+Json findingsJson(const std::vector<Finding>& findings) {
+  Json list = Json::array();
+  for (const Finding& finding : findings) {
+    Json json{{"kind", finding.kind}, {"severity", severityName(finding.severity)}};
+    if (finding.step) json["step"] = *finding.step + 1;
+    json["message"] = finding.message;
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
+// A file's name need not be UTF-8.
+std::string oneLine(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+}  // namespace
+
+std::string jsonReport(const std::string& file, const SceneRun& run, const std::vector<Finding>& findings) {
+  Json json{{"file", file},
+            {"backend", backendName(run.trace.backend)},
+            {"steps", stepsJson(run.trace)},
+            {"buffers", buffersJson(run.trace)},
+            {"findings", findingsJson(findings)},
+            {"stdout", ""}};
+  if (!run.trace.disagreements.empty()) json["disagreements"] = run.trace.disagreements;
+  if (!run.gpuFailure.empty()) json["gpuFailure"] = run.gpuFailure;
+  return oneLine(json);
+}
+
+std::string jsonError(const std::string& file, const std::string& error) {
+  return oneLine({{"file", file}, {"error", error}});
+}
+
+}  // namespace pitchlab

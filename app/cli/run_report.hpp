@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/explain/findings.hpp"
+#include "core/trace/run_scene.hpp"
+
+namespace pitchlab {
+
+// One line each, as docs/command-line.md describes.
+std::string jsonReport(const std::string& file, const SceneRun& run, const std::vector<Finding>& findings);
+std::string jsonError(const std::string& file, const std::string& error);
+
+// For people: the steps, the findings, and the upper left corner of each buffer.
+std::string textReport(const std::string& file, const Scene& scene, const SceneRun& run,
+                       const std::vector<Finding>& findings);
+
+}  // namespace pitchlab

@@ -1,0 +1,80 @@
+#include <algorithm>
+
+#include "app/cli/run_report.hpp"
+#include "core/base/text.hpp"
+#include "core/explain/describe.hpp"
+#include "core/trace/drawing_layout.hpp"
+
+namespace pitchlab {
+namespace {
+
+constexpr int64_t kShownRows = 12;
+constexpr int64_t kShownColumns = 16;
+
+std::string padded(const std::string& text, size_t width) {
+  return std::string(width - std::min(width, text.size()), ' ') + text;
+}
+
+std::string cellText(const Buffer& buffer, const Contents& contents, Bytes offset) {
+  const Bytes size = std::min(buffer.type.size(), buffer.size - offset);
+  if (size == buffer.type.size() && contents.isWritten(offset, size)) {
+    return joined(channelTexts(buffer.type, contents.at(offset), Radix::Decimal), ",");
+  }
+  return contents.countWritten(offset, size).isZero() ? "." : "?";
+}
+
+std::string corner(const Buffer& buffer, const Contents& contents, const Layout& layout) {
+  const int64_t columns = divideUp(layout.rowBytes, buffer.type.size());
+  const int64_t rows = divideUp(buffer.size, layout.pitch);
+  std::vector<std::vector<std::string>> cells(static_cast<size_t>(std::min(rows, kShownRows)));
+  size_t width = 0;
+  for (size_t row = 0; row < cells.size(); ++row) {
+    for (int64_t column = 0; column < std::min(columns, kShownColumns); ++column) {
+      const Bytes offset = layout.pitch * static_cast<int64_t>(row) + buffer.type.size() * column;
+      if (offset >= buffer.size) break;
+      width = std::max(width, cells[row].emplace_back(cellText(buffer, contents, offset)).size());
+    }
+  }
+  std::string text;
+  for (const auto& row : cells) {
+    text += "   ";
+    for (const std::string& cell : row) text += padded(cell, width + 1);
+    text += columns > kShownColumns ? " …\n" : "\n";
+  }
+  return rows > kShownRows ? text + "    …\n" : text;
+}
+
+std::string findingLine(const Finding& finding) {
+  return "       " + tr("cli.finding", severityName(finding.severity), finding.kind, finding.message) + "\n";
+}
+
+}  // namespace
+
+std::string textReport(const std::string& file, const Scene& scene, const SceneRun& run,
+                       const std::vector<Finding>& findings) {
+  const Trace& trace = run.trace;
+  std::string text = tr("place.field", withoutControlCharacters(file),
+                        trace.backend == Backend::Gpu ? tr("cli.ran_on_gpu") : tr("cli.ran_on_model")) + "\n";
+  if (!run.gpuFailure.empty()) text += "  " + tr("gpu.fell_back", run.gpuFailure) + "\n";
+  if (!scene.title.empty()) text += "  " + withoutControlCharacters(scene.title) + "\n";
+
+  auto finding = findings.begin();
+  for (; finding != findings.end() && !finding->step; ++finding) text += findingLine(*finding);
+  for (size_t step = 0; step < trace.steps.size(); ++step) {
+    text += padded(std::to_string(step + 1), 5) + "  ";
+    text += tr("place.field", stepTitle(scene.steps[step]), outcomeText(trace, step)) + "\n";
+    for (; finding != findings.end() && finding->step == step; ++finding) text += findingLine(*finding);
+  }
+  for (const std::string& disagreement : trace.disagreements) text += "  " + disagreement + "\n";
+
+  for (BufferId id = 0; id < trace.buffers.size(); ++id) {
+    if (!trace.isAlive(id)) continue;
+    const Buffer& buffer = trace.plan.buffers[id];
+    const Layout layout = drawingLayout(trace.plan, id);
+    text += "\n  " + tr("place.field", excerpt(buffer.name), bufferSummary(trace, id, layout)) + "\n";
+    text += corner(buffer, trace.buffers[id].contents, layout);
+  }
+  return text;
+}
+
+}  // namespace pitchlab

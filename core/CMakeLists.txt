@@ -1,0 +1,14 @@
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/assets/*.json ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(
+  OUTPUT embedded_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}"
+          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp -P ${PROJECT_SOURCE_DIR}/tools/embed.cmake
+  DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/tools/embed.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+add_library(pitchlab_core STATIC ${sources} embedded_files.cpp)
+target_include_directories(pitchlab_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(pitchlab_core PUBLIC CUDA::cudart_static PRIVATE nlohmann_json::nlohmann_json)

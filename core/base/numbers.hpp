@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pitchlab {
+
+// None of these depends on the locale.
+
+// The shortest text that reads back as the same number.
+std::string exactText(double value);
+std::string exactText(float value);
+
+std::string roundedText(double value, int significantDigits);
+std::string hexText(uint64_t value, int leastDigits);
+
+// Both take the whole text or nothing. parseReal refuses infinities and NaN, which JSON cannot hold.
+std::optional<double> parseReal(std::string_view text);
+std::optional<int64_t> parseInteger(std::string_view text, int base = 10);
+
+}  // namespace pitchlab

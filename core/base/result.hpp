@@ -1,0 +1,49 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <variant>
+
+namespace pitchlab {
+
+// Why some input cannot be used, in words for the user.
+struct Failure {
+  std::string message;
+};
+
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : content_(std::move(value)) {}
+  Result(Failure failure) : content_(std::move(failure)) {}
+
+  explicit operator bool() const { return content_.index() == 0; }
+  T& operator*() { return std::get<0>(content_); }
+  const T& operator*() const { return std::get<0>(content_); }
+  T* operator->() { return &**this; }
+  const T* operator->() const { return &**this; }
+  const std::string& error() const { return std::get<1>(content_).message; }
+
+ private:
+  std::variant<T, Failure> content_;
+};
+
+struct Done {};
+
+// Carries a Failure out of nested parsing and evaluation, to the function that returns the Result.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+template <class Work>
+auto catchInputError(const Work& work) -> Result<decltype(work())> {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    return Failure{error.what()};
+  }
+}
+
+}  // namespace pitchlab

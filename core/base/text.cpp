@@ -1,0 +1,82 @@
+#include "core/base/text.hpp"
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "core/base/assets.hpp"
+
+namespace pitchlab {
+namespace {
+
+const std::string& lookUp(std::string_view key) {
+  static const auto strings =
+      nlohmann::json::parse(embeddedFile("assets/strings/en.json")).get<std::map<std::string, std::string, std::less<>>>();
+  const auto found = strings.find(key);
+  if (found == strings.end()) throw std::logic_error("assets/strings has no text for " + std::string(key));
+  return found->second;
+}
+
+std::string substitute(std::string_view pattern, std::initializer_list<std::string> arguments) {
+  std::string result;
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    const bool braced = pattern[i] == '{' && i + 2 < pattern.size() && pattern[i + 2] == '}';
+    const auto index = braced ? static_cast<size_t>(pattern[i + 1] - '0') : arguments.size();
+    if (index < arguments.size()) {
+      result += std::data(arguments)[index];
+      i += 2;
+    } else {
+      result += pattern[i];
+    }
+  }
+  return result;
+}
+
+bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+}  // namespace
+
+std::string formatText(std::string_view key, std::initializer_list<std::string> arguments) {
+  return substitute(lookUp(key), arguments);
+}
+
+std::string counted(std::string_view key, int64_t count) {
+  std::string_view forms = lookUp(key);
+  if (const size_t bar = forms.find('|'); bar != std::string_view::npos) {
+    forms = count == 1 ? forms.substr(0, bar) : forms.substr(bar + 1);
+  }
+  return substitute(forms, {std::to_string(count)});
+}
+
+std::string withoutControlCharacters(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (static_cast<unsigned char>(c) < ' ' || c == '\x7f') c = ' ';
+  }
+  return result;
+}
+
+std::string excerpt(std::string_view text) {
+  size_t end = 60;
+  if (text.size() <= end) return withoutControlCharacters(text);
+  while (end > 0 && continuesCharacter(text[end])) --end;
+  return withoutControlCharacters(text.substr(0, end)) + "…";
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string joined(const std::vector<std::string>& items, std::string_view separator) {
+  std::string result;
+  for (const std::string& item : items) {
+    if (&item != items.data()) result += separator;
+    result += item;
+  }
+  return result;
+}
+
+}  // namespace pitchlab

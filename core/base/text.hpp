@@ -1,0 +1,39 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/units.hpp"
+
+namespace pitchlab {
+
+// Everything a user reads is a key into assets/strings, where {0}, {1}, ... stand for the arguments.
+// Arguments are inserted once and never scanned, so braces in a user's text stay as they are.
+std::string formatText(std::string_view key, std::initializer_list<std::string> arguments);
+
+inline std::string textArgument(std::string_view value) { return std::string(value); }
+inline std::string textArgument(int64_t value) { return std::to_string(value); }
+template <class Unit>
+std::string textArgument(Quantity<Unit> value) {
+  return std::to_string(value.count);
+}
+
+template <class... Arguments>
+std::string tr(std::string_view key, const Arguments&... arguments) {
+  return formatText(key, {textArgument(arguments)...});
+}
+
+// "1 row" or "3 rows", from a text whose two forms are parted by '|'.
+std::string counted(std::string_view key, int64_t count);
+inline std::string bytesText(Bytes size) { return counted("count.bytes", size.count); }
+
+// A user's text for use inside a message: cut short, and without characters that steer a terminal.
+std::string excerpt(std::string_view text);
+std::string withoutControlCharacters(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+std::string joined(const std::vector<std::string>& items, std::string_view separator);
+
+}  // namespace pitchlab

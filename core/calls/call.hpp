@@ -1,0 +1,161 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pitchlab {
+
+enum class CallId : uint8_t {
+  Malloc,
+  CudaMallocHost,
+  CudaMalloc,
+  CuMemAlloc,
+  CudaMallocPitch,
+  CuMemAllocPitch,
+  CudaMalloc3D,
+  CudaMallocArray,
+  CudaMalloc3DArray,
+  CudaFree,
+  CudaFreeArray,
+  CudaMemset,
+  CudaMemset2D,
+  CudaMemcpy,
+  CuMemcpyHtoD,
+  CuMemcpyDtoH,
+  CuMemcpyDtoD,
+  CudaMemcpy2D,
+  CudaMemcpyToArray,
+  CudaMemcpy2DToArray,
+  CudaMemcpy2DFromArray,
+  CudaMemcpy2DArrayToArray,
+  CuMemcpy2D,
+  CuMemcpy2DUnaligned,
+  CudaMemcpy3D,
+  CudaCreateTextureObject,
+  Tex1Dfetch,
+  Tex1D,
+  Tex2D,
+  Tex3D,
+};
+
+enum class Api : uint8_t { C, Runtime, Driver };
+enum class Family : uint8_t { Allocate, Free, Fill, Copy, CreateTexture, Fetch };
+
+// How a field's text is understood.
+enum class Kind : uint8_t { NewName, Type, PitchVariable, Integer, Real, Choice, Pointer, Array, Texture };
+
+// What an integer counts. cudaMemcpy3D's x and width count elements if an array takes part, else bytes.
+enum class Unit : uint8_t { None, Byte, Element, ByteOrElement, Row, Slice };
+
+enum class Side : uint8_t { Neither, Source, Destination };
+
+// What a parameter means, whatever the call names it. Rules, drawing and editing go by roles.
+enum class Role : uint8_t {
+  Name,
+  Type,
+  PitchVariable,
+  Pointer,
+  HostPointer,
+  Array,
+  MemoryType,
+  X,
+  Y,
+  Z,
+  Pitch,
+  XSize,
+  YSize,
+  Width,
+  Height,
+  Depth,
+  Direction,
+  FillValue,
+  AccessSize,
+  Texture,
+  ResourceType,
+  ResourceSize,
+  AddressMode,
+  Filter,
+  ReadMode,
+  Normalized,
+  Border,
+  // CUDA never sees the rest: they say how to draw a buffer, and how a fetch's coordinates were made.
+  Shape,
+  RowPitch,
+  SampleOffset,
+  SampleScale,
+  SampleRotation,
+};
+
+struct Slot {
+  Role role;
+  Side side = Side::Neither;
+  // The axis or channel, for a role that has several.
+  int index = 0;
+  bool operator==(const Slot&) const = default;
+};
+
+// CUDA's constants, with CUDA's values.
+enum class Direction : uint8_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Default };
+enum class MemoryType : uint8_t { Unset, Host, Device, Array, Unified };
+enum class ResourceType : uint8_t { Array = 0, Linear = 2, Pitch2D = 3 };
+enum class AddressMode : uint8_t { Wrap, Clamp, Mirror, Border };
+enum class Filter : uint8_t { Point, Linear };
+enum class ReadMode : uint8_t { ElementType, NormalizedFloat };
+
+// The names of a choice's constants, indexed by value. A value that scenes cannot use has an empty name.
+std::span<const std::string_view> choicesFor(Role role);
+
+template <class Constant>
+std::string constantName(Role role, Constant value) {
+  return std::string(choicesFor(role)[static_cast<size_t>(value)]);
+}
+
+struct Parameter {
+  // The field in a scene file: "width", a member "srcPtr.pitch", or a list's item "extent.0".
+  std::string path;
+  Slot slot;
+  Kind kind = Kind::Integer;
+  Unit unit = Unit::None;
+  bool required = true;
+
+  // For "srcPtr.pitch", the parent is "srcPtr" and the part "pitch". A plain field has no parent.
+  std::string_view parent() const;
+  std::string_view part() const;
+  bool isListItem() const;
+  bool isForDrawing() const { return slot.role >= Role::Shape; }
+  // The path as C writes it: "extent[0]".
+  std::string label() const;
+  // The text that means the same as leaving the field out.
+  std::string defaultText() const;
+};
+
+// The one description of a call, from which reading, saving, the argument form and the code are made.
+struct CallInfo {
+  CallId id;
+  std::string_view name;
+  Api api;
+  Family family;
+  // In the order of the C function's parameters, or of its struct's members.
+  std::vector<Parameter> parameters;
+  // The struct that holds the parameters, for a call that takes one.
+  std::string_view structName = {};
+
+  const Parameter* find(std::string_view path) const;
+  const Parameter* find(Slot slot) const;
+  bool has(Slot slot) const { return find(slot) != nullptr; }
+  bool takesValues() const { return id == CallId::Malloc || id == CallId::CudaMallocHost; }
+};
+
+const std::vector<CallInfo>& allCalls();
+const CallInfo& callInfo(CallId id);
+const CallInfo* findCall(std::string_view name);
+
+// True for a call of the scene format that this version cannot run.
+bool isUnmodelledCall(std::string_view name);
+
+size_t fetchDimensions(CallId id);
+
+}  // namespace pitchlab

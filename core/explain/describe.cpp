@@ -1,0 +1,85 @@
+#include "core/explain/describe.hpp"
+
+#include <cstring>
+
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
+#include "core/scene/expression.hpp"
+
+namespace pitchlab {
+namespace {
+
+std::string objectName(const Step& step, Side side) {
+  for (const Parameter& parameter : step.call->parameters) {
+    if (parameter.slot.side != side || (parameter.kind != Kind::Pointer && parameter.kind != Kind::Array)) continue;
+    const auto pointer = catchInputError([&] { return parsePointer(step.field(parameter.path)); });
+    if (pointer && !pointer->name.empty()) return excerpt(pointer->name);
+  }
+  return "NULL";
+}
+
+std::string spaceName(Space space) {
+  switch (space) {
+    case Space::Host: return tr("space.host");
+    case Space::Pinned: return tr("space.pinned");
+    case Space::Device: return tr("space.device");
+    case Space::Array: break;
+  }
+  return tr("space.array");
+}
+
+}  // namespace
+
+std::string stepTitle(const Step& step) {
+  const std::string call = std::string(step.call->name) + " ";
+  if (step.call->has({Role::Name})) return call + excerpt(step.field("name"));
+  const std::string source = step.call->family == Family::Copy ? objectName(step, Side::Source) + " → " : "";
+  return call + source + objectName(step, Side::Destination);
+}
+
+std::string outcomeText(const Trace& trace, size_t step) {
+  const StepResult& result = trace.steps[step];
+  const std::string outcome = trace.plan.steps[step].verdict.isUndefined() ? tr("outcome.undefined") : result.status;
+  return result.ranOn == trace.backend ? outcome : tr("outcome.model_only", outcome);
+}
+
+std::string bufferSummary(const Trace& trace, BufferId id, const Layout& layout) {
+  const Buffer& buffer = trace.plan.buffers[id];
+  std::vector<std::string> parts{spaceName(buffer.space), buffer.type.name()};
+  const bool isWhole = (layout.rowBytes % buffer.type.size()).isZero() && layout.slicePitch() * layout.depth == buffer.size;
+  if (isWhole) {
+    std::string shape = std::to_string(buffer.type.elementsIn(layout.rowBytes).count) + " × " + std::to_string(layout.height);
+    parts.push_back(layout.depth > 1 ? shape + " × " + std::to_string(layout.depth) : shape);
+  } else {
+    parts.push_back(bytesText(buffer.size));
+  }
+  if (buffer.space != Space::Array && (layout.height > 1 || layout.pitch > layout.rowBytes)) {
+    parts.push_back(tr("buffer.pitch", layout.pitch));
+  }
+  if (trace.buffers[id].holdsModelResult) parts.push_back(tr("buffer.from_model"));
+  if (!trace.isAlive(id)) parts.push_back(tr("buffer.freed"));
+  return joined(parts, " · ");
+}
+
+std::string scalarText(Scalar scalar, const uint8_t* memory, Radix radix, int significantDigits) {
+  if (radix == Radix::Hex) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, memory, sizeOf(scalar).asSize());
+    return hexText(bits, static_cast<int>(sizeOf(scalar).count) * 2);
+  }
+  const double value = loadScalar(scalar, memory);
+  if (isFloating(scalar) && significantDigits > 0) return roundedText(value, significantDigits);
+  return scalar == Scalar::Float ? exactText(static_cast<float>(value)) : exactText(value);
+}
+
+std::vector<std::string> channelTexts(const ElementType& type, const uint8_t* memory, Radix radix,
+                                      int significantDigits) {
+  std::vector<std::string> texts;
+  texts.reserve(static_cast<size_t>(type.channels));
+  for (int channel = 0; channel < type.channels; ++channel) {
+    texts.push_back(scalarText(type.scalar, memory + (sizeOf(type.scalar) * channel).count, radix, significantDigits));
+  }
+  return texts;
+}
+
+}  // namespace pitchlab

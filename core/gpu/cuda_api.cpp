@@ -1,0 +1,53 @@
+#include "core/gpu/cuda_api.hpp"
+
+#include "core/base/text.hpp"
+#include "core/gpu/gpu.hpp"
+
+namespace pitchlab {
+namespace {
+
+template <class Function>
+void load(Function& function, const char* name) {
+  void* address = nullptr;
+  // Every function used here has had the same signature since CUDA 12.0.
+  require(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableLegacyStream, nullptr), name);
+  if (address == nullptr) require(cudaErrorSymbolNotFound, name);
+  function = reinterpret_cast<Function>(address);
+}
+
+}  // namespace
+
+void require(cudaError_t status, std::string_view attempted) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  throw GpuError(tr("gpu.call_failed", attempted, cudaGetErrorName(status), cudaGetErrorString(status)));
+}
+
+const DriverApi& driverApi() {
+  static const DriverApi api = [] {
+    DriverApi loaded{};
+    load(loaded.getErrorName, "cuGetErrorName");
+    load(loaded.memAlloc, "cuMemAlloc");
+    load(loaded.memAllocPitch, "cuMemAllocPitch");
+    load(loaded.memcpyHtoD, "cuMemcpyHtoD");
+    load(loaded.memcpyDtoH, "cuMemcpyDtoH");
+    load(loaded.memcpyDtoD, "cuMemcpyDtoD");
+    load(loaded.memcpy2D, "cuMemcpy2D");
+    load(loaded.memcpy2DUnaligned, "cuMemcpy2DUnaligned");
+    return loaded;
+  }();
+  return api;
+}
+
+CallStatus::CallStatus(cudaError_t status) : name(cudaGetErrorName(status)), succeeded(status == cudaSuccess) {
+  // Otherwise the next kernel launch would report this call's error as its own.
+  cudaGetLastError();
+}
+
+CallStatus::CallStatus(CUresult status) : succeeded(status == CUDA_SUCCESS) {
+  const char* text = nullptr;
+  driverApi().getErrorName(status, &text);
+  name = text != nullptr ? text : "CUDA_ERROR_UNKNOWN";
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,139 @@
+#include "core/gpu/gpu_machine.hpp"
+
+#include "core/base/text.hpp"
+#include "core/gpu/fetch_kernel.hpp"
+#include "core/gpu/gpu.hpp"
+#include "core/gpu/gpu_calls.hpp"
+#include "core/model/texture_unit.hpp"
+
+namespace pitchlab {
+namespace {
+
+GpuStep stepOf(const CallStatus& status) { return {std::string(status.name), status.succeeded}; }
+
+GpuBuffer allocateOnDevice(Buffer buffer) {
+  buffer.space = Space::Device;
+  void* memory = nullptr;
+  require(cudaMalloc(&memory, buffer.size.asSize()), "cudaMalloc");
+  return {buffer, memory};
+}
+
+FetchFunction functionOf(CallId id) {
+  if (id == CallId::Tex1Dfetch) return FetchFunction::Tex1Dfetch;
+  if (id == CallId::Tex1D) return FetchFunction::Tex1D;
+  return id == CallId::Tex2D ? FetchFunction::Tex2D : FetchFunction::Tex3D;
+}
+
+FetchedAs fetchedAs(Scalar scalar) {
+  if (isFloating(scalar)) return FetchedAs::Float;
+  return isUnsigned(scalar) ? FetchedAs::Unsigned : FetchedAs::Signed;
+}
+
+}  // namespace
+
+GpuMachine::GpuMachine(const Plan& plan) : plan_(plan), memory_(plan.buffers.size()) {
+  // The driver API needs the context to be current on this thread.
+  require(cudaSetDevice(0), "cudaSetDevice");
+}
+
+GpuMachine::~GpuMachine() {
+  for (const cudaTextureObject_t texture : textures_) cudaDestroyTextureObject(texture);
+}
+
+std::optional<GpuStep> GpuMachine::execute(size_t step, const std::vector<Contents>& model) {
+  const PlannedStep& planned = plan_.steps[step];
+  if (!isSafe(planned)) {
+    adoptModelResult(planned, model);
+    return std::nullopt;
+  }
+  if (planned.call().family == Family::Allocate) return allocate(step, model);
+  if (planned.call().family == Family::CreateTexture) return createTexture(step);
+  if (const auto* operation = planned.as<Fetch>()) return fetch(planned, *operation);
+
+  const GpuStep result = stepOf(callOnMemory(planned.arguments, memory_));
+  if (planned.call().family == Family::Free) {
+    const auto& freed = planned.arguments[planned.call().parameters.front().slot].pointer.buffer;
+    if (result.succeeded && freed) memory_[*freed].disown();
+    requireAgreement(step, result);
+  }
+  require(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+  return result;
+}
+
+bool GpuMachine::isSafe(const PlannedStep& planned) const {
+  if (!planned.verdict.isSafeOnGpu) return false;
+  const Pointer& pointer = planned.arguments.pointer(Role::Pointer, Side::Destination);
+  if (planned.call().id != CallId::CudaFree || planned.verdict.succeeds() || !pointer.buffer) return true;
+  const auto& freedAt = plan_.buffers[*pointer.buffer].freedAt;
+  if (!freedAt || &plan_.steps[*freedAt] > &planned) return true;
+  // A second free is harmless only while CUDA has not handed the address out again.
+  cudaPointerAttributes attributes{};
+  require(cudaPointerGetAttributes(&attributes, addressOf(pointer, memory_)), "cudaPointerGetAttributes");
+  return attributes.type == cudaMemoryTypeUnregistered;
+}
+
+void GpuMachine::adoptModelResult(const PlannedStep& planned, const std::vector<Contents>& model) {
+  const auto written = planned.writtenBuffer();
+  if (!written || !planned.verdict.succeeds()) return;
+  if (planned.as<Fetch>() != nullptr) memory_[*written] = allocateOnDevice(plan_.buffers[*written]);
+  const auto* transfer = planned.as<Transfer>();
+  const bool changesNothing = planned.as<Fill>() != nullptr || (transfer != nullptr && transfer->to.region.isEmpty());
+  if (!changesNothing && !model[*written].size().isZero()) memory_[*written].copyFrom(model[*written].bytes().data());
+}
+
+GpuStep GpuMachine::allocate(size_t step, const std::vector<Contents>& model) {
+  const PlannedStep& planned = plan_.steps[step];
+  const auto* allocation = planned.as<Allocation>();
+  const Buffer& buffer = allocation != nullptr ? plan_.buffers[allocation->buffer] : std::get<RefusedAllocation>(planned.operation).wanted;
+  const GpuAllocation made = callAllocation(planned.arguments, buffer.type, buffer.size);
+  GpuBuffer memory(buffer, made.status.succeeded ? made.handle : nullptr);
+  requireAgreement(step, stepOf(made.status));
+  if (allocation == nullptr) return stepOf(made.status);
+
+  if (buffer.isPitched && made.pitch != buffer.layout.pitch) {
+    throw GpuError(tr("gpu.other_pitch", static_cast<int64_t>(step) + 1, made.pitch, buffer.layout.pitch));
+  }
+  if (buffer.values.form != Values::Form::Unwritten) memory.copyFrom(model[allocation->buffer].bytes().data());
+  memory_[allocation->buffer] = std::move(memory);
+  return stepOf(made.status);
+}
+
+GpuStep GpuMachine::createTexture(size_t step) {
+  cudaTextureObject_t texture = 0;
+  const GpuStep result = stepOf(callCreateTexture(plan_.steps[step].arguments, plan_, memory_, texture));
+  if (result.succeeded) textures_.push_back(texture);
+  requireAgreement(step, result);
+  return result;
+}
+
+GpuStep GpuMachine::fetch(const PlannedStep& planned, const Fetch& fetch) {
+  std::vector<FetchPoint> points;
+  points.reserve(fetch.at.items().size());
+  for (const auto& [x, y, z] : fetch.at.items()) {
+    points.push_back({static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), fetchIndex(x)});
+  }
+  Buffer pointList;
+  pointList.size = Bytes(sizeof(FetchPoint)) * std::ssize(points);
+  GpuBuffer devicePoints = allocateOnDevice(pointList);
+  devicePoints.copyFrom(points.data());
+
+  const Buffer& result = plan_.buffers[fetch.result];
+  memory_[fetch.result] = allocateOnDevice(result);
+  return stepOf(runFetchKernel({.texture = textures_.at(fetch.texture.value_or(textures_.size())),
+                                .function = functionOf(planned.call().id),
+                                .fetchedAs = fetchedAs(result.type.scalar),
+                                .channels = static_cast<unsigned>(result.type.channels),
+                                .bytesPerChannel = static_cast<unsigned>(sizeOf(result.type.scalar).count),
+                                .points = static_cast<const FetchPoint*>(devicePoints.handle()),
+                                .count = static_cast<unsigned>(points.size()),
+                                .results = static_cast<uint8_t*>(memory_[fetch.result].handle())}));
+}
+
+void GpuMachine::requireAgreement(size_t step, const GpuStep& result) const {
+  const PlannedStep& planned = plan_.steps[step];
+  if (result.succeeded == planned.verdict.succeeds()) return;
+  throw GpuError(tr("trace.other_status", static_cast<int64_t>(step) + 1, result.status,
+                    statusName(planned.verdict.status, planned.call().api)));
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/gpu/gpu_memory.hpp"
+#include "core/model/contents.hpp"
+
+namespace pitchlab {
+
+struct GpuStep {
+  std::string status;
+  bool succeeded = true;
+};
+
+// Carries out a plan's steps with real CUDA calls. Throws GpuError if CUDA fails, or if it makes or frees
+// an object otherwise than the plan says: the plan could then no longer tell which steps are safe.
+class GpuMachine {
+ public:
+  explicit GpuMachine(const Plan& plan);
+  ~GpuMachine();
+  GpuMachine(const GpuMachine&) = delete;
+  GpuMachine& operator=(const GpuMachine&) = delete;
+
+  // Steps must come in order, each after the model has run it. `model` supplies the values of new host
+  // memory, and the result of a step that is not safe to make. Such a step gives no GpuStep.
+  std::optional<GpuStep> execute(size_t step, const std::vector<Contents>& model);
+
+  GpuMemory& memory() { return memory_; }
+
+ private:
+  bool isSafe(const PlannedStep& planned) const;
+  void adoptModelResult(const PlannedStep& planned, const std::vector<Contents>& model);
+  GpuStep allocate(size_t step, const std::vector<Contents>& model);
+  GpuStep createTexture(size_t step);
+  GpuStep fetch(const PlannedStep& planned, const Fetch& fetch);
+  void requireAgreement(size_t step, const GpuStep& result) const;
+
+  const Plan& plan_;
+  GpuMemory memory_;
+  // cudaTextureObject_t, by TextureId.
+  std::vector<unsigned long long> textures_;
+};
+
+}  // namespace pitchlab

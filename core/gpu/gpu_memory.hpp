@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/model/plan.hpp"
+
+namespace pitchlab {
+
+// The real allocation behind one Buffer, in any space. Its methods throw GpuError.
+class GpuBuffer {
+ public:
+  GpuBuffer() = default;
+  // Takes ownership of a pointer or a cudaArray_t.
+  GpuBuffer(const Buffer& buffer, void* handle);
+
+  // Still known after the scene has freed it, since a scene may pass it again.
+  void* handle() const { return handle_; }
+  // For when the scene's own call has freed the memory.
+  void disown();
+
+  // Arrays are read and written row by row, with no padding. A destination may be on the host or the device.
+  void copyTo(void* destination) const;
+  void copyFrom(const void* source);
+
+ private:
+  struct Release {
+    Space space;
+    void operator()(void* handle) const;
+  };
+
+  void copy(void* other, bool outward) const;
+
+  void* handle_ = nullptr;
+  std::unique_ptr<void, Release> owner_{nullptr, Release{Space::Host}};
+  Space space_ = Space::Host;
+  Bytes size_;
+  Layout layout_;
+  ElementType type_;
+};
+
+// By BufferId.
+using GpuMemory = std::vector<GpuBuffer>;
+
+}  // namespace pitchlab

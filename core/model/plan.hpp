@@ -1,0 +1,158 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/base/result.hpp"
+#include "core/calls/arguments.hpp"
+#include "core/calls/region.hpp"
+#include "core/calls/status.hpp"
+#include "core/model/device_profile.hpp"
+#include "core/scene/element_type.hpp"
+#include "core/scene/scene.hpp"
+
+namespace pitchlab {
+
+enum class Space : uint8_t { Host, Pinned, Device, Array };
+
+inline bool isOnDevice(Space space) { return space == Space::Device || space == Space::Array; }
+
+// How a buffer's bytes form rows. Each row is `rowBytes` of data, then padding up to `pitch`.
+struct Layout {
+  Bytes rowBytes;
+  Bytes pitch;
+  int64_t height = 1;
+  int64_t depth = 1;
+
+  Bytes slicePitch() const { return pitch * height; }
+  bool operator==(const Layout&) const = default;
+};
+
+struct Buffer {
+  std::string name;
+  ElementType type;
+  Space space = Space::Host;
+  Bytes size;
+  // As allocated. Flat memory is one row, and an array is held row by row with no padding.
+  Layout layout;
+  // Whether CUDA chose the pitch.
+  bool isPitched = false;
+  // 1, 2 or 3 for an array.
+  int dimensions = 0;
+  Values values;
+  size_t createdAt = 0;
+  std::optional<size_t> freedAt;
+
+  bool isAliveAfter(size_t step) const { return createdAt <= step && (!freedAt || *freedAt > step); }
+};
+
+struct Texture {
+  ResourceType resource = ResourceType::Array;
+  BufferId buffer = 0;
+  ElementType texel;
+  Bytes offset;
+  Bytes pitch;
+  // In texels; at least 1 on an axis that the texture lacks.
+  std::array<int64_t, 3> size{1, 1, 1};
+  int dimensions = 1;
+  std::array<AddressMode, 3> addressModes{};
+  Filter filter = Filter::Point;
+  ReadMode readMode = ReadMode::ElementType;
+  bool normalizedCoords = false;
+  std::array<float, 4> border{};
+
+  ElementType resultType() const;
+  Region region() const;
+};
+
+struct Access {
+  std::optional<BufferId> buffer;
+  Region region;
+};
+
+// What a step asks for. A copy or fill that CUDA refuses is still described, so that it can be drawn.
+struct Allocation {
+  BufferId buffer;
+};
+struct RefusedAllocation {
+  Buffer wanted;
+};
+struct Release {
+  BufferId buffer;
+};
+struct Transfer {
+  Access from;
+  Access to;
+
+  const Access& side(Side which) const { return which == Side::Source ? from : to; }
+};
+struct Fill {
+  Access to;
+  uint8_t value;
+};
+struct TextureCreation {
+  TextureId texture;
+};
+struct Fetch {
+  std::optional<TextureId> texture;
+  BufferId result;
+  SharedList<Coordinate> at;
+  // False if the function does not suit the texture, which leaves every result undefined.
+  bool isDefined = true;
+};
+using Operation = std::variant<std::monostate, Allocation, RefusedAllocation, Release, Transfer, Fill, TextureCreation, Fetch>;
+
+// The rule that a call breaks.
+struct Problem {
+  // A finding's kind, as the scene format names it.
+  std::string_view kind;
+  std::string message;
+  // The argument to blame. Its side says whose bytes `culprit` counts.
+  Slot argument{Role::Width};
+  Region culprit = {};
+};
+
+struct Verdict {
+  Status status = Status::Success;
+  // With Status::Success, a problem means undefined behaviour.
+  std::optional<Problem> problem;
+  // False if the real call could harm this process or its CUDA context.
+  bool isSafeOnGpu = true;
+
+  bool succeeds() const { return status == Status::Success; }
+  bool isUndefined() const { return succeeds() && problem; }
+
+  static Verdict refused(Status status, Problem problem) { return {status, std::move(problem), true}; }
+  static Verdict undefined(Problem problem) { return {Status::Success, std::move(problem), false}; }
+};
+
+struct PlannedStep {
+  Arguments arguments;
+  Operation operation;
+  Verdict verdict;
+
+  const CallInfo& call() const { return arguments.call(); }
+  template <class Wanted>
+  const Wanted* as() const {
+    return std::get_if<Wanted>(&operation);
+  }
+  // The memory that the step writes, if it succeeds.
+  std::optional<BufferId> writtenBuffer() const;
+};
+
+// A scene with every expression evaluated and every call judged by CUDA's rules. No rule depends on the
+// contents of memory, so making a plan allocates no buffer, and the limits are enforced here.
+struct Plan {
+  std::vector<Buffer> buffers;
+  std::vector<Texture> textures;
+  std::vector<PlannedStep> steps;
+};
+
+// Fails for what a compiler would refuse, and for sizes beyond the limits. A call that CUDA would refuse
+// is no failure: it is a step with a Problem.
+Result<Plan> planScene(const Scene& scene, const DeviceProfile& profile = measuredProfile());
+
+}  // namespace pitchlab

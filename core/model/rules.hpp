@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/model/plan.hpp"
+
+// CUDA's rules, one function for each family of calls. docs/model.md states them in words.
+namespace pitchlab {
+
+struct RuleContext {
+  const Step& step;
+  const Arguments& arguments;
+  const DeviceProfile& profile;
+  // Holds the steps before this one. A rule adds the buffer or texture that its call creates.
+  Plan& plan;
+};
+
+struct Ruling {
+  Operation operation;
+  Verdict verdict;
+};
+
+Ruling ruleOnAllocation(const RuleContext& context);
+Ruling ruleOnFree(const RuleContext& context);
+Ruling ruleOnFill(const RuleContext& context);
+Ruling ruleOnCopy(const RuleContext& context);
+Ruling ruleOnTextureCreation(const RuleContext& context);
+Ruling ruleOnFetch(const RuleContext& context);
+
+// Whether arrays and textures can hold the type: 1, 2 or 4 channels of at most 32 bits.
+bool hasChannelFormat(const ElementType& type);
+
+}  // namespace pitchlab

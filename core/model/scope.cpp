@@ -1,0 +1,131 @@
+#include "core/model/scope.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
+#include "core/scene/expression.hpp"
+
+namespace pitchlab {
+namespace {
+
+int64_t choiceValue(Role role, const std::string& text) {
+  const auto choices = choicesFor(role);
+  const auto found = std::ranges::find(choices, text);
+  if (found != choices.end()) return found - choices.begin();
+  std::vector<std::string> names;
+  for (const std::string_view name : choices) {
+    if (!name.empty()) names.emplace_back(name);
+  }
+  throw InputError(tr("scene.unknown_constant", excerpt(text), joined(names, ", ")));
+}
+
+void checkRange(const Parameter& parameter, int64_t value) {
+  const Role role = parameter.slot.role;
+  if (role != Role::FillValue && role != Role::Normalized && value < 0) throw InputError(tr("scene.negative", value));
+  const bool has32Bits = role == Role::FillValue || role == Role::Normalized || role == Role::AccessSize;
+  if (has32Bits && (value < std::numeric_limits<int32_t>::min() || value > std::numeric_limits<uint32_t>::max())) {
+    throw InputError(tr("scene.not_32_bits", value));
+  }
+}
+
+}  // namespace
+
+Arguments Scope::bind(const Step& step, const Plan& plan) {
+  Arguments arguments(*step.call);
+  for (const Parameter& parameter : step.call->parameters) {
+    const std::string& text = step.field(parameter.path);
+    if (text.empty() && parameter.required) {
+      throw InputError(tr("scene.missing", parameter.isListItem() ? parameter.parent() : parameter.path));
+    }
+    if (text.empty() && !parameter.isForDrawing()) continue;
+    try {
+      arguments.set(parameter, bindField(parameter, text.empty() ? parameter.defaultText() : text, step, plan));
+    } catch (const InputError& error) {
+      throw InputError(tr("place.field", parameter.label(), error.what()));
+    }
+  }
+  return arguments;
+}
+
+Argument Scope::bindField(const Parameter& parameter, const std::string& text, const Step& step, const Plan& plan) {
+  Argument argument;
+  switch (parameter.kind) {
+    case Kind::NewName: checkNewName(text, plan); break;
+    case Kind::PitchVariable:
+      if (text == step.field("name")) throw InputError(tr("scene.name_taken", excerpt(text)));
+      if (!variables_.isPitch(text)) checkNewName(text, plan);
+      break;
+    case Kind::Type:
+      if (!parseElementType(text)) throw InputError(tr("scene.unknown_type", excerpt(text)));
+      break;
+    case Kind::Integer:
+      argument.number = variables_.evaluate(text);
+      checkRange(parameter, argument.number);
+      break;
+    case Kind::Real: {
+      const auto value = parseReal(text);
+      if (!value) throw InputError(tr("scene.expected", tr("json.a_number"), excerpt(text)));
+      argument.real = *value;
+      break;
+    }
+    case Kind::Choice: argument.number = choiceValue(parameter.slot.role, text); break;
+    case Kind::Pointer:
+    case Kind::Array: argument.pointer = bindPointer(text); break;
+    case Kind::Texture: argument.texture = find(text, true).id; break;
+  }
+  return argument;
+}
+
+Pointer Scope::bindPointer(const std::string& text) {
+  const PointerText parts = parsePointer(text);
+  if (parts.name.empty()) return {};
+  const Object& object = find(parts.name, false);
+  const Elements steps(parts.offset.empty() ? 0 : variables_.evaluate(parts.offset));
+  const Bytes offset = parseElementType(parts.cast).value_or(object.type).bytesIn(steps);
+  if (offset.count == kLargest || offset.count == -kLargest) throw InputError(tr("expression.overflow"));
+  return {object.id, offset};
+}
+
+const Scope::Object& Scope::find(const std::string& name, bool texture) const {
+  const auto found = objects_.find(name);
+  if (found != objects_.end() && found->second.isTexture == texture) return found->second;
+  throw InputError(texture ? tr("scene.unknown_texture", excerpt(name)) : tr("scene.unknown_buffer", excerpt(name)));
+}
+
+void Scope::checkNewName(const std::string& name, const Plan& plan) const {
+  if (!isUsableName(name)) throw InputError(tr("scene.bad_name", excerpt(name)));
+  bool taken = variables_.isDefine(name) || variables_.isPitch(name);
+  if (const auto found = objects_.find(name); found != objects_.end()) {
+    // As in C, a pointer may be used again once its memory is gone.
+    const Object& object = found->second;
+    taken = taken || (object.id && (object.isTexture || !plan.buffers[*object.id].freedAt));
+  }
+  if (taken) throw InputError(tr("scene.name_taken", excerpt(name)));
+}
+
+void Scope::declare(const Step& step, const PlannedStep& planned, const Plan& plan) {
+  if (!step.call->has({Role::Name})) return;
+  Object object{step.call->family == Family::CreateTexture, parseElementType(step.field("type")).value_or(ElementType()), {}};
+  Bytes pitch;
+  if (const auto* creation = planned.as<TextureCreation>()) object.id = creation->texture;
+  if (const auto* allocation = planned.as<Allocation>()) {
+    object.id = allocation->buffer;
+    pitch = plan.buffers[allocation->buffer].layout.pitch;
+  }
+  if (const auto* fetch = planned.as<Fetch>()) {
+    object.id = fetch->result;
+    object.type = plan.buffers[fetch->result].type;
+  }
+  objects_[step.field("name")] = object;
+  if (step.call->has({Role::PitchVariable}) && !step.field("pitch").empty()) {
+    variables_.setPitch(step.field("pitch"), pitch);
+  }
+}
+
+void Scope::checkDefines(const Scene& scene) {
+  for (const Define& define : scene.defines) variables_.evaluate(define.name);
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "core/model/texture_unit.hpp"
+
+namespace pitchlab {
+namespace {
+
+// One channel of a texel, as memory holds it.
+using RawScalar = std::array<uint8_t, 4>;
+
+struct Weighted {
+  double value = 0;
+  int weight = 0;
+};
+
+double largestInteger(Scalar scalar) {
+  const auto bits = static_cast<int>(sizeOf(scalar).count) * 8;
+  return std::ldexp(1, isUnsigned(scalar) ? bits : bits - 1) - 1;
+}
+
+RawScalar borderScalar(const Texture& texture, size_t channel) {
+  RawScalar raw{};
+  if (texture.resource == ResourceType::Linear) return raw;
+  const float colour = texture.border.at(channel);
+  const Scalar scalar = texture.texel.scalar;
+  if (texture.readMode == ReadMode::ElementType) return std::bit_cast<RawScalar>(colour);
+  const double unit = std::clamp<double>(colour, isUnsigned(scalar) ? 0 : -1, 1);
+  storeScalar(scalar, std::round(unit * largestInteger(scalar)), raw.data());
+  return raw;
+}
+
+std::optional<RawScalar> readScalar(const Texture& texture, const Contents& texels, const Tap& tap, size_t channel) {
+  if (!tap.offset) return borderScalar(texture, channel);
+  const Bytes size = sizeOf(texture.texel.scalar);
+  const Region scalar{*tap.offset + size * static_cast<int64_t>(channel), size};
+  if (!scalar.fitsIn(texels.size()) || !texels.isWritten(scalar.offset, size)) return std::nullopt;
+  RawScalar raw{};
+  std::memcpy(raw.data(), texels.at(scalar.offset), size.asSize());
+  return raw;
+}
+
+// Texels are cut to 28 bits below the slice's largest, which makes the sum exact in a double.
+double sumOfSlice(std::span<const Weighted> slice) {
+  double largest = 0;
+  for (const Weighted& texel : slice) largest = std::max(largest, std::abs(texel.value));
+  int exponent = 0;
+  std::frexp(largest, &exponent);
+  const double quantum = std::ldexp(1, exponent - 28);
+  double sum = 0;
+  for (const Weighted& texel : slice) sum += std::trunc(texel.value / quantum) * quantum * texel.weight;
+  return sum / kFullWeight;
+}
+
+// Rounds a + b to a float once, with ties away from zero.
+float roundedSum(double a, double b) {
+  const double sum = a + b;
+  const auto nearest = static_cast<float>(sum);
+  if (!std::isfinite(nearest) || nearest == sum) return nearest;
+  const float other = std::nextafter(nearest, (sum > nearest ? 1.0F : -1.0F) * std::numeric_limits<float>::infinity());
+  if (sum - nearest != other - sum) return nearest;
+  // What the double's own rounding lost decides whether this is a true tie.
+  const double lost = std::abs(a) > std::abs(b) ? (a - sum) + b : (b - sum) + a;
+  const bool upward = lost != 0 ? lost > 0 : sum > 0;
+  return upward ? std::max(nearest, other) : std::min(nearest, other);
+}
+
+float blendFloats(std::span<const Weighted, 8> texels) {
+  return roundedSum(sumOfSlice(texels.first<4>()), sumOfSlice(texels.last<4>()));
+}
+
+float blendNormalized(Scalar scalar, std::span<const Weighted> texels) {
+  const double steps = isUnsigned(scalar) ? 65535 : 32767;
+  double sum = 0;
+  for (const Weighted& texel : texels) sum += texel.value * texel.weight;
+  const double rounded = std::floor(sum * steps / (largestInteger(scalar) * kFullWeight) + 0.5);
+  return static_cast<float>(std::max(rounded / steps, -1.0));
+}
+
+std::optional<RawScalar> sampleChannel(const Texture& texture, const Contents& texels, const Footprint& footprint,
+                                       size_t channel) {
+  const Scalar scalar = texture.texel.scalar;
+  if (footprint.tapCount == 1) {
+    const auto raw = readScalar(texture, texels, footprint.storage[0], channel);
+    if (!raw || texture.readMode == ReadMode::ElementType) return raw;
+    const double value = std::max(loadScalar(scalar, raw->data()) / largestInteger(scalar), -1.0);
+    return std::bit_cast<RawScalar>(static_cast<float>(value));
+  }
+
+  std::array<Weighted, 8> weighted{};
+  for (size_t i = 0; i < footprint.tapCount; ++i) {
+    const Tap& tap = footprint.storage.at(i);
+    if (tap.weight == 0) continue;
+    const auto raw = readScalar(texture, texels, tap, channel);
+    if (!raw) return std::nullopt;
+    weighted.at(i) = {loadScalar(scalar, raw->data()), tap.weight};
+  }
+  return std::bit_cast<RawScalar>(isFloating(scalar) ? blendFloats(weighted) : blendNormalized(scalar, weighted));
+}
+
+}  // namespace
+
+void sampleTexture(const Texture& texture, const Contents& texels, const Coordinate& coordinate, Contents& results,
+                   Bytes resultOffset) {
+  const Footprint footprint = footprintOf(texture, coordinate);
+  const Bytes size = sizeOf(texture.resultType().scalar);
+  for (int channel = 0; channel < texture.texel.channels; ++channel) {
+    const auto value = sampleChannel(texture, texels, footprint, static_cast<size_t>(channel));
+    if (!value) continue;
+    const Bytes offset = resultOffset + size * channel;
+    std::memcpy(results.at(offset), value->data(), size.asSize());
+    results.setWritten(offset, size, true);
+  }
+}
+
+bool isApproximate(const Texture& texture) {
+  const Scalar scalar = texture.texel.scalar;
+  const bool isSignedByte = sizeOf(scalar) == Bytes(1) && !isUnsigned(scalar);
+  return texture.filter == Filter::Linear && texture.resource != ResourceType::Linear && isSignedByte;
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,173 @@
+#include <algorithm>
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/model/memory_use.hpp"
+#include "core/model/rules.hpp"
+#include "core/model/texture_unit.hpp"
+
+namespace pitchlab {
+namespace {
+
+using Outcome = std::optional<Verdict>;
+
+Texture describeTexture(BufferId id, const Buffer& buffer, const Arguments& arguments) {
+  Texture texture;
+  texture.resource = arguments.choice<ResourceType>({Role::ResourceType});
+  texture.buffer = id;
+  texture.texel = buffer.type;
+  texture.filter = arguments.choice<Filter>({Role::Filter});
+  texture.readMode = arguments.choice<ReadMode>({Role::ReadMode});
+  texture.normalizedCoords = arguments.number(Role::Normalized) != 0;
+  for (size_t i = 0; i < texture.border.size(); ++i) {
+    const auto index = static_cast<int>(i);
+    texture.border.at(i) = static_cast<float>(arguments[{Role::Border, Side::Neither, index}].real);
+    if (i < 3) texture.addressModes.at(i) = arguments.choice<AddressMode>({Role::AddressMode, Side::Neither, index});
+  }
+  if (texture.resource == ResourceType::Array) {
+    texture.pitch = buffer.layout.pitch;
+    texture.size = {buffer.type.elementsIn(buffer.layout.rowBytes).count, buffer.layout.height, buffer.layout.depth};
+    texture.dimensions = buffer.dimensions;
+    return texture;
+  }
+  texture.offset = arguments.pointer(Role::Pointer, Side::Source).offset;
+  if (texture.resource == ResourceType::Linear) {
+    texture.size[0] = buffer.type.elementsIn(arguments.bytes(Role::ResourceSize)).count;
+  } else {
+    texture.pitch = arguments.bytes(Role::Pitch, Side::Source);
+    texture.size = {arguments.number(Role::Width), arguments.number(Role::Height), 1};
+    texture.dimensions = 2;
+  }
+  return texture;
+}
+
+Outcome checkFormat(const Texture& texture) {
+  const auto mismatch = [](Status status, std::string message, Role role) {
+    return Verdict::refused(status, {"texture-type-mismatch", std::move(message), {role}});
+  };
+  const Scalar scalar = texture.texel.scalar;
+  const std::string type = texture.texel.name();
+  if (!hasChannelFormat(texture.texel)) {
+    return mismatch(Status::InvalidChannelDescriptor, tr("rule.no_channel_format", type), Role::Type);
+  }
+  if (texture.readMode == ReadMode::NormalizedFloat && sizeOf(scalar) > Bytes(2)) {
+    return mismatch(Status::InvalidNormSetting, tr("rule.normalized_read", type), Role::ReadMode);
+  }
+  if (texture.filter == Filter::Linear && !isFloating(texture.resultType().scalar)) {
+    return mismatch(Status::InvalidFilterSetting, tr("rule.filtered_integers", type), Role::Filter);
+  }
+  return std::nullopt;
+}
+
+Outcome checkGeometry(const Texture& texture, const DeviceProfile& profile) {
+  if (texture.resource == ResourceType::Array) return std::nullopt;
+  const auto refuse = [](Problem problem) { return Verdict::refused(Status::InvalidValue, std::move(problem)); };
+  if (const Bytes excess = texture.offset % profile.textureAlignment; !excess.isZero()) {
+    return refuse({"texture-misaligned", tr("rule.texture_pointer", bytesText(texture.offset), profile.textureAlignment),
+                   {Role::Pointer, Side::Source}, {texture.offset - excess, excess}});
+  }
+  if (texture.resource == ResourceType::Linear) {
+    if (texture.size[0] <= profile.maxLinearTexture) return std::nullopt;
+    return refuse({"out-of-bounds", tr("rule.linear_texture_size", profile.maxLinearTexture), {Role::ResourceSize}});
+  }
+  if (const Bytes excess = texture.pitch % profile.texturePitchAlignment; !excess.isZero()) {
+    return refuse({"texture-misaligned", tr("rule.texture_pitch", bytesText(texture.pitch), profile.texturePitchAlignment),
+                   {Role::Pitch, Side::Source},
+                   {texture.offset + texture.pitch - excess, excess, texture.size[1], texture.pitch}});
+  }
+  const auto [maxWidth, maxHeight] = profile.maxPitchedTexture;
+  if (texture.size[0] > maxWidth || texture.size[1] > maxHeight || texture.pitch > profile.maxTexturePitch) {
+    return refuse({"out-of-bounds", tr("rule.pitched_texture_size", maxWidth, maxHeight, profile.maxTexturePitch)});
+  }
+  return std::nullopt;
+}
+
+CallId fetchFor(const Texture& texture) {
+  if (texture.resource == ResourceType::Linear) return CallId::Tex1Dfetch;
+  if (texture.dimensions == 1) return CallId::Tex1D;
+  return texture.dimensions == 2 ? CallId::Tex2D : CallId::Tex3D;
+}
+
+std::optional<Problem> findUnusableTexture(const Fetch& fetch, const RuleContext& context) {
+  const std::string name = excerpt(context.step.field("tex"));
+  if (!fetch.texture) return Problem{"bad-argument", tr("rule.no_texture", name), {Role::Texture}};
+  const Texture& texture = context.plan.textures[*fetch.texture];
+  const Buffer& buffer = context.plan.buffers[texture.buffer];
+  if (buffer.freedAt) {
+    const auto step = static_cast<int64_t>(*buffer.freedAt) + 1;
+    return Problem{"use-after-free", tr("rule.freed", excerpt(buffer.name), step), {Role::Texture}};
+  }
+  if (const CallId right = fetchFor(texture); right != context.step.call->id) {
+    return Problem{"texture-type-mismatch", tr("rule.wrong_fetch", context.step.call->name, name, callInfo(right).name),
+                   {Role::Texture}};
+  }
+  if (texture.region().isEmpty()) return Problem{"out-of-bounds", tr("rule.empty_texture", name), {Role::Texture}};
+  return std::nullopt;
+}
+
+// CUDA does not check that a texture fits its memory, so this looks at the texels that are really read.
+std::optional<Problem> findWildRead(const Fetch& fetch, const Texture& texture, const Buffer& buffer) {
+  if (texture.region().fitsIn(buffer.size)) return std::nullopt;
+  for (const Coordinate& coordinate : fetch.at.items()) {
+    const Footprint footprint = footprintOf(texture, coordinate);
+    for (const Tap& tap : footprint.taps()) {
+      if (!tap.offset || Region{*tap.offset, texture.texel.size()}.fitsIn(buffer.size)) continue;
+      return Problem{"out-of-bounds", tr("rule.texel_outside", *tap.offset, excerpt(buffer.name), bytesText(buffer.size)),
+                     {Role::Texture, Side::Source}, {*tap.offset, texture.texel.size()}};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Ruling ruleOnTextureCreation(const RuleContext& context) {
+  const Arguments& arguments = context.arguments;
+  const bool onArray = arguments.choice<ResourceType>({Role::ResourceType}) == ResourceType::Array;
+  MemoryUse use;
+  use.argument = {onArray ? Role::Array : Role::Pointer, Side::Source};
+  use.expected = onArray ? Expected::Array : Expected::DeviceMemory;
+  use.pointer = arguments[use.argument].pointer;
+  use.region = {use.pointer.offset, Bytes(1)};
+
+  Outcome outcome;
+  Texture texture;
+  if (use.pointer.buffer && (!onArray || liveArray(use, context.plan) != nullptr)) {
+    texture = describeTexture(*use.pointer.buffer, context.plan.buffers[*use.pointer.buffer], arguments);
+    outcome = checkFormat(texture);
+    if (!outcome) outcome = checkGeometry(texture, context.profile);
+  }
+  if (!outcome) outcome = checkTarget(use, arguments, context.plan);
+  if (!outcome) outcome = checkBounds(use, context.plan);
+  if (outcome) {
+    outcome->isSafeOnGpu = outcome->isSafeOnGpu && !reachesForeignMemory(use, context.plan);
+    return {{}, *outcome};
+  }
+  context.plan.textures.push_back(texture);
+  return {TextureCreation{context.plan.textures.size() - 1}, {}};
+}
+
+Ruling ruleOnFetch(const RuleContext& context) {
+  Plan& plan = context.plan;
+  Fetch fetch{context.arguments[{Role::Texture}].texture, plan.buffers.size(), context.step.at};
+  std::optional<Problem> problem = findUnusableTexture(fetch, context);
+  fetch.isDefined = !problem;
+
+  Buffer result;
+  result.type = {Scalar::Float};
+  if (fetch.texture) {
+    const Texture& texture = plan.textures[*fetch.texture];
+    result.type = texture.resultType();
+    if (!problem) problem = findWildRead(fetch, texture, plan.buffers[texture.buffer]);
+  }
+  result.name = context.step.field("name");
+  result.space = Space::Device;
+  result.size = result.type.bytesIn(Elements(std::ssize(fetch.at.items())));
+  result.layout = {result.size, result.size};
+  result.createdAt = plan.steps.size();
+  if (result.size > limits::kBuffer) throw InputError(tr("limit.buffer", excerpt(result.name), result.size));
+  plan.buffers.push_back(std::move(result));
+  return {fetch, problem ? Verdict::undefined(*problem) : Verdict()};
+}
+
+}  // namespace pitchlab

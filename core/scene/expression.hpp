@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pitchlab {
+
+using NameLookup = std::function<int64_t(std::string_view)>;
+
+// Evaluates a C integer expression in 64 bits. Throws InputError for bad syntax, overflow, division by
+// zero and brackets nested too deeply.
+int64_t evaluateExpression(std::string_view text, const NameLookup& lookUp);
+
+// True for a C identifier that has no meaning of its own in an expression or a pointer.
+bool isUsableName(std::string_view text);
+
+// The identifiers in an expression, as views into it.
+std::vector<std::string_view> identifiersIn(std::string_view text);
+
+// `name`, `name + N`, `(char*)name + N` or `NULL`, taken apart.
+struct PointerText {
+  // Empty for NULL.
+  std::string name;
+  // An expression that begins with its sign, or empty.
+  std::string offset;
+  // The type that the offset counts, if a cast names one.
+  std::string cast;
+};
+
+// Throws InputError.
+PointerText parsePointer(std::string_view text);
+
+}  // namespace pitchlab

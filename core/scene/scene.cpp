@@ -1,0 +1,45 @@
+#include "core/scene/scene.hpp"
+
+#include <algorithm>
+
+namespace pitchlab {
+
+double Values::scalar(size_t n) const {
+  switch (form) {
+    case Form::Index: return static_cast<double>(n);
+    case Form::Constant: return constant;
+    case Form::List: return list.items().at(n);
+    case Form::Unwritten: break;
+  }
+  return 0;
+}
+
+const std::string& Step::field(std::string_view path) const {
+  static const std::string none;
+  const auto found = fields.find(path);
+  return found == fields.end() ? none : found->second;
+}
+
+void Step::set(std::string_view path, std::string text) {
+  if (text.empty()) {
+    fields.erase(std::string(path));
+  } else {
+    fields[std::string(path)] = std::move(text);
+  }
+}
+
+const Define* Scene::findDefine(std::string_view name) const {
+  const auto found = std::ranges::find(defines, name, &Define::name);
+  return found == defines.end() ? nullptr : &*found;
+}
+
+void Scene::define(const std::string& name, std::string expression) {
+  const auto found = std::ranges::find(defines, name, &Define::name);
+  if (found == defines.end()) {
+    defines.push_back({name, std::move(expression)});
+  } else {
+    found->expression = std::move(expression);
+  }
+}
+
+}  // namespace pitchlab

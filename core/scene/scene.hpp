@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace pitchlab {
+
+struct CallInfo;
+
+inline constexpr int kSceneFormat = 1;
+
+// A list that scenes share, so that copying a scene for undo or for a run does not copy its data.
+template <class T>
+class SharedList {
+ public:
+  SharedList() = default;
+  explicit SharedList(std::vector<T> items) : items_(std::make_shared<const std::vector<T>>(std::move(items))) {}
+
+  const std::vector<T>& items() const {
+    static const std::vector<T> none;
+    return items_ ? *items_ : none;
+  }
+  bool operator==(const SharedList& other) const { return items_ == other.items_ || items() == other.items(); }
+
+ private:
+  std::shared_ptr<const std::vector<T>> items_;
+};
+
+// What host memory starts out holding.
+struct Values {
+  enum class Form : uint8_t { Unwritten, Index, Constant, List };
+  Form form = Form::Unwritten;
+  double constant = 0;
+  SharedList<double> list;
+
+  static Values of(std::vector<double> scalars) { return {Form::List, 0, SharedList(std::move(scalars))}; }
+  // The n-th scalar, before it is converted to the memory's type. Unwritten memory gives 0.
+  double scalar(size_t n) const;
+  bool operator==(const Values&) const = default;
+};
+
+using Coordinate = std::array<double, 3>;
+
+// A field that this version has no meaning for, kept as JSON so that saving does not lose it.
+struct UnknownField {
+  // The object that holds it, such as "srcPtr"; empty for the step or scene itself.
+  std::string parent;
+  std::string key;
+  std::string json;
+  bool operator==(const UnknownField&) const = default;
+};
+
+struct Step {
+  const CallInfo* call = nullptr;
+  // As the user wrote them, by Parameter::path. A field that was left out is absent.
+  std::map<std::string, std::string, std::less<>> fields;
+  Values values;
+  SharedList<Coordinate> at;
+  std::string note;
+  std::vector<UnknownField> unknown;
+
+  // Empty for a field that was left out.
+  const std::string& field(std::string_view path) const;
+  // Empty text leaves the field out.
+  void set(std::string_view path, std::string text);
+  bool operator==(const Step&) const = default;
+};
+
+struct Define {
+  std::string name;
+  std::string expression;
+  bool operator==(const Define&) const = default;
+};
+
+// A short CUDA program as data: all that is saved, and all that undo restores.
+struct Scene {
+  std::string title;
+  std::vector<Define> defines;
+  std::vector<std::string> source;
+  std::vector<Step> steps;
+  std::vector<UnknownField> unknown;
+
+  const Define* findDefine(std::string_view name) const;
+  void define(const std::string& name, std::string expression);
+  bool operator==(const Scene&) const = default;
+};
+
+}  // namespace pitchlab

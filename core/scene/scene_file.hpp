@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/base/result.hpp"
+#include "core/scene/scene.hpp"
+
+namespace pitchlab {
+
+// Reading checks the form of a scene. Names, expressions and sizes are checked by planScene.
+Result<Scene> parseScene(std::string_view json);
+Result<Scene> loadScene(const std::string& path);
+
+// One step a line, so that files read well and compare well.
+std::string sceneToJson(const Scene& scene);
+Result<Done> saveScene(const Scene& scene, const std::string& path);
+
+}  // namespace pitchlab

@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/files.hpp"
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
+#include "core/calls/call.hpp"
+#include "core/scene/expression.hpp"
+#include "core/scene/json_parser.hpp"
+#include "core/scene/scene_file.hpp"
+
+namespace pitchlab {
+namespace {
+
+[[noreturn]] void expected(std::string_view whatKey, const Json& found) {
+  std::string shown;
+  if (found.is_structured()) {
+    shown = found.is_array() ? tr("json.a_list") : tr("json.an_object");
+  } else {
+    shown = excerpt(found.dump());
+  }
+  throw InputError(tr("scene.expected", tr(whatKey), shown));
+}
+
+template <class Work>
+void inField(std::string_view name, const Work& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    throw InputError(tr("place.field", excerpt(name), error.what()));
+  }
+}
+
+std::string readString(const Json& json) {
+  if (!json.is_string()) expected("json.text", json);
+  return json.get<std::string>();
+}
+
+double readNumber(const Json& json) {
+  if (!json.is_number()) expected("json.a_number", json);
+  return json.get<double>();
+}
+
+std::string readInteger(const Json& json) {
+  if (json.is_number_integer()) return json.dump();
+  if (json.is_boolean()) return json.get<bool>() ? "1" : "0";
+  if (json.is_number_float()) {
+    const auto value = json.get<double>();
+    if (std::abs(value) >= 0x1p63) throw InputError(tr("expression.overflow"));
+    if (value == std::trunc(value)) return std::to_string(static_cast<int64_t>(value));
+  }
+  if (!json.is_string()) expected("json.an_integer", json);
+  return json.get<std::string>();
+}
+
+std::string readFieldText(const Parameter& parameter, const Json& json) {
+  if (parameter.kind == Kind::Real) return exactText(readNumber(json));
+  const bool isNullPointer = (parameter.kind == Kind::Pointer || parameter.kind == Kind::Array) && json == 0;
+  if (isNullPointer) return "NULL";
+  std::string text = parameter.kind == Kind::Integer ? readInteger(json) : readString(json);
+  if (trimmed(text).empty()) throw InputError(tr("scene.empty_field"));
+  return text;
+}
+
+Values readValues(const Json& json) {
+  if (json == "index") return {Values::Form::Index, 0, {}};
+  if (json.is_number()) return {Values::Form::Constant, json.get<double>(), {}};
+  if (!json.is_array()) expected("json.values", json);
+  std::vector<double> scalars;
+  scalars.reserve(json.size());
+  for (const Json& item : json) {
+    if (!item.is_number()) inField(tr("place.item", std::ssize(scalars) + 1), [&] { readNumber(item); });
+    scalars.push_back(item.get<double>());
+  }
+  return Values::of(std::move(scalars));
+}
+
+SharedList<Coordinate> readCoordinates(const Json& json, const CallInfo& call) {
+  if (!json.is_array()) expected("json.a_list", json);
+  const size_t dimensions = fetchDimensions(call.id);
+  std::vector<Coordinate> coordinates;
+  coordinates.reserve(json.size());
+  for (const Json& item : json) {
+    const bool wellFormed =
+        item.is_array() && item.size() == dimensions && std::ranges::all_of(item, [](const Json& n) { return n.is_number(); });
+    if (!wellFormed) {
+      throw InputError(tr("scene.coordinates", std::ssize(coordinates) + 1, call.name,
+                          counted("count.numbers", static_cast<int64_t>(dimensions))));
+    }
+    Coordinate& coordinate = coordinates.emplace_back();
+    for (size_t axis = 0; axis < dimensions; ++axis) coordinate.at(axis) = item[axis].get<double>();
+  }
+  return SharedList(std::move(coordinates));
+}
+
+// Reads a field whose parameters are its items or members, such as `extent` or `srcPtr`.
+void readParts(Step& step, const std::string& key, const Json& json) {
+  const bool isList = step.call->find(key + ".0") != nullptr;
+  if (isList ? !json.is_array() : !json.is_object()) expected(isList ? "json.a_list" : "json.an_object", json);
+  for (const auto& [part, value] : json.items()) {
+    std::string path = key;
+    path.append(".").append(part);
+    if (const Parameter* parameter = step.call->find(path)) {
+      inField(isList ? "[" + part + "]" : part, [&] { step.set(path, readFieldText(*parameter, value)); });
+    } else if (isList) {
+      throw InputError(tr("scene.too_many_items", part));
+    } else {
+      step.unknown.push_back({key, part, value.dump()});
+    }
+  }
+}
+
+void readStepField(Step& step, const std::string& key, const Json& json) {
+  const CallInfo& call = *step.call;
+  if (key == "note") {
+    step.note = readString(json);
+  } else if (key == "values" && call.family == Family::Allocate) {
+    if (!call.takesValues()) throw InputError(tr("scene.values_on_device"));
+    step.values = readValues(json);
+  } else if (key == "at" && call.family == Family::Fetch) {
+    step.at = readCoordinates(json, call);
+  } else if (const Parameter* parameter = key.find('.') == std::string::npos ? call.find(key) : nullptr) {
+    step.set(key, readFieldText(*parameter, json));
+  } else if (std::ranges::any_of(call.parameters, [&](const Parameter& p) { return p.parent() == key && !key.empty(); })) {
+    readParts(step, key, json);
+  } else {
+    step.unknown.push_back({"", key, json.dump()});
+  }
+}
+
+const CallInfo& readCall(const Json& step) {
+  if (!step.is_object()) expected("json.an_object", step);
+  if (!step.contains("call")) throw InputError(tr("scene.missing", "call"));
+  std::string name;
+  inField("call", [&] { name = readString(step["call"]); });
+  if (const CallInfo* call = findCall(name)) return *call;
+  throw InputError(isUnmodelledCall(name) ? tr("scene.unmodelled_call", name) : tr("scene.unknown_call", excerpt(name)));
+}
+
+Step readStep(const Json& json, int64_t number) {
+  Step step;
+  try {
+    step.call = &readCall(json);
+    for (const auto& [key, value] : json.items()) {
+      if (key != "call") inField(key, [&] { readStepField(step, key, value); });
+    }
+    if (step.call->family == Family::Fetch && !json.contains("at")) throw InputError(tr("scene.missing", "at"));
+  } catch (const InputError& error) {
+    throw InputError(step.call != nullptr ? tr("place.call", number, step.call->name, error.what())
+                                          : tr("place.step", number, error.what()));
+  }
+  return step;
+}
+
+void checkFormat(const Json& json) {
+  if (!json.is_object()) expected("json.a_scene", json);
+  if (!json.contains("format")) throw InputError(tr("scene.missing", "format"));
+  const Json& format = json["format"];
+  if (format.is_number() && format.get<double>() > kSceneFormat) {
+    throw InputError(tr("scene.newer_format", format.dump(), kSceneFormat));
+  }
+  if (format != kSceneFormat) inField("format", [&] { expected("json.format", format); });
+}
+
+void readSceneField(Scene& scene, const std::string& key, const Json& json) {
+  if (key == "title") {
+    scene.title = readString(json);
+  } else if (key == "define") {
+    if (!json.is_object()) expected("json.an_object", json);
+    for (const auto& [name, value] : json.items()) {
+      if (!isUsableName(name)) throw InputError(tr("scene.bad_name", excerpt(name)));
+      inField(name, [&] { scene.defines.push_back({name, readInteger(value)}); });
+    }
+  } else if (key == "source") {
+    if (!json.is_array()) expected("json.a_list", json);
+    for (const Json& line : json) scene.source.push_back(readString(line));
+  } else if (key == "steps") {
+    if (!json.is_array()) expected("json.a_list", json);
+  } else if (key != "format") {
+    scene.unknown.push_back({"", key, json.dump()});
+  }
+}
+
+}  // namespace
+
+Result<Scene> parseScene(std::string_view json) {
+  return catchInputError([&] {
+    const Json root = parseSceneJson(json);
+    checkFormat(root);
+    Scene scene;
+    for (const auto& [key, value] : root.items()) inField(key, [&] { readSceneField(scene, key, value); });
+    if (!root.contains("steps")) throw InputError(tr("scene.missing", "steps"));
+    for (const Json& step : root["steps"]) scene.steps.push_back(readStep(step, std::ssize(scene.steps) + 1));
+    return scene;
+  });
+}
+
+Result<Scene> loadScene(const std::string& path) {
+  const auto contents = readFile(path);
+  return contents ? parseScene(*contents) : Failure{contents.error()};
+}
+
+}  // namespace pitchlab

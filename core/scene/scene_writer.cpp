@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/base/files.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
+#include "core/calls/call.hpp"
+#include "core/scene/scene_file.hpp"
+
+namespace pitchlab {
+namespace {
+
+using Items = std::vector<std::string>;
+
+std::string jsonString(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string member(std::string_view key, const std::string& json) { return jsonString(key) + ": " + json; }
+
+std::string inlineList(const Items& items) { return "[" + joined(items, ", ") + "]"; }
+std::string inlineObject(const Items& members) { return "{" + joined(members, ", ") + "}"; }
+
+std::string listOfLines(const Items& items) {
+  return items.empty() ? "[]" : "[\n    " + joined(items, ",\n    ") + "\n  ]";
+}
+
+// JSON readers take "-0" for the integer 0.
+std::string realJson(double value) { return value == 0 && std::signbit(value) ? "-0.0" : exactText(value); }
+
+std::string integerJson(const std::string& expression) {
+  const auto literal = parseInteger(expression);
+  return literal && std::to_string(*literal) == expression ? expression : jsonString(expression);
+}
+
+std::string fieldJson(const Parameter& parameter, const std::string& text) {
+  if (parameter.kind == Kind::Real) return realJson(parseReal(text).value_or(0));
+  return parameter.kind == Kind::Integer ? integerJson(text) : jsonString(text);
+}
+
+void addUnknown(Items& members, const std::vector<UnknownField>& fields, std::string_view parent) {
+  for (const UnknownField& field : fields) {
+    if (field.parent == parent) members.push_back(member(field.key, field.json));
+  }
+}
+
+void addParts(Items& members, const Step& step, std::string_view parent) {
+  Items parts;
+  size_t given = 0;
+  bool isList = false;
+  for (const Parameter& parameter : step.call->parameters) {
+    if (parameter.parent() != parent) continue;
+    isList = parameter.isListItem();
+    const std::string& text = step.field(parameter.path);
+    if (isList) {
+      parts.push_back(fieldJson(parameter, text.empty() ? parameter.defaultText() : text));
+    } else if (!text.empty()) {
+      parts.push_back(member(parameter.part(), fieldJson(parameter, text)));
+    }
+    if (!text.empty()) given = parts.size();
+  }
+  parts.resize(given);
+  addUnknown(parts, step.unknown, parent);
+  if (!parts.empty()) members.push_back(member(parent, isList ? inlineList(parts) : inlineObject(parts)));
+}
+
+std::string valuesJson(const Values& values) {
+  if (values.form == Values::Form::Index) return jsonString("index");
+  if (values.form == Values::Form::Constant) return realJson(values.constant);
+  Items scalars;
+  for (const double scalar : values.list.items()) scalars.push_back(realJson(scalar));
+  return inlineList(scalars);
+}
+
+std::string coordinatesJson(const Step& step) {
+  Items coordinates;
+  for (const Coordinate& coordinate : step.at.items()) {
+    Items axes;
+    for (size_t axis = 0; axis < fetchDimensions(step.call->id); ++axis) axes.push_back(realJson(coordinate.at(axis)));
+    coordinates.push_back(inlineList(axes));
+  }
+  return inlineList(coordinates);
+}
+
+std::string stepJson(const Step& step) {
+  Items members{member("call", jsonString(step.call->name))};
+  std::vector<std::string_view> parentsDone;
+  for (const Parameter& parameter : step.call->parameters) {
+    const std::string_view parent = parameter.parent();
+    if (parent.empty()) {
+      const std::string& text = step.field(parameter.path);
+      if (!text.empty()) members.push_back(member(parameter.path, fieldJson(parameter, text)));
+    } else if (std::ranges::find(parentsDone, parent) == parentsDone.end()) {
+      addParts(members, step, parent);
+      parentsDone.push_back(parent);
+    }
+  }
+  if (!step.note.empty()) members.push_back(member("note", jsonString(step.note)));
+  addUnknown(members, step.unknown, "");
+  if (step.values.form != Values::Form::Unwritten) members.push_back(member("values", valuesJson(step.values)));
+  if (step.call->family == Family::Fetch) members.push_back(member("at", coordinatesJson(step)));
+  return inlineObject(members);
+}
+
+}  // namespace
+
+std::string sceneToJson(const Scene& scene) {
+  Items members{member("format", std::to_string(kSceneFormat))};
+  if (!scene.title.empty()) members.push_back(member("title", jsonString(scene.title)));
+  Items defines;
+  for (const Define& define : scene.defines) defines.push_back(member(define.name, integerJson(define.expression)));
+  if (!defines.empty()) members.push_back(member("define", inlineObject(defines)));
+  Items source;
+  for (const std::string& line : scene.source) source.push_back(jsonString(line));
+  if (!source.empty()) members.push_back(member("source", listOfLines(source)));
+  addUnknown(members, scene.unknown, "");
+  Items steps;
+  for (const Step& step : scene.steps) steps.push_back(stepJson(step));
+  members.push_back(member("steps", listOfLines(steps)));
+  return "{\n  " + joined(members, ",\n  ") + "\n}\n";
+}
+
+Result<Done> saveScene(const Scene& scene, const std::string& path) {
+  const std::string json = sceneToJson(scene);
+  if (json.size() > limits::kFile.asSize()) return Failure{tr("file.unwritable", path, tr("limit.file"))};
+  return writeFileAtomically(path, json);
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,80 @@
+#include "core/trace/drawing_layout.hpp"
+
+#include <algorithm>
+
+namespace pitchlab {
+namespace {
+
+constexpr int64_t kColumnsOfFlatMemory = 16;
+
+std::optional<Layout> layoutFromUse(const Plan& plan, BufferId id) {
+  const auto fromAccess = [&](const Access& access) -> std::optional<Layout> {
+    const Region& region = access.region;
+    if (access.buffer != id || region.isEmpty() || region.pitch < region.width) return std::nullopt;
+    if (region.pitch > plan.buffers[id].size) return std::nullopt;
+    const int64_t height = region.depth > 1 ? region.slicePitch / region.pitch : 0;
+    return Layout{region.pitch, region.pitch, height};
+  };
+  for (const PlannedStep& step : plan.steps) {
+    std::optional<Layout> layout;
+    if (const auto* fill = step.as<Fill>()) layout = fromAccess(fill->to);
+    if (const auto* creation = step.as<TextureCreation>()) {
+      const Texture& texture = plan.textures[creation->texture];
+      layout = fromAccess({texture.buffer, texture.region()});
+    }
+    if (const auto* transfer = step.as<Transfer>()) {
+      layout = fromAccess(transfer->to);
+      if (!layout) layout = fromAccess(transfer->from);
+      // A flat copy of a whole host matrix hands on its shape.
+      const auto& from = transfer->from.buffer;
+      if (!layout && from && transfer->to.buffer == id && plan.buffers[*from].size == plan.buffers[id].size &&
+          plan.buffers[*from].layout.height > 1) {
+        layout = plan.buffers[*from].layout;
+      }
+    }
+    if (layout) return layout;
+  }
+  return std::nullopt;
+}
+
+// A height of 0 stands for all rows.
+Layout preferredLayout(const Plan& plan, BufferId id) {
+  const Buffer& buffer = plan.buffers[id];
+  if (buffer.space != Space::Device) return buffer.layout;
+  const Arguments& arguments = plan.steps[buffer.createdAt].arguments;
+  const auto shape = [&](int axis) { return arguments[{Role::Shape, Side::Neither, axis}].number; };
+  const Bytes shapeRow = buffer.type.bytesIn(Elements(shape(0)));
+  const bool hasShape = shape(0) > 1 || shape(1) > 1 || shape(2) > 1;
+  if (buffer.isPitched) {
+    Layout layout = buffer.layout;
+    if (hasShape) layout.rowBytes = shapeRow;
+    return layout;
+  }
+
+  const Bytes rowPitch = arguments.bytes(Role::RowPitch);
+  const int64_t sliceHeight = shape(2) > 1 ? shape(1) : 0;
+  if (!rowPitch.isZero()) return {hasShape ? shapeRow : rowPitch, rowPitch, sliceHeight};
+  const auto used = layoutFromUse(plan, id);
+  if (hasShape) {
+    const bool isPadded = used && used->pitch > shapeRow && used->pitch * shape(1) * shape(2) == buffer.size;
+    return {shapeRow, isPadded ? used->pitch : shapeRow, sliceHeight};
+  }
+  const Bytes row = buffer.type.bytesIn(Elements(kColumnsOfFlatMemory));
+  return used.value_or(Layout{row, row, 0});
+}
+
+}  // namespace
+
+Layout drawingLayout(const Plan& plan, BufferId id) {
+  const Buffer& buffer = plan.buffers[id];
+  if (buffer.size.isZero()) return {buffer.type.size(), buffer.type.size()};
+  Layout layout = preferredLayout(plan, id);
+  layout.pitch = std::clamp(layout.pitch, Bytes(1), buffer.size);
+  layout.rowBytes = std::clamp(layout.rowBytes, Bytes(1), layout.pitch);
+  const int64_t rows = divideUp(buffer.size, layout.pitch);
+  if (layout.height <= 0 || rows % layout.height != 0) layout.height = rows;
+  layout.depth = rows / layout.height;
+  return layout;
+}
+
+}  // namespace pitchlab

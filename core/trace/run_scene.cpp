@@ -1,0 +1,40 @@
+#include "core/trace/run_scene.hpp"
+
+#include <new>
+
+#include "core/base/text.hpp"
+#include "core/gpu/gpu.hpp"
+
+namespace pitchlab {
+namespace {
+
+Result<Trace> runOnGpu(const Scene& scene, const Gpu& gpu) {
+  auto plan = planScene(scene, gpu.profile);
+  if (!plan) return Failure{plan.error()};
+  try {
+    return runPlan(std::move(*plan), Backend::Gpu);
+  } catch (const GpuError& error) {
+    return Failure{error.what()};
+  }
+}
+
+}  // namespace
+
+Result<SceneRun> runScene(const Scene& scene, BackendChoice choice) try {
+  // Planning comes first, so that a bad scene is refused without waiting for CUDA to start.
+  auto plan = planScene(scene);
+  if (!plan) return Failure{plan.error()};
+  std::string gpuFailure;
+  if (choice != BackendChoice::Model) {
+    const Result<Gpu>& gpu = findGpu();
+    auto trace = gpu ? runOnGpu(scene, *gpu) : Failure{gpu.error()};
+    if (trace) return SceneRun{std::move(*trace), {}};
+    if (choice == BackendChoice::Gpu) return Failure{tr("gpu.cannot_run", trace.error())};
+    if (gpu) gpuFailure = trace.error();
+  }
+  return SceneRun{runPlan(std::move(*plan), Backend::Model), gpuFailure};
+} catch (const std::bad_alloc&) {
+  return Failure{tr("limit.host_memory")};
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,17 @@
+# cmake -DROOT=repository -DFILES=list -DOUTPUT=file.cpp -P embed.cmake
+# Writes the definition of embeddedFile(), which core/base/assets.hpp declares.
+set(entries "")
+foreach(path IN LISTS FILES)
+  file(READ "${ROOT}/${path}" hex HEX)
+  string(LENGTH "${hex}" digits)
+  math(EXPR size "${digits} / 2")
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(APPEND entries "  if (path == \"${path}\") return {\"${escaped}\", ${size}};\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include <stdexcept>
+#include <string>
+#include \"core/base/assets.hpp\"
+std::string_view pitchlab::embeddedFile(std::string_view path) {
+${entries}  throw std::out_of_range(std::string(path) + \" is not embedded\");
+}
+")

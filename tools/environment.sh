@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Installs the package lists in tools/packages into cached prefixes. Progress goes to stderr,
+# so that `./start run --json` prints nothing but JSON.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${PITCHLAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pitchlab}
+
+say() { echo "pitchlab: $*" >&2; }
+
+die() {
+  say "$@"
+  exit 1
+}
+
+# Prints the path of a program that can install conda packages.
+find_installer() {
+  local candidate
+  for candidate in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" "$cache/bin/micromamba"; do
+    if [ -n "$candidate" ] && type -P "$candidate"; then return; fi
+  done
+  "$root/tools/fetch-micromamba" "$cache/bin/micromamba" || return
+  echo "$cache/bin/micromamba"
+}
+
+# install_packages LIST: prints the prefix that holds tools/packages/LIST.txt, installing it if need be.
+# The prefix is named after the list's contents, so a changed list never meets stale packages.
+install_packages() {
+  local list=$root/tools/packages/$1.txt packages prefix installer
+  mapfile -t packages < <(grep -v '^#' "$list")
+  prefix=$cache/$1-$(echo "${packages[*]}" | sha256sum | cut -c1-12)
+  if [ ! -e "$prefix/.complete" ]; then
+    [ "$(uname -sm)" = "Linux x86_64" ] || die "the pinned packages are for Linux on x86-64; see docs/building.md"
+    mkdir -p "$cache" || return
+    exec 9>"$cache/install.lock"
+    flock 9
+  fi
+  if [ ! -e "$prefix/.complete" ]; then
+    installer=$(find_installer) || return
+    say "installing the $1 packages into $prefix (once)"
+    rm -rf "$prefix"
+    "$installer" create --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2 ||
+      die "${installer##*/} could not install $list; its message is above"
+    touch "$prefix/.complete"
+  fi
+  echo "$prefix"
+}
+
+# build [TARGET...]: configures on first use, then builds into build/. Quiet when there is nothing to do.
+build() (
+  prefix=$(install_packages build) || exit
+  export PATH=$prefix/bin:$PATH
+  cd "$root" || exit
+  mkdir -p build
+  exec 8>build/build.lock
+  flock 8
+  if [ "$(cat build/configured-for 2>/dev/null)" != "$prefix $root" ]; then
+    # Flags left by another toolchain or an active conda environment do not suit this compiler.
+    env -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u NVCC_PREPEND_FLAGS PITCHLAB_PREFIX="$prefix" \
+      cmake --fresh --preset pinned >&2 || exit
+    echo "$prefix $root" >build/configured-for
+  fi
+  if [[ $(ninja -C build -n "$@") != *"no work to do"* ]]; then
+    ninja -C build "$@" >&2
+  fi
+)
