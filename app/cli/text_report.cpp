@@ -54,7 +54,8 @@ std::string textReport(const std::string& file, const Scene& scene, const SceneR
                        const std::vector<Finding>& findings) {
   const Trace& trace = run.trace;
   std::string text = tr("place.field", withoutControlCharacters(file),
-                        trace.backend == Backend::Gpu ? tr("cli.ran_on_gpu") : tr("cli.ran_on_model")) + "\n";
+                        trace.backend == Backend::Gpu ? tr("cli.ran_on_gpu") : tr("cli.ran_on_model")) +
+                     "\n";
   if (!run.gpuFailure.empty()) text += "  " + tr("gpu.fell_back", run.gpuFailure) + "\n";
   if (!scene.title.empty()) text += "  " + withoutControlCharacters(scene.title) + "\n";
 

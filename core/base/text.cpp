@@ -10,8 +10,8 @@ namespace pitchlab {
 namespace {
 
 const std::string& lookUp(std::string_view key) {
-  static const auto strings =
-      nlohmann::json::parse(embeddedFile("assets/strings/en.json")).get<std::map<std::string, std::string, std::less<>>>();
+  static const auto strings = nlohmann::json::parse(embeddedFile("assets/strings/en.json"))
+                                  .get<std::map<std::string, std::string, std::less<>>>();
   const auto found = strings.find(key);
   if (found == strings.end()) throw std::logic_error("assets/strings has no text for " + std::string(key));
   return found->second;

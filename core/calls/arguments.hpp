@@ -56,7 +56,9 @@ class Arguments {
   }
 
  private:
-  size_t indexOf(const Parameter& parameter) const { return static_cast<size_t>(&parameter - call_->parameters.data()); }
+  size_t indexOf(const Parameter& parameter) const {
+    return static_cast<size_t>(&parameter - call_->parameters.data());
+  }
 
   const CallInfo* call_;
   std::vector<Argument> values_;

@@ -20,6 +20,12 @@ RegionPlace placeAfterLastStart(const Region& region, Bytes byte) {
 
 }  // namespace
 
+std::pair<int64_t, int64_t> runsInside(Bytes start, Bytes length, Bytes stride, int64_t count, Bytes size) {
+  if (count == 1 || stride.isZero()) return {0, 1};
+  const int64_t first = std::max<int64_t>((Bytes(0) - start - length) / stride + 1, 0);
+  return {first, std::min(count, divideUp(size - start, stride))};
+}
+
 std::optional<RegionPlace> Region::locate(Bytes byte) const {
   if (isEmpty() || byte < offset) return std::nullopt;
   const RegionPlace place = placeAfterLastStart(*this, byte);

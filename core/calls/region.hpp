@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "core/base/units.hpp"
 
@@ -36,5 +37,9 @@ struct Region {
   bool overlaps(const Region& other) const;
   bool operator==(const Region&) const = default;
 };
+
+// Of `count` runs of `length` bytes at start + i*stride, those that can meet a buffer of `size`:
+// from the first i to one past the last.
+std::pair<int64_t, int64_t> runsInside(Bytes start, Bytes length, Bytes stride, int64_t count, Bytes size);
 
 }  // namespace pitchlab

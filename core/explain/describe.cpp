@@ -46,9 +46,11 @@ std::string outcomeText(const Trace& trace, size_t step) {
 std::string bufferSummary(const Trace& trace, BufferId id, const Layout& layout) {
   const Buffer& buffer = trace.plan.buffers[id];
   std::vector<std::string> parts{spaceName(buffer.space), buffer.type.name()};
-  const bool isWhole = (layout.rowBytes % buffer.type.size()).isZero() && layout.slicePitch() * layout.depth == buffer.size;
+  const bool isWhole =
+      (layout.rowBytes % buffer.type.size()).isZero() && layout.slicePitch() * layout.depth == buffer.size;
   if (isWhole) {
-    std::string shape = std::to_string(buffer.type.elementsIn(layout.rowBytes).count) + " × " + std::to_string(layout.height);
+    std::string shape =
+        std::to_string(buffer.type.elementsIn(layout.rowBytes).count) + " × " + std::to_string(layout.height);
     parts.push_back(layout.depth > 1 ? shape + " × " + std::to_string(layout.depth) : shape);
   } else {
     parts.push_back(bytesText(buffer.size));

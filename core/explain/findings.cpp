@@ -1,7 +1,6 @@
 #include "core/explain/findings.hpp"
 
 #include "core/base/text.hpp"
-#include "core/model/texture_unit.hpp"
 
 namespace pitchlab {
 
@@ -17,11 +16,6 @@ std::vector<Finding> findingsOf(const Scene& scene, const Trace& trace) {
     const PlannedStep& planned = trace.plan.steps[step];
     if (const auto& problem = planned.verdict.problem) {
       findings.push_back({problem->kind, Severity::Error, step, problem->message});
-    }
-    const auto* fetch = planned.as<Fetch>();
-    if (fetch != nullptr && fetch->texture && trace.steps[step].ranOn == Backend::Model &&
-        isApproximate(trace.plan.textures[*fetch->texture])) {
-      findings.push_back({"approximate", Severity::Note, step, tr("finding.approximate")});
     }
   }
   return findings;

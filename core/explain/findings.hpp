@@ -20,7 +20,7 @@ struct Finding {
   std::string message;
 };
 
-// The rules that the run broke, and what the model leaves out or only approximates.
+// The rules that the run broke, and what the model leaves out.
 std::vector<Finding> findingsOf(const Scene& scene, const Trace& trace);
 
 }  // namespace pitchlab

@@ -9,7 +9,9 @@
 namespace pitchlab {
 namespace {
 
-std::string versionText(int version) { return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10); }
+std::string versionText(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
 
 // No attribute gives the alignment of cudaMallocPitch's rows, so this asks for one byte.
 Bytes measurePitchAlignment() {

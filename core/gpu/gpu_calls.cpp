@@ -37,7 +37,9 @@ struct Native {
 // What cudaCreateChannelDesc<T>() gives, which is "none" for a type that has no format.
 cudaChannelFormatDesc channelFormat(const ElementType& type) {
   if (!hasChannelFormat(type)) return {0, 0, 0, 0, cudaChannelFormatKindNone};
-  const auto bits = [&](int channel) { return channel < type.channels ? static_cast<int>(sizeOf(type.scalar).count) * 8 : 0; };
+  const auto bits = [&](int channel) {
+    return channel < type.channels ? static_cast<int>(sizeOf(type.scalar).count) * 8 : 0;
+  };
   const auto integerKind = isUnsigned(type.scalar) ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindSigned;
   return {bits(0), bits(1), bits(2), bits(3), isFloating(type.scalar) ? cudaChannelFormatKindFloat : integerKind};
 }
@@ -140,15 +142,19 @@ CallStatus callOnMemory(const Arguments& arguments, const GpuMemory& memory) {
     case CallId::CudaMemcpyToArray:
       return cudaMemcpyToArray(a.array(to), a.x(to), a.y(to), a.pointer(from), a.width(), a.kind());
     case CallId::CudaMemcpy2DToArray:
-      return cudaMemcpy2DToArray(a.array(to), a.x(to), a.y(to), a.pointer(from), a.pitch(from), a.width(), a.height(), a.kind());
+      return cudaMemcpy2DToArray(a.array(to), a.x(to), a.y(to), a.pointer(from), a.pitch(from), a.width(), a.height(),
+                                 a.kind());
     case CallId::CudaMemcpy2DFromArray:
-      return cudaMemcpy2DFromArray(a.pointer(to), a.pitch(to), a.array(from), a.x(from), a.y(from), a.width(), a.height(), a.kind());
+      return cudaMemcpy2DFromArray(a.pointer(to), a.pitch(to), a.array(from), a.x(from), a.y(from), a.width(),
+                                   a.height(), a.kind());
     case CallId::CudaMemcpy2DArrayToArray:
-      return cudaMemcpy2DArrayToArray(a.array(to), a.x(to), a.y(to), a.array(from), a.x(from), a.y(from), a.width(), a.height(), a.kind());
+      return cudaMemcpy2DArrayToArray(a.array(to), a.x(to), a.y(to), a.array(from), a.x(from), a.y(from), a.width(),
+                                      a.height(), a.kind());
     case CallId::CuMemcpy2D:
     case CallId::CuMemcpy2DUnaligned: {
       const CUDA_MEMCPY2D copy = memcpy2DOf(a);
-      return arguments.call().id == CallId::CuMemcpy2D ? driverApi().memcpy2D(&copy) : driverApi().memcpy2DUnaligned(&copy);
+      return arguments.call().id == CallId::CuMemcpy2D ? driverApi().memcpy2D(&copy)
+                                                       : driverApi().memcpy2DUnaligned(&copy);
     }
     case CallId::CudaMemcpy3D: {
       const cudaMemcpy3DParms copy = memcpy3DOf(a);

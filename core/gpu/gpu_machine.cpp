@@ -84,7 +84,8 @@ void GpuMachine::adoptModelResult(const PlannedStep& planned, const std::vector<
 GpuStep GpuMachine::allocate(size_t step, const std::vector<Contents>& model) {
   const PlannedStep& planned = plan_.steps[step];
   const auto* allocation = planned.as<Allocation>();
-  const Buffer& buffer = allocation != nullptr ? plan_.buffers[allocation->buffer] : std::get<RefusedAllocation>(planned.operation).wanted;
+  const Buffer& buffer =
+      allocation != nullptr ? plan_.buffers[allocation->buffer] : std::get<RefusedAllocation>(planned.operation).wanted;
   const GpuAllocation made = callAllocation(planned.arguments, buffer.type, buffer.size);
   GpuBuffer memory(buffer, made.status.succeeded ? made.handle : nullptr);
   requireAgreement(step, stepOf(made.status));

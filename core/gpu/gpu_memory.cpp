@@ -33,7 +33,8 @@ void GpuBuffer::copyFrom(const void* source) { copy(const_cast<void*>(source), f
 void GpuBuffer::copy(void* other, bool outward) const {
   if (size_.isZero()) return;
   if (space_ != Space::Array) {
-    require(cudaMemcpy(outward ? other : handle_, outward ? handle_ : other, size_.asSize(), cudaMemcpyDefault), "cudaMemcpy");
+    require(cudaMemcpy(outward ? other : handle_, outward ? handle_ : other, size_.asSize(), cudaMemcpyDefault),
+            "cudaMemcpy");
     return;
   }
   const size_t width = type_.elementsIn(layout_.rowBytes).asSize();

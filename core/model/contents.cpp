@@ -56,14 +56,16 @@ Bytes Contents::countWritten(Bytes offset, Bytes count) const {
 }
 
 void Contents::setWritten(Bytes offset, Bytes count, bool written) {
-  forEachWordPart(offset, count, [&](int64_t first, int64_t length) { storeBits(first, length, written ? kAllBits : 0); });
+  forEachWordPart(offset, count,
+                  [&](int64_t first, int64_t length) { storeBits(first, length, written ? kAllBits : 0); });
 }
 
 void Contents::copyFrom(const Contents& source, Bytes from, Bytes to, Bytes count) {
   std::memcpy(at(to), source.at(from), count.asSize());
   const int64_t shift = from.count - to.count;
-  forEachWordPart(to, count,
-                  [&](int64_t first, int64_t length) { storeBits(first, length, source.loadBits(first + shift, length)); });
+  forEachWordPart(to, count, [&](int64_t first, int64_t length) {
+    storeBits(first, length, source.loadBits(first + shift, length));
+  });
 }
 
 }  // namespace pitchlab

@@ -53,7 +53,8 @@ CopySide identify(Side which, const Arguments& arguments) {
 void place(CopySide& side, Bytes unit, const Arguments& arguments, const Plan& plan) {
   const CallInfo& call = arguments.call();
   const Side which = side.side();
-  side.start = {unit * arguments.number(Role::X, which), arguments.number(Role::Y, which), arguments.number(Role::Z, which)};
+  side.start = {unit * arguments.number(Role::X, which), arguments.number(Role::Y, which),
+                arguments.number(Role::Z, which)};
   side.pitch = arguments.bytes(Role::Pitch, which);
 
   Region& region = side.region;

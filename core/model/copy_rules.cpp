@@ -29,50 +29,58 @@ class CopyRules {
         request_(describeCopy(arguments_, plan_)) {}
 
   Ruling rule() const {
-    Verdict verdict;
-    for (const Rule check : rulesInOrder()) {
-      if (check == kStopIfEmpty && request_.source.region.isEmpty()) break;
-      if (check == kStopIfEmpty) continue;
-      for (const CopySide* side : request_.sides()) {
-        // A refusal outranks undefined behaviour, since a refused call touches nothing.
-        const Outcome outcome = (this->*check)(*side);
-        if (outcome && (!verdict.problem || !outcome->succeeds())) verdict = *outcome;
-        if (!verdict.succeeds()) break;
-      }
-      if (!verdict.succeeds()) break;
-    }
+    Verdict verdict = request_.source.region.isEmpty() ? Verdict() : judge();
     for (const CopySide* side : request_.sides()) {
-      if (reachesForeignMemory(*side, plan_)) verdict.isSafeOnGpu = false;
+      if (reachesForeignMemory(*side, plan_) || upsetsTheRuntime(*side)) verdict.isSafeOnGpu = false;
     }
     return {Transfer{request_.source.access(), request_.destination.access()}, verdict};
   }
 
  private:
   using Rule = Outcome (CopyRules::*)(const CopySide&) const;
-  // Marks the point at which a copy of no bytes succeeds.
-  static constexpr Rule kStopIfEmpty = nullptr;
 
   std::vector<Rule> rulesInOrder() const {
     using R = CopyRules;
     std::vector<Rule> rules;
     switch (arguments_.call().id) {
-      case CallId::CudaMemcpy2D:
+      case CallId::CudaMemcpy2D: rules = {&R::pitchHoldsWidth, &R::rowFitsPitch}; break;
       case CallId::CudaMemcpy2DToArray:
       case CallId::CudaMemcpy2DFromArray:
       case CallId::CudaMemcpy2DArrayToArray:
-        rules = {kStopIfEmpty, &R::pitchHoldsWidth, &R::arrayIsOnDevice, &R::rowFitsPitch, &R::fitsArray};
+        rules = {&R::pitchHoldsWidth, &R::arrayIsOnDevice, &R::arrayIsNotNull,
+                 &R::pitchIsUsable,   &R::rowFitsPitch,    &R::fitsArray};
         break;
-      case CallId::CudaMemcpyToArray: rules = {kStopIfEmpty, &R::arrayIsOnDevice, &R::startsInArray}; break;
+      case CallId::CudaMemcpyToArray: rules = {&R::arrayIsOnDevice, &R::arrayIsNotNull, &R::startsInArray}; break;
       case CallId::CuMemcpy2D:
-      case CallId::CuMemcpy2DUnaligned: rules = {kStopIfEmpty, &R::hasMemoryType, &R::rowFitsPitch, &R::fitsArray}; break;
+      case CallId::CuMemcpy2DUnaligned: rules = {&R::hasMemoryType, &R::rowFitsPitch, &R::fitsArray}; break;
       case CallId::CudaMemcpy3D:
-        rules = {&R::namesOneObject, &R::arraysAgree,    &R::widthFitsArray, &R::pitchHoldsWidth, &R::sliceHoldsHeight,
-                 &R::arrayIsOnDevice, kStopIfEmpty, &R::rowFitsPitch, &R::rowsFitSlice,     &R::fitsArray};
+        rules = {&R::isDescribedFor3D, &R::arraysAgree, &R::rowFitsPitch, &R::rowsFitSlice, &R::fitsArray};
         break;
-      default: rules = {kStopIfEmpty}; break;
+      default: break;
     }
     for (const Rule last : {&R::namesLiveMemory, &R::staysInBounds, &R::sidesAreApart}) rules.push_back(last);
     return rules;
+  }
+
+  // A refusal outranks undefined behaviour, since a refused call touches nothing.
+  Verdict judge() const {
+    Verdict verdict;
+    for (const Rule check : rulesInOrder()) {
+      for (const CopySide* side : request_.sides()) {
+        const Outcome outcome = (this->*check)(*side);
+        if (outcome && !outcome->succeeds()) return *outcome;
+        if (outcome && !verdict.problem) verdict = *outcome;
+      }
+    }
+    return verdict;
+  }
+
+  bool upsetsTheRuntime(const CopySide& side) const {
+    if (side.expected == Expected::Array) return false;
+    // cudaMemcpyToArray goes in pieces, and takes one that starts past an allocation for host memory.
+    if (arguments_.call().id == CallId::CudaMemcpyToArray) return checkBounds(side, plan_).has_value();
+    const CallId id = arguments_.call().id;
+    return (id == CallId::CudaMemcpy2DToArray || id == CallId::CudaMemcpy2DFromArray) && pitchIsUsable(side);
   }
 
   std::string label(Role role, const CopySide& side) const { return arguments_.label(role, side.side()); }
@@ -80,14 +88,42 @@ class CopyRules {
   Outcome hasMemoryType(const CopySide& side) const {
     const Slot slot{Role::MemoryType, side.side()};
     if (arguments_.choice<MemoryType>(slot) != MemoryType::Unset) return std::nullopt;
-    return Verdict::refused(Status::InvalidValue, {"copy-fields-unset", tr("rule.unset", label(slot.role, side)), slot});
+    return Verdict::refused(Status::InvalidValue,
+                            {"copy-fields-unset", tr("rule.unset", label(slot.role, side)), slot});
   }
 
-  Outcome namesOneObject(const CopySide& side) const {
+  Outcome isDescribedFor3D(const CopySide& side) const {
     const bool hasArray = arguments_.pointer(Role::Array, side.side()) != Pointer();
-    if (hasArray != (arguments_.pointer(Role::Pointer, side.side()) != Pointer())) return std::nullopt;
-    const std::string message = tr("rule.one_object", label(Role::Array, side), label(Role::Pointer, side));
-    return Verdict::refused(Status::InvalidValue, {"copy-fields-unset", message, side.argument});
+    if (hasArray == (arguments_.pointer(Role::Pointer, side.side()) != Pointer())) {
+      const std::string message = tr("rule.one_object", label(Role::Array, side), label(Role::Pointer, side));
+      return Verdict::refused(Status::InvalidValue, {"copy-fields-unset", message, side.argument});
+    }
+    if (hasArray) {
+      // Only a source array is held to the direction, and with another status than in the 2D calls.
+      Outcome outcome = side.side() == Side::Source ? arrayIsOnDevice(side) : std::nullopt;
+      if (outcome) outcome->status = Status::InvalidValue;
+      return outcome;
+    }
+    // The extent's width is compared as given, even where it counts elements.
+    const Outcome outcome = arguments_.bytes(Role::Width) > side.pitch ? pitchHoldsWidth(side) : std::nullopt;
+    return outcome ? outcome : sliceHoldsHeight(side);
+  }
+
+  Outcome arrayIsNotNull(const CopySide& side) const {
+    if (side.expected != Expected::Array || side.pointer != Pointer()) return std::nullopt;
+    Outcome outcome = namesLiveMemory(side);
+    const bool isSecondArray = side.side() == Side::Destination && request_.source.expected == Expected::Array;
+    if (outcome && isSecondArray) outcome->status = Status::InvalidValue;
+    return outcome;
+  }
+
+  // With an array on the other side, the runtime divides by a pitch of 0 and mangles one beyond the maximum.
+  Outcome pitchIsUsable(const CopySide& side) const {
+    const bool dividesByZero = side.pitch.isZero() && side.region.height == 1;
+    if (side.expected == Expected::Array || (!dividesByZero && side.pitch <= profile_.maxPitch)) return std::nullopt;
+    const std::string message = dividesByZero ? tr("rule.pitch_crashes", label(Role::Pitch, side))
+                                              : tr("rule.pitch_too_large", label(Role::Pitch, side), profile_.maxPitch);
+    return Verdict::undefined({"wrong-pitch", message, {Role::Pitch, side.side()}});
   }
 
   Outcome arraysAgree(const CopySide& side) const {
@@ -101,9 +137,10 @@ class CopyRules {
   Outcome arrayIsOnDevice(const CopySide& side) const {
     if (side.expected != Expected::Array || !side.isCalledHost) return std::nullopt;
     const std::string kind = constantName(Role::Direction, arguments_.number(Role::Direction));
-    return Verdict::refused(Status::InvalidMemcpyDirection,
-                            {"wrong-direction", tr("rule.array_as_host", kind, label(Role::Array, side)),
-                             {Role::Direction, side.side()}, side.region});
+    return Verdict::refused(Status::InvalidMemcpyDirection, {"wrong-direction",
+                                                             tr("rule.array_as_host", kind, label(Role::Array, side)),
+                                                             {Role::Direction, side.side()},
+                                                             side.region});
   }
 
   Verdict pitchTooSmall(const CopySide& side, Status status) const {
@@ -113,7 +150,8 @@ class CopyRules {
             ? tr("rule.pitch_below_width", label(Role::Pitch, side), bytesText(side.pitch), bytesText(needed))
             : tr("rule.pitch_below_reach", label(Role::Pitch, side), bytesText(side.pitch), side.start.x,
                  side.region.width, bytesText(needed));
-    return Verdict::refused(status, {"wrong-pitch", message, {Role::Pitch, side.side()}, beyondColumn(side, side.pitch)});
+    return Verdict::refused(status,
+                            {"wrong-pitch", message, {Role::Pitch, side.side()}, beyondColumn(side, side.pitch)});
   }
 
   Outcome pitchHoldsWidth(const CopySide& side) const {
@@ -129,8 +167,9 @@ class CopyRules {
   }
 
   Verdict sliceTooLow(const CopySide& side, Status status) const {
-    const std::string message = tr("rule.slice_too_low", label(Role::YSize, side), arguments_.number(Role::YSize, side.side()),
-                                   counted("count.rows", saturatingAdd(side.start.row, side.region.height)));
+    const std::string message =
+        tr("rule.slice_too_low", label(Role::YSize, side), arguments_.number(Role::YSize, side.side()),
+           counted("count.rows", saturatingAdd(side.start.row, side.region.height)));
     return Verdict::refused(status, {"wrong-slice-height", message, {Role::YSize, side.side()}, side.region});
   }
 
@@ -154,12 +193,6 @@ class CopyRules {
     return Verdict::refused(Status::InvalidValue, {"out-of-bounds", message, side.argument, beyondColumn(side, row)});
   }
 
-  Outcome widthFitsArray(const CopySide& side) const {
-    const Buffer* array = liveArray(side, plan_);
-    if (array == nullptr || side.region.width <= array->layout.rowBytes) return std::nullopt;
-    return tooWideForArray(side, *array);
-  }
-
   Outcome fitsArray(const CopySide& side) const {
     const Buffer* array = liveArray(side, plan_);
     if (array == nullptr) return std::nullopt;
@@ -171,8 +204,9 @@ class CopyRules {
     if (rows <= layout.height && slices <= layout.depth) return std::nullopt;
     const bool tooLow = rows > layout.height;
     const std::string_view unit = tooLow ? "count.rows" : "count.slices";
-    const std::string message = tr("rule.array_extent", excerpt(array->name),
-                                   counted(unit, tooLow ? layout.height : layout.depth), counted(unit, tooLow ? rows : slices));
+    const std::string message =
+        tr("rule.array_extent", excerpt(array->name), counted(unit, tooLow ? layout.height : layout.depth),
+           counted(unit, tooLow ? rows : slices));
     Region culprit = side.region;
     const int64_t rowsInside = tooLow ? std::max<int64_t>(layout.height - side.start.row, 0) : 0;
     culprit.offset = culprit.at({Bytes(0), rowsInside, 0});
@@ -184,10 +218,11 @@ class CopyRules {
   Outcome startsInArray(const CopySide& side) const {
     const Buffer* array = liveArray(side, plan_);
     if (array == nullptr) return std::nullopt;
-    if (side.start.x >= array->layout.rowBytes) return tooWideForArray(side, *array);
+    if (side.start.x > array->layout.rowBytes) return tooWideForArray(side, *array);
     if (array->layout.depth == 1 || side.region.end() <= array->layout.slicePitch()) return std::nullopt;
-    const std::string message = tr("rule.array_extent", excerpt(array->name), counted("count.rows", array->layout.height),
-                                   counted("count.rows", divideUp(side.region.end(), array->layout.pitch)));
+    const std::string message =
+        tr("rule.array_extent", excerpt(array->name), counted("count.rows", array->layout.height),
+           counted("count.rows", divideUp(side.region.end(), array->layout.pitch)));
     return Verdict::refused(Status::InvalidValue, {"out-of-bounds", message, side.argument, side.region});
   }
 

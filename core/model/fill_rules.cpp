@@ -25,10 +25,11 @@ Ruling ruleOnFill(const RuleContext& context) {
   const Arguments& arguments = context.arguments;
   const Pointer& pointer = arguments.pointer(Role::Pointer, Side::Destination);
   const int64_t height = arguments.call().has({Role::Height}) ? arguments.number(Role::Height) : 1;
-  const MemoryUse use{{Role::Pointer, Side::Destination},
-                      pointer,
-                      Expected::DeviceMemory,
-                      {pointer.offset, arguments.bytes(Role::Width), height, arguments.bytes(Role::Pitch, Side::Destination)}};
+  const MemoryUse use{
+      {Role::Pointer, Side::Destination},
+      pointer,
+      Expected::DeviceMemory,
+      {pointer.offset, arguments.bytes(Role::Width), height, arguments.bytes(Role::Pitch, Side::Destination)}};
   Verdict verdict = judge(use, context);
   verdict.isSafeOnGpu = verdict.isSafeOnGpu && !reachesForeignMemory(use, context.plan);
   return {Fill{use.access(), static_cast<uint8_t>(arguments.number(Role::FillValue))}, verdict};

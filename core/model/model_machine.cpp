@@ -8,13 +8,6 @@
 namespace pitchlab {
 namespace {
 
-// The indices i in [0, count) for which a run of `length` at start + i*stride meets a buffer of `size`.
-std::pair<int64_t, int64_t> runsInside(Bytes start, Bytes length, Bytes stride, int64_t count, Bytes size) {
-  if (count == 1 || stride.isZero()) return {0, 1};
-  const int64_t first = std::max<int64_t>((Bytes(0) - start - length) / stride + 1, 0);
-  return {first, std::min(count, divideUp(size - start, stride))};
-}
-
 // Visits the parts of a region's rows that lie in the buffer, however many lie outside.
 template <class Visit>
 void forEachRunInside(const Region& region, Bytes size, const Visit& visit) {
@@ -22,7 +15,8 @@ void forEachRunInside(const Region& region, Bytes size, const Visit& visit) {
   const Bytes sliceLength = region.pitch * (region.height - 1) + region.width;
   const auto [firstSlice, endSlice] = runsInside(region.offset, sliceLength, region.slicePitch, region.depth, size);
   for (int64_t slice = firstSlice; slice < endSlice; ++slice) {
-    const auto [firstRow, endRow] = runsInside(region.at({Bytes(0), 0, slice}), region.width, region.pitch, region.height, size);
+    const auto [firstRow, endRow] =
+        runsInside(region.at({Bytes(0), 0, slice}), region.width, region.pitch, region.height, size);
     for (int64_t row = firstRow; row < endRow; ++row) {
       const Bytes start = region.at({Bytes(0), row, slice});
       const Bytes first = std::max(start, Bytes(0));
@@ -63,7 +57,8 @@ void ModelMachine::transfer(const Transfer& transfer, const Verdict& verdict) {
 
   const Contents nothing;
   const bool mayOverlap = verdict.problem && transfer.from.buffer == transfer.to.buffer;
-  const Contents& source = transfer.from.buffer && !mayOverlap && !readsArrayHandle ? memory_[*transfer.from.buffer] : nothing;
+  const Contents& source =
+      transfer.from.buffer && !mayOverlap && !readsArrayHandle ? memory_[*transfer.from.buffer] : nothing;
   Contents& destination = memory_[*transfer.to.buffer];
   forEachRunInside(transfer.to.region, destination.size(), [&](const RegionPlace& place, Bytes to, Bytes count) {
     const Bytes from = transfer.from.region.at(place);

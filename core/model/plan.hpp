@@ -103,7 +103,8 @@ struct Fetch {
   // False if the function does not suit the texture, which leaves every result undefined.
   bool isDefined = true;
 };
-using Operation = std::variant<std::monostate, Allocation, RefusedAllocation, Release, Transfer, Fill, TextureCreation, Fetch>;
+using Operation =
+    std::variant<std::monostate, Allocation, RefusedAllocation, Release, Transfer, Fill, TextureCreation, Fetch>;
 
 // The rule that a call breaks.
 struct Problem {

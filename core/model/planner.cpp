@@ -23,7 +23,7 @@ class Planner {
   Planner(const Scene& scene, const DeviceProfile& profile) : scene_(scene), profile_(profile), scope_(scene) {}
 
   Plan plan() {
-    if (scene_.steps.size() > limits::kSteps) throw InputError(tr("limit.steps"));
+    if (!scene_.isExcerpt && scene_.steps.size() > limits::kSteps) throw InputError(tr("limit.steps"));
     for (const Step& step : scene_.steps) {
       try {
         add(step);
@@ -31,7 +31,7 @@ class Planner {
         throw InputError(tr("place.call", std::ssize(plan_.steps) + 1, step.call->name, error.what()));
       }
     }
-    scope_.checkDefines(scene_);
+    if (!scene_.isExcerpt) scope_.checkDefines(scene_);
     return std::move(plan_);
   }
 

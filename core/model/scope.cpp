@@ -107,7 +107,8 @@ void Scope::checkNewName(const std::string& name, const Plan& plan) const {
 
 void Scope::declare(const Step& step, const PlannedStep& planned, const Plan& plan) {
   if (!step.call->has({Role::Name})) return;
-  Object object{step.call->family == Family::CreateTexture, parseElementType(step.field("type")).value_or(ElementType()), {}};
+  Object object{
+      step.call->family == Family::CreateTexture, parseElementType(step.field("type")).value_or(ElementType()), {}};
   Bytes pitch;
   if (const auto* creation = planned.as<TextureCreation>()) object.id = creation->texture;
   if (const auto* allocation = planned.as<Allocation>()) {

@@ -20,19 +20,26 @@ std::optional<int64_t> applyAddressMode(AddressMode mode, int64_t index, int64_t
   return index >= 0 && index < size ? std::optional(index) : std::nullopt;
 }
 
-double positionInTexels(const Texture& texture, double coordinate, int64_t size) {
+// A normalized coordinate keeps more bits in a large texture.
+int fractionBits(const Texture& texture) {
+  const int64_t size = std::ranges::max(texture.size);
+  return 21 + (size > 8192 ? 1 : 0) + (size > 65536 ? 1 : 0);
+}
+
+double positionInTexels(const Texture& texture, size_t axis, double coordinate) {
   // Every float beyond 2^24 is an even whole number, so limiting it changes no address mode's answer.
-  constexpr double kFar = 0x1p25;
-  const double value = std::clamp<double>(static_cast<float>(coordinate), -kFar, kFar);
+  constexpr float kFar = 0x1p25F;
+  const double value = std::clamp(withoutDenormal(static_cast<float>(coordinate)), -kFar, kFar);
   if (!texture.normalizedCoords) return value;
-  return std::floor(value * 0x1p21) * 0x1p-21 * static_cast<double>(size);
+  const double steps = std::ldexp(1, fractionBits(texture));
+  return std::floor(value * steps) / steps * static_cast<double>(texture.size.at(axis));
 }
 
 AxisLookup lookUpAxis(const Texture& texture, size_t axis, double coordinate) {
   const int64_t size = texture.size.at(axis);
   AxisLookup lookup;
   lookup.mode = effectiveAddressMode(texture, axis);
-  lookup.position = positionInTexels(texture, coordinate, size);
+  lookup.position = positionInTexels(texture, axis, coordinate);
   if (texture.filter == Filter::Point) {
     lookup.index = static_cast<int64_t>(std::floor(lookup.position));
   } else {
@@ -42,7 +49,8 @@ AxisLookup lookUpAxis(const Texture& texture, size_t axis, double coordinate) {
     lookup.index = floorDivide(fixedPoint, kFullWeight);
     lookup.fraction = static_cast<int>(floorModulo(fixedPoint, kFullWeight));
   }
-  lookup.texels = {applyAddressMode(lookup.mode, lookup.index, size), applyAddressMode(lookup.mode, lookup.index + 1, size)};
+  lookup.texels = {applyAddressMode(lookup.mode, lookup.index, size),
+                   applyAddressMode(lookup.mode, lookup.index + 1, size)};
   return lookup;
 }
 
@@ -55,6 +63,7 @@ void addTap(Footprint& footprint, const Texture& texture, const std::array<size_
     const std::optional<int64_t>& texel = lookup.texels.at(corner.at(axis));
     tap.index.at(axis) = lookup.index + static_cast<int64_t>(corner.at(axis));
     tap.texel.at(axis) = texel.value_or(0);
+    tap.takesPart = tap.takesPart && (corner.at(axis) == 0 || lookup.fraction != 0);
     isBorder = isBorder || !texel;
   }
   if (!isBorder) tap.offset = texture.region().at({texture.texel.size() * tap.texel[0], tap.texel[1], tap.texel[2]});
@@ -81,6 +90,10 @@ AddressMode effectiveAddressMode(const Texture& texture, size_t axis) {
   return texture.normalizedCoords || mode == AddressMode::Border ? mode : AddressMode::Clamp;
 }
 
+float withoutDenormal(float value) {
+  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value;
+}
+
 int32_t fetchIndex(double coordinate) {
   using Range = std::numeric_limits<int32_t>;
   return static_cast<int32_t>(std::clamp<double>(coordinate, Range::min(), Range::max()));
@@ -91,7 +104,10 @@ Footprint footprintOf(const Texture& texture, const Coordinate& coordinate) {
   for (AxisLookup& unused : footprint.axes) unused.texels = {0, 0};
   if (texture.resource == ResourceType::Linear) {
     const int64_t index = fetchIndex(coordinate[0]);
-    footprint.axes[0] = {static_cast<double>(index), index, 0, AddressMode::Border,
+    footprint.axes[0] = {static_cast<double>(index),
+                         index,
+                         0,
+                         AddressMode::Border,
                          {applyAddressMode(AddressMode::Border, index, texture.size[0]), std::nullopt}};
     addTap(footprint, texture, {0, 0, 0}, kFullWeight);
     return footprint;

@@ -13,7 +13,8 @@ namespace {
 using RawScalar = std::array<uint8_t, 4>;
 
 struct Weighted {
-  double value = 0;
+  // Adding -0 changes no sum, not even its sign.
+  double value = -0.0;
   int weight = 0;
 };
 
@@ -28,8 +29,10 @@ RawScalar borderScalar(const Texture& texture, size_t channel) {
   const float colour = texture.border.at(channel);
   const Scalar scalar = texture.texel.scalar;
   if (texture.readMode == ReadMode::ElementType) return std::bit_cast<RawScalar>(colour);
-  const double unit = std::clamp<double>(colour, isUnsigned(scalar) ? 0 : -1, 1);
-  storeScalar(scalar, std::round(unit * largestInteger(scalar)), raw.data());
+  // The colour is cut to 4 bits more than a texel has, then rounded to a texel with ties toward zero.
+  const double steps = (largestInteger(scalar) + 1) * 16;
+  const double unit = std::trunc(std::clamp<double>(colour, isUnsigned(scalar) ? 0 : -1, 1) * steps) / steps;
+  storeScalar(scalar, std::copysign(std::ceil(std::abs(unit) * largestInteger(scalar) - 0.5), unit), raw.data());
   return raw;
 }
 
@@ -68,16 +71,26 @@ float roundedSum(double a, double b) {
   return upward ? std::max(nearest, other) : std::min(nearest, other);
 }
 
-float blendFloats(std::span<const Weighted, 8> texels) {
-  return roundedSum(sumOfSlice(texels.first<4>()), sumOfSlice(texels.last<4>()));
+float blendFloats(std::array<Weighted, 8> texels) {
+  double plainSum = -0.0;
+  for (Weighted& texel : texels) {
+    texel.value = withoutDenormal(static_cast<float>(texel.value));
+    plainSum += texel.value;
+    if (texel.weight == 0) texel.value = 0;
+  }
+  if (std::isnan(plainSum)) return std::bit_cast<float>(0x7fffffffU);
+  if (std::isinf(plainSum) || (plainSum == 0 && std::signbit(plainSum))) return static_cast<float>(plainSum);
+  const std::span<const Weighted, 8> slices = texels;
+  return withoutDenormal(roundedSum(sumOfSlice(slices.first<4>()), sumOfSlice(slices.last<4>())));
 }
 
+// The sum is in 256ths of a texel, and the result in 65535ths or 32767ths.
 float blendNormalized(Scalar scalar, std::span<const Weighted> texels) {
-  const double steps = isUnsigned(scalar) ? 65535 : 32767;
-  double sum = 0;
-  for (const Weighted& texel : texels) sum += texel.value * texel.weight;
-  const double rounded = std::floor(sum * steps / (largestInteger(scalar) * kFullWeight) + 0.5);
-  return static_cast<float>(std::max(rounded / steps, -1.0));
+  int64_t sum = 0;
+  for (const Weighted& texel : texels) sum += static_cast<int64_t>(texel.value) * texel.weight;
+  int64_t steps = (sum + 128) >> 8;
+  if (sizeOf(scalar) == Bytes(1)) steps = isUnsigned(scalar) ? sum + steps : sum + ((sum + 16 * (sum >> 12) + 64) >> 7);
+  return static_cast<float>(std::max(static_cast<double>(steps) / (isUnsigned(scalar) ? 65535 : 32767), -1.0));
 }
 
 std::optional<RawScalar> sampleChannel(const Texture& texture, const Contents& texels, const Footprint& footprint,
@@ -93,7 +106,7 @@ std::optional<RawScalar> sampleChannel(const Texture& texture, const Contents& t
   std::array<Weighted, 8> weighted{};
   for (size_t i = 0; i < footprint.tapCount; ++i) {
     const Tap& tap = footprint.storage.at(i);
-    if (tap.weight == 0) continue;
+    if (!tap.takesPart) continue;
     const auto raw = readScalar(texture, texels, tap, channel);
     if (!raw) return std::nullopt;
     weighted.at(i) = {loadScalar(scalar, raw->data()), tap.weight};
@@ -114,12 +127,6 @@ void sampleTexture(const Texture& texture, const Contents& texels, const Coordin
     std::memcpy(results.at(offset), value->data(), size.asSize());
     results.setWritten(offset, size, true);
   }
-}
-
-bool isApproximate(const Texture& texture) {
-  const Scalar scalar = texture.texel.scalar;
-  const bool isSignedByte = sizeOf(scalar) == Bytes(1) && !isUnsigned(scalar);
-  return texture.filter == Filter::Linear && texture.resource != ResourceType::Linear && isSignedByte;
 }
 
 }  // namespace pitchlab

@@ -50,11 +50,13 @@ Outcome checkFormat(const Texture& texture) {
   if (!hasChannelFormat(texture.texel)) {
     return mismatch(Status::InvalidChannelDescriptor, tr("rule.no_channel_format", type), Role::Type);
   }
-  if (texture.readMode == ReadMode::NormalizedFloat && sizeOf(scalar) > Bytes(2)) {
-    return mismatch(Status::InvalidNormSetting, tr("rule.normalized_read", type), Role::ReadMode);
-  }
-  if (texture.filter == Filter::Linear && !isFloating(texture.resultType().scalar)) {
+  const bool isNormalized = texture.readMode == ReadMode::NormalizedFloat;
+  const bool canNormalize = sizeOf(scalar) <= Bytes(2);
+  if (texture.filter == Filter::Linear && !isFloating(scalar) && !(isNormalized && canNormalize)) {
     return mismatch(Status::InvalidFilterSetting, tr("rule.filtered_integers", type), Role::Filter);
+  }
+  if (isNormalized && !canNormalize) {
+    return mismatch(Status::InvalidNormSetting, tr("rule.normalized_read", type), Role::ReadMode);
   }
   return std::nullopt;
 }
@@ -63,15 +65,18 @@ Outcome checkGeometry(const Texture& texture, const DeviceProfile& profile) {
   if (texture.resource == ResourceType::Array) return std::nullopt;
   const auto refuse = [](Problem problem) { return Verdict::refused(Status::InvalidValue, std::move(problem)); };
   if (const Bytes excess = texture.offset % profile.textureAlignment; !excess.isZero()) {
-    return refuse({"texture-misaligned", tr("rule.texture_pointer", bytesText(texture.offset), profile.textureAlignment),
-                   {Role::Pointer, Side::Source}, {texture.offset - excess, excess}});
+    return refuse({"texture-misaligned",
+                   tr("rule.texture_pointer", bytesText(texture.offset), profile.textureAlignment),
+                   {Role::Pointer, Side::Source},
+                   {texture.offset - excess, excess}});
   }
   if (texture.resource == ResourceType::Linear) {
-    if (texture.size[0] <= profile.maxLinearTexture) return std::nullopt;
-    return refuse({"out-of-bounds", tr("rule.linear_texture_size", profile.maxLinearTexture), {Role::ResourceSize}});
+    if (texture.size[0] < (int64_t{1} << 31) && texture.region().width <= Bytes(int64_t{1} << 32)) return std::nullopt;
+    return refuse({"out-of-bounds", tr("rule.linear_texture_refused"), {Role::ResourceSize}});
   }
   if (const Bytes excess = texture.pitch % profile.texturePitchAlignment; !excess.isZero()) {
-    return refuse({"texture-misaligned", tr("rule.texture_pitch", bytesText(texture.pitch), profile.texturePitchAlignment),
+    return refuse({"texture-misaligned",
+                   tr("rule.texture_pitch", bytesText(texture.pitch), profile.texturePitchAlignment),
                    {Role::Pitch, Side::Source},
                    {texture.offset + texture.pitch - excess, excess, texture.size[1], texture.pitch}});
   }
@@ -98,8 +103,12 @@ std::optional<Problem> findUnusableTexture(const Fetch& fetch, const RuleContext
     return Problem{"use-after-free", tr("rule.freed", excerpt(buffer.name), step), {Role::Texture}};
   }
   if (const CallId right = fetchFor(texture); right != context.step.call->id) {
-    return Problem{"texture-type-mismatch", tr("rule.wrong_fetch", context.step.call->name, name, callInfo(right).name),
+    return Problem{"texture-type-mismatch",
+                   tr("rule.wrong_fetch", context.step.call->name, name, callInfo(right).name),
                    {Role::Texture}};
+  }
+  if (texture.size[0] > context.profile.maxLinearTexture) {
+    return Problem{"out-of-bounds", tr("rule.linear_texture_size", context.profile.maxLinearTexture), {Role::Texture}};
   }
   if (texture.region().isEmpty()) return Problem{"out-of-bounds", tr("rule.empty_texture", name), {Role::Texture}};
   return std::nullopt;
@@ -112,8 +121,10 @@ std::optional<Problem> findWildRead(const Fetch& fetch, const Texture& texture, 
     const Footprint footprint = footprintOf(texture, coordinate);
     for (const Tap& tap : footprint.taps()) {
       if (!tap.offset || Region{*tap.offset, texture.texel.size()}.fitsIn(buffer.size)) continue;
-      return Problem{"out-of-bounds", tr("rule.texel_outside", *tap.offset, excerpt(buffer.name), bytesText(buffer.size)),
-                     {Role::Texture, Side::Source}, {*tap.offset, texture.texel.size()}};
+      return Problem{"out-of-bounds",
+                     tr("rule.texel_outside", *tap.offset, excerpt(buffer.name), bytesText(buffer.size)),
+                     {Role::Texture, Side::Source},
+                     {*tap.offset, texture.texel.size()}};
     }
   }
   return std::nullopt;
@@ -136,11 +147,18 @@ Ruling ruleOnTextureCreation(const RuleContext& context) {
     texture = describeTexture(*use.pointer.buffer, context.plan.buffers[*use.pointer.buffer], arguments);
     outcome = checkFormat(texture);
     if (!outcome) outcome = checkGeometry(texture, context.profile);
+  } else if (!onArray) {
+    // A null pointer has no type to give the format, and float stands in.
+    Buffer floats;
+    floats.type = {Scalar::Float};
+    outcome = checkFormat(describeTexture(0, floats, arguments));
   }
   if (!outcome) outcome = checkTarget(use, arguments, context.plan);
   if (!outcome) outcome = checkBounds(use, context.plan);
   if (outcome) {
-    outcome->isSafeOnGpu = outcome->isSafeOnGpu && !reachesForeignMemory(use, context.plan);
+    // The driver lets a host pointer through if malloc happens to align it.
+    const bool onHost = use.pointer.buffer && context.plan.buffers[*use.pointer.buffer].space == Space::Host;
+    outcome->isSafeOnGpu = outcome->isSafeOnGpu && !onHost && !reachesForeignMemory(use, context.plan);
     return {{}, *outcome};
   }
   context.plan.textures.push_back(texture);

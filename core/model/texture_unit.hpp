@@ -34,6 +34,8 @@ struct Tap {
   // In the texture's buffer. Empty means the border colour.
   std::optional<Bytes> offset;
   int weight = 0;
+  // A texel whose weight was only rounded to 0 still takes part: an infinity in it spreads.
+  bool takesPart = true;
 };
 
 // The texels that one fetch reads: four to a slice with linear filtering, x varying fastest.
@@ -52,10 +54,10 @@ Footprint footprintOf(const Texture& texture, const Coordinate& coordinate);
 void sampleTexture(const Texture& texture, const Contents& texels, const Coordinate& coordinate, Contents& results,
                    Bytes resultOffset);
 
+// The texture unit's arithmetic takes a denormal for a zero of the same sign.
+float withoutDenormal(float value);
+
 // tex1Dfetch's argument: the coordinate converted to int.
 int32_t fetchIndex(double coordinate);
-
-// True where the model is known to miss the hardware's last bits now and then.
-bool isApproximate(const Texture& texture);
 
 }  // namespace pitchlab

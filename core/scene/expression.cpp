@@ -157,6 +157,28 @@ std::vector<std::string_view> identifiersIn(std::string_view text) {
   return identifiers;
 }
 
+std::vector<std::string> termsOf(std::string_view expression) {
+  std::vector<std::string> terms(1);
+  int depth = 0;
+  char previous = '+';
+  for (const char c : trimmed(expression)) {
+    depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+    const bool followsOperand = std::string_view("+-*/%(").find(previous) == std::string_view::npos;
+    if (depth == 0 && (c == '+' || c == '-') && followsOperand) terms.emplace_back();
+    terms.back() += c;
+    if (c != ' ') previous = c;
+  }
+  return terms;
+}
+
+std::string asSecondFactor(const std::string& expression) {
+  return expression.find_first_of("+-*/%") == std::string::npos ? expression : "(" + expression + ")";
+}
+
+std::string asFactor(const std::string& expression) {
+  return termsOf(expression).size() > 1 ? "(" + expression + ")" : expression;
+}
+
 PointerText parsePointer(std::string_view text) {
   const auto malformed = [&] { return InputError(tr("expression.bad_pointer", excerpt(text))); };
   std::string_view rest = trimmed(text);

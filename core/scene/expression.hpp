@@ -20,6 +20,14 @@ bool isUsableName(std::string_view text);
 // The identifiers in an expression, as views into it.
 std::vector<std::string_view> identifiersIn(std::string_view text);
 
+// Splits at each + and - that joins two terms outside brackets. Every later term begins with its sign.
+std::vector<std::string> termsOf(std::string_view expression);
+
+// The expression in brackets, unless it can stand before a `*` as it is.
+std::string asFactor(const std::string& expression);
+// The same for after a `*`, where a quotient needs them too.
+std::string asSecondFactor(const std::string& expression);
+
 // `name`, `name + N`, `(char*)name + N` or `NULL`, taken apart.
 struct PointerText {
   // Empty for NULL.

@@ -76,7 +76,8 @@ class Builder final : public nlohmann::json_sax<Json> {
     for (const std::string_view lead : {"] ", " - "}) {
       if (const size_t at = cause.find(lead); at != std::string_view::npos) cause.remove_prefix(at + lead.size());
     }
-    fail(tr("json.invalid", withoutControlCharacters(cause.substr(0, std::min<size_t>(cause.find("; last read"), 160)))));
+    fail(tr("json.invalid",
+            withoutControlCharacters(cause.substr(0, std::min<size_t>(cause.find("; last read"), 160)))));
   }
 
  private:

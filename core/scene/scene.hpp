@@ -85,6 +85,9 @@ struct Scene {
   std::vector<std::string> source;
   std::vector<Step> steps;
   std::vector<UnknownField> unknown;
+  // Set on a copy that holds a checked scene's first steps and the window's own, and is never saved.
+  // Its defines may need steps that were cut off, and the window's steps do not count as the user's.
+  bool isExcerpt = false;
 
   const Define* findDefine(std::string_view name) const;
   void define(const std::string& name, std::string expression);

@@ -81,8 +81,8 @@ SharedList<Coordinate> readCoordinates(const Json& json, const CallInfo& call) {
   std::vector<Coordinate> coordinates;
   coordinates.reserve(json.size());
   for (const Json& item : json) {
-    const bool wellFormed =
-        item.is_array() && item.size() == dimensions && std::ranges::all_of(item, [](const Json& n) { return n.is_number(); });
+    const bool wellFormed = item.is_array() && item.size() == dimensions &&
+                            std::ranges::all_of(item, [](const Json& n) { return n.is_number(); });
     if (!wellFormed) {
       throw InputError(tr("scene.coordinates", std::ssize(coordinates) + 1, call.name,
                           counted("count.numbers", static_cast<int64_t>(dimensions))));
@@ -121,7 +121,8 @@ void readStepField(Step& step, const std::string& key, const Json& json) {
     step.at = readCoordinates(json, call);
   } else if (const Parameter* parameter = key.find('.') == std::string::npos ? call.find(key) : nullptr) {
     step.set(key, readFieldText(*parameter, json));
-  } else if (std::ranges::any_of(call.parameters, [&](const Parameter& p) { return p.parent() == key && !key.empty(); })) {
+  } else if (std::ranges::any_of(call.parameters,
+                                 [&](const Parameter& p) { return p.parent() == key && !key.empty(); })) {
     readParts(step, key, json);
   } else {
     step.unknown.push_back({"", key, json.dump()});
@@ -134,7 +135,8 @@ const CallInfo& readCall(const Json& step) {
   std::string name;
   inField("call", [&] { name = readString(step["call"]); });
   if (const CallInfo* call = findCall(name)) return *call;
-  throw InputError(isUnmodelledCall(name) ? tr("scene.unmodelled_call", name) : tr("scene.unknown_call", excerpt(name)));
+  throw InputError(isUnmodelledCall(name) ? tr("scene.unmodelled_call", name)
+                                          : tr("scene.unknown_call", excerpt(name)));
 }
 
 Step readStep(const Json& json, int64_t number) {

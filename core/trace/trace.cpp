@@ -5,12 +5,11 @@
 #include "core/base/text.hpp"
 #include "core/gpu/gpu_machine.hpp"
 #include "core/model/model_machine.hpp"
-#include "core/model/texture_unit.hpp"
 
 namespace pitchlab {
 namespace {
 
-void passOnCaveats(Trace& trace, size_t step) {
+void trackModelResults(Trace& trace, size_t step) {
   const PlannedStep& planned = trace.plan.steps[step];
   const auto written = planned.writtenBuffer();
   if (!written || !trace.steps[step].succeeded) return;
@@ -18,14 +17,9 @@ void passOnCaveats(Trace& trace, size_t step) {
   std::optional<BufferId> read;
   if (const auto* transfer = planned.as<Transfer>()) read = transfer->from.buffer;
   if (const auto* fetch = planned.as<Fetch>(); fetch != nullptr && fetch->texture) {
-    const Texture& texture = trace.plan.textures[*fetch->texture];
-    read = texture.buffer;
-    state.isApproximate = isApproximate(texture);
+    read = trace.plan.textures[*fetch->texture].buffer;
   }
-  if (read) {
-    state.holdsModelResult = state.holdsModelResult || trace.buffers[*read].holdsModelResult;
-    state.isApproximate = state.isApproximate || trace.buffers[*read].isApproximate;
-  }
+  if (read && trace.buffers[*read].holdsModelResult) state.holdsModelResult = true;
   if (trace.steps[step].ranOn != trace.backend && planned.verdict.isUndefined()) state.holdsModelResult = true;
 }
 
@@ -50,7 +44,7 @@ void readBack(Trace& trace, BufferId id) {
     }
     std::memcpy(&model[start], &actual[start], length);
   }
-  if (differing > 0 && !trace.buffers[id].isApproximate) {
+  if (differing > 0) {
     trace.disagreements.push_back(
         tr("trace.other_bytes", excerpt(trace.plan.buffers[id].name), counted("count.bytes", differing), first));
   }
@@ -73,12 +67,13 @@ Trace runPlan(Plan plan, Backend backend) {
     model.execute(step);
     if (const auto real = gpu ? gpu->execute(step, model.memory()) : std::nullopt) {
       if (real->status != result.status) {
-        trace.disagreements.push_back(tr("trace.other_status", static_cast<int64_t>(step) + 1, real->status, result.status));
+        trace.disagreements.push_back(
+            tr("trace.other_status", static_cast<int64_t>(step) + 1, real->status, result.status));
       }
       result = {real->status, real->succeeded, Backend::Gpu};
     }
     trace.steps.push_back(std::move(result));
-    passOnCaveats(trace, step);
+    trackModelResults(trace, step);
   }
 
   if (gpu) trace.gpuMemory = std::move(gpu->memory());

@@ -26,8 +26,6 @@ struct BufferState {
   Contents contents;
   // In a run on the GPU: some bytes stem from a step that only the model ran.
   bool holdsModelResult = false;
-  // Some bytes stem from a fetch that the model is known to get slightly wrong at times.
-  bool isApproximate = false;
 };
 
 // What running a plan did. It is read-only, and describes memory after the last step.

@@ -1,0 +1,42 @@
+#include <ostream>
+
+#include "app/cli/commands.hpp"
+#include "app/render/gl_window.hpp"
+#include "app/render/interop.hpp"
+#include "app/ui/fonts.hpp"
+#include "core/base/text.hpp"
+#include "core/gpu/gpu.hpp"
+
+namespace pitchlab {
+namespace {
+
+std::string fontLine(std::string_view file) { return findFontFile(file).value_or(tr("doctor.font_missing", file)); }
+
+}  // namespace
+
+int doctorCommand(std::ostream& out) {
+  const auto line = [&](const std::string& topic, const std::string& finding) {
+    out << tr("place.field", topic, finding) << '\n';
+  };
+  const Result<Gpu>& gpu = findGpu();
+  line(tr("doctor.build"), tr("doctor.cuda", runtimeCudaVersion()));
+  line(tr("doctor.gpu"),
+       gpu ? tr("doctor.device", gpu->name, gpu->computeCapability, gpu->memory.count >> 20, gpu->driverCudaVersion)
+           : tr("doctor.no", gpu.error()));
+
+  const auto window = GlWindow::open(64, 64);
+  line(tr("doctor.window"), window ? GlWindow::renderer() : tr("doctor.no", window.error()));
+  Result<Done> interop = Failure{tr("doctor.interop_needs")};
+  if (gpu && window) interop = checkInterop();
+  line(tr("badge.interop"), interop ? tr("doctor.yes") : tr("doctor.no", interop.error()));
+  line(tr("doctor.font"), fontLine(kTextFontFile));
+  line(tr("doctor.chinese_font"), fontLine(kChineseFontFile));
+  line(tr("doctor.model"), tr("doctor.measured_on", measuredProfile().name));
+
+  out << '\n' << (gpu ? tr("doctor.runs_on_gpu") : tr("doctor.runs_on_model"));
+  if (gpu && window) out << ' ' << (interop ? tr("badge.interop.tip") : tr("doctor.reads_back"));
+  out << '\n';
+  return kExitSuccess;
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,122 @@
+#include "app/picture/cell_colour.hpp"
+#include "app/picture/grid_drawing.hpp"
+
+namespace pitchlab {
+namespace {
+
+constexpr double kSmallestText = 9;
+constexpr double kSmallestCell = 15;
+// A cell shows its bytes once each can have this width.
+constexpr double kByteWidth = 22;
+
+using Lines = std::vector<std::string>;
+
+// Draws the lines in the middle of the box, as large as is comfortable. Gives false if they cannot be read.
+bool drawIfLegible(Picture& picture, const Lines& lines, const Box& box, Colour colour) {
+  TextStyle style{Font::Mono, 16, colour, Align::Centre};
+  const double widest = picture.widthOf(std::ranges::max(lines, {}, &std::string::size), style);
+  const double comfortable = std::clamp(std::min(box.width(), box.height()) * 0.46, 12.0, 26.0);
+  const auto count = static_cast<double>(lines.size());
+  style.size = std::floor(std::min({comfortable, 16 * (box.width() - 4) / widest, (box.height() - 2) / count}));
+  if (style.size < kSmallestText) return false;
+  double y = box.centre().y - style.size * (count - 1) / 2;
+  for (const std::string& line : lines) {
+    picture.text({box.centre().x + 0.5, y + 0.5}, line, style);
+    y += style.size;
+  }
+  return true;
+}
+
+Lines wrapped(const std::string& text, size_t length) {
+  Lines lines;
+  for (size_t at = 0; at < text.size(); at += length) lines.push_back(text.substr(at, length));
+  return lines;
+}
+
+void drawValue(Picture& picture, const ElementType& type, const uint8_t* element, const Box& box, Colour colour,
+               Radix radix) {
+  const Lines exact = channelTexts(type, element, radix);
+  if (radix == Radix::Hex) {
+    const bool wraps =
+        type.channels == 1 && exact[0].size() > 4 && box.width() < 8.0 * static_cast<double>(exact[0].size());
+    drawIfLegible(picture, wraps ? wrapped(exact[0], 4) : exact, box, colour);
+    return;
+  }
+  // A float gives up digits before it gives up size. The tooltip has them all.
+  const auto room = static_cast<size_t>(box.width() / 8);
+  const auto fits = [&](const Lines& lines) { return std::ranges::max(lines, {}, &std::string::size).size() <= room; };
+  Lines lines = exact;
+  for (int digits = 6; digits >= 2 && isFloating(type.scalar) && !fits(lines); --digits) {
+    const Lines shorter = channelTexts(type, element, radix, digits);
+    for (size_t i = 0; i < lines.size(); ++i) {
+      if (shorter[i].size() < lines[i].size()) lines[i] = shorter[i];
+    }
+  }
+  drawIfLegible(picture, lines, box, colour);
+}
+
+void drawByteRow(Picture& picture, const Contents& contents, const Region& cell, const Box& box, double byteWidth,
+                 Colour colour, Radix radix) {
+  for (int64_t i = 0; i < cell.width.count; ++i) {
+    const double left = box.left + static_cast<double>(i) * byteWidth;
+    const Bytes offset = cell.offset + Bytes(i);
+    if (i > 0) picture.line({left, box.top + 3}, {left, box.bottom - 3}, colour.faded(0.35), 1);
+    drawIfLegible(picture, {byteText(contents, offset, radix)}, {left, box.top, left + byteWidth, box.bottom},
+                  contents.isWritten(offset) ? colour : theme().muted);
+  }
+}
+
+void drawLooseBytes(Picture& picture, const Contents& contents, const Region& cell, const Box& box) {
+  std::string digits;
+  for (Bytes offset = cell.offset; offset < cell.end(); offset = offset + Bytes(1))
+    digits += byteText(contents, offset, Radix::Hex);
+  const auto bytesPerLine = static_cast<size_t>(std::ceil(std::sqrt(cell.width.asReal())));
+  drawIfLegible(picture, wrapped(digits, bytesPerLine * 2), box, theme().ink);
+}
+
+}  // namespace
+
+std::string byteText(const Contents& contents, Bytes offset, Radix radix) {
+  return contents.isWritten(offset) ? scalarText(Scalar::UnsignedChar, contents.at(offset), radix) : "??";
+}
+
+bool showsCellTexts(const Grid& grid) { return std::min(grid.cellSize.x, grid.cellSize.y) >= kSmallestCell; }
+
+void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, Radix radix) {
+  const Pane& pane = *grid.pane;
+  if (!pane.buffer || !showsCellTexts(grid)) return;
+  const Contents& contents = subject.contents(*pane.buffer);
+  const Bytes size = pane.type.size();
+  const double byteWidth = grid.cellSize.x / size.asReal();
+  const bool showsBytes = byteWidth >= kByteWidth && grid.cellSize.y >= 80 && size > Bytes(1);
+  const auto [firstRow, endRow] = grid.visibleRows();
+  const auto [firstCell, endCell] = grid.visibleOpenCells();
+  picture.clip(grid.visible());
+  for (int64_t row = firstRow; row < endRow; ++row) {
+    for (int64_t column = firstCell; column < endCell; ++column) {
+      const Bytes offset = pane.matrix().offsetOf({column, row});
+      const Region cell{offset, std::min({size, pane.rowEnd - size * column, pane.size - offset})};
+      if (cell.isEmpty() || contents.countWritten(offset, cell.width).isZero()) continue;
+      Box box = grid.boxOf(size * column, cell.width, row);
+      if (cell.width < size || !contents.isWritten(offset, size)) {
+        if (byteWidth >= kByteWidth) {
+          drawByteRow(picture, contents, cell, box, byteWidth, theme().ink, radix);
+        } else {
+          drawLooseBytes(picture, contents, cell, box);
+        }
+        continue;
+      }
+      const Colour colour = readableOn(cellColour(pane.type, contents.at(offset), pane.range));
+      if (showsBytes) {
+        const Box bytes{box.left, box.bottom - 28, box.right, box.bottom};
+        picture.fill(bytes, colour.faded(0.1));
+        drawByteRow(picture, contents, cell, bytes, byteWidth, colour, radix);
+        box.bottom = bytes.top;
+      }
+      drawValue(picture, pane.type, contents.at(offset), box, colour, radix);
+    }
+  }
+  picture.clip({});
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+namespace pitchlab {
+
+// In interface pixels, with y going down. Doubles, since a zoomed buffer can be billions of pixels wide.
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+  friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+  friend Point operator*(Point a, double factor) { return {a.x * factor, a.y * factor}; }
+  double length() const { return std::hypot(x, y); }
+  bool operator==(const Point&) const = default;
+};
+
+struct Box {
+  double left = 0;
+  double top = 0;
+  double right = 0;
+  double bottom = 0;
+
+  static Box around(Point centre, double radius) { return Box{centre.x, centre.y, centre.x, centre.y}.grown(radius); }
+
+  double width() const { return right - left; }
+  double height() const { return bottom - top; }
+  Point corner() const { return {left, top}; }
+  Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
+  bool isEmpty() const { return right <= left || bottom <= top; }
+  bool contains(Point p) const { return p.x >= left && p.x < right && p.y >= top && p.y < bottom; }
+  Box grown(double margin) const { return {left - margin, top - margin, right + margin, bottom + margin}; }
+  Box within(const Box& other) const {
+    return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
+            std::min(bottom, other.bottom)};
+  }
+};
+
+}  // namespace pitchlab

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/picture/grid.hpp"
+#include "core/explain/describe.hpp"
+
+namespace pitchlab {
+
+void drawCells(Picture& picture, const Grid& grid);
+
+bool showsCellTexts(const Grid& grid);
+// Values in the cells that have room for them, with their bytes in cells that have room for those too.
+void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, Radix radix);
+
+void drawPaddingLabel(Picture& picture, const Grid& grid);
+
+// Beside the cells, or at the edges of the grid's area if something is drawn around them.
+void drawIndices(Picture& picture, const Grid& grid, bool atAreaEdges);
+
+// "09", or "??" for a byte that nothing defined.
+std::string byteText(const Contents& contents, Bytes offset, Radix radix);
+
+}  // namespace pitchlab

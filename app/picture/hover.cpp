@@ -1,0 +1,208 @@
+#include "app/picture/hover.hpp"
+
+#include "app/picture/grid_drawing.hpp"
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
+#include "core/edit/controls.hpp"
+#include "core/model/texture_unit.hpp"
+
+namespace pitchlab {
+namespace {
+
+std::optional<LitCell> cellUnder(const Stage& stage, Point pointer) {
+  for (const PaneFrame& frame : stage.frames) {
+    if (const auto offset = frame.grid.cellOffsetAt(pointer)) return LitCell{frame.grid.pane, *offset};
+  }
+  for (const std::vector<Grid>& line : stage.memoryLines) {
+    for (const Grid& row : line) {
+      if (const auto offset = row.cellOffsetAt(pointer)) return LitCell{row.pane, *offset};
+    }
+  }
+  return std::nullopt;
+}
+
+bool isArray(const Subject& subject, const Pane& pane) {
+  return pane.buffer && subject.plan().buffers[*pane.buffer].space == Space::Array;
+}
+
+// How the call reaches a byte: "src + (2+1)×512 + 12 + 8 = byte 1556".
+std::string callArithmetic(const Subject& subject, const Pane& pane, const Region& region, const RegionPlace& place) {
+  const Controls controls(subject.request.scene, subject.plan(), subject.request.step);
+  const Bytes byte = region.at(place);
+  if (isArray(subject, pane))
+    return tr("hover.in_array", pane.name, byte / pane.layout.pitch, byte % pane.layout.pitch);
+  const int64_t y = controls.value({Role::Y, pane.side});
+  std::vector<std::string> terms{pane.name};
+  if (place.slice > 0) terms.push_back(tr("hover.product", place.slice, region.slicePitch));
+  if (subject.planned().call().has({Role::Height})) {
+    const std::string rows =
+        y == 0 ? std::to_string(place.row) : "(" + std::to_string(y) + "+" + std::to_string(place.row) + ")";
+    terms.push_back(tr("hover.product", rows, region.pitch));
+  }
+  if (const Bytes x = region.offset - region.pitch * y; !x.isZero()) terms.push_back(std::to_string(x.count));
+  terms.push_back(std::to_string(place.x.count));
+  return tr("hover.address", joined(terms, " + "), byte);
+}
+
+std::string ownArithmetic(const Subject& subject, const LitCell& cell) {
+  const Pane& pane = *cell.pane;
+  const int64_t row = (cell.offset - pane.start) / pane.layout.pitch;
+  const Bytes column = (cell.offset - pane.start) % pane.layout.pitch;
+  if (isArray(subject, pane)) return tr("hover.in_array", pane.name, row, column);
+  std::vector<std::string> terms{pane.name, tr("hover.product", row, pane.layout.pitch),
+                                 tr("hover.product", column / pane.type.size(), pane.type.size())};
+  if (!pane.start.isZero()) terms.push_back(std::to_string(pane.start.count));
+  return tr("hover.address", joined(terms, " + "), cell.offset);
+}
+
+bool explainTransfer(Hover& hover, const Subject& subject, const Transfer& transfer) {
+  const Pane& pane = *hover.cell.pane;
+  std::optional<RegionPlace> place;
+  for (Bytes i; i < pane.type.size() && !place; i = i + Bytes(1))
+    place = transfer.side(pane.side).region.locate(hover.cell.offset + i);
+  if (!place) return false;
+
+  const bool isSource = pane.side == Side::Source;
+  const Pane& other = subject.panes[isSource ? 1 : 0];
+  const Bytes partner = transfer.side(other.side).region.at(*place);
+  const bool exists = other.buffer && partner >= Bytes(0) && partner < other.size;
+  if (exists) hover.partners.push_back({&other, partner});
+  const std::string partnerName = exists ? cellName(other, partner) : tr("hover.outside", other.name);
+  if (subject.trace().steps[subject.request.step].succeeded) {
+    hover.lines.front() += (isSource ? "  → " : "  ← ") + partnerName;
+  } else {
+    hover.lines.push_back(isSource ? tr("hover.would_go", partnerName) : tr("hover.would_come", partnerName));
+  }
+  for (const Pane& side : subject.panes)
+    hover.lines.push_back(callArithmetic(subject, side, transfer.side(side.side).region, *place));
+  return true;
+}
+
+void explainSample(Hover& hover, const Subject& subject, const Fetch& fetch, const Texture& texture) {
+  const auto index = static_cast<size_t>(hover.cell.offset / hover.cell.pane->type.size());
+  if (index >= fetch.at.items().size()) return;
+  const Coordinate& at = fetch.at.items()[index];
+  std::vector<std::string> arguments{excerpt(subject.request.scene.steps[subject.request.step].field("tex"))};
+  for (size_t axis = 0; axis < fetchDimensions(subject.planned().call().id); ++axis)
+    arguments.push_back(roundedText(at.at(axis), 7));
+  hover.lines.push_back(std::string(subject.planned().call().name) + "(" + joined(arguments, ", ") + ")");
+
+  const Pane& source = subject.panes.front();
+  const Footprint footprint = footprintOf(texture, at);
+  for (const Tap& tap : footprint.taps()) {
+    if (tap.weight == 0 || !source.buffer) continue;
+    const bool exists = tap.offset && *tap.offset < source.size;
+    if (exists) hover.partners.push_back({&source, *tap.offset});
+    const bool isBorder = !tap.offset && texture.resource != ResourceType::Linear;
+    const std::string elsewhere = isBorder ? tr("probe.border") : tr("hover.outside", source.name);
+    hover.lines.push_back(tr("hover.weighted", tap.weight, exists ? cellName(source, *tap.offset) : elsewhere));
+  }
+}
+
+void drawTooltip(Picture& picture, const std::vector<std::string>& lines, const Box& bounds, Point pointer,
+                 double clearance) {
+  constexpr double kLine = 20;
+  TextStyle style{Font::Mono, 15, theme().canvas};
+  Point size{0, kLine * static_cast<double>(lines.size()) + 14};
+  for (const std::string& line : lines) size.x = std::max(size.x, picture.widthOf(line, style) + 24);
+  size.x = std::min(size.x, bounds.width() - 16);
+  Point corner{std::min(pointer.x + 14, bounds.right - 8 - size.x), pointer.y + clearance};
+  if (corner.y + size.y > bounds.bottom) corner.y = std::max(pointer.y - clearance - size.y, bounds.top);
+  picture.fill({corner.x, corner.y, corner.x + size.x, corner.y + size.y}, theme().ink.faded(0.96), 7);
+  Point at = corner + Point{12, 7 + kLine / 2};
+  for (const std::string& line : lines) {
+    picture.fittedText(at, line, style, size.x - 22);
+    at.y += kLine;
+    style.colour = theme().rule;
+  }
+}
+
+// Gives the cell's box if it is in sight.
+std::optional<Box> light(Picture& picture, const Grid& grid, const LitCell& cell, double thickness) {
+  if (grid.pane != cell.pane) return std::nullopt;
+  const Box exact = grid.cellBoxOf(cell.offset);
+  if (exact.within(grid.area).isEmpty()) return std::nullopt;
+  const Box box = exact.within(grid.area).grown(std::max(0.0, 3 - std::min(exact.width(), exact.height()) / 2));
+  picture.outline(box, theme().highlight, thickness);
+  return box;
+}
+
+std::optional<Box> lightEverywhere(Picture& picture, const Stage& stage, const LitCell& cell) {
+  for (const std::vector<Grid>& line : stage.memoryLines) {
+    for (const Grid& row : line) light(picture, row, cell, 2.5);
+  }
+  for (const PaneFrame& frame : stage.frames) {
+    if (const auto box = light(picture, frame.grid, cell, 3.5)) return box;
+  }
+  return std::nullopt;
+}
+
+void drawLink(Picture& picture, Box left, Box right) {
+  if (left.left > right.left) std::swap(left, right);
+  const Point from{left.right, left.centre().y};
+  const Point to{right.left, right.centre().y};
+  const Point bend = (from + to) * 0.5 - Point{0, std::min(50.0, (to.x - from.x) * 0.15)};
+  std::vector<Point> curve;
+  for (int i = 0; i <= 32; ++i) {
+    const double t = i / 32.0;
+    curve.push_back(from * ((1 - t) * (1 - t)) + bend * (2 * t * (1 - t)) + to * (t * t));
+  }
+  picture.add(PathShape{curve, theme().highlight, 2.5});
+}
+
+}  // namespace
+
+std::string cellName(const Pane& pane, Bytes offset) {
+  const auto index = [](int64_t n) { return "[" + std::to_string(n) + "]"; };
+  const int64_t row = (offset - pane.start) / pane.layout.pitch;
+  const int64_t column = (offset - pane.start) % pane.layout.pitch / pane.type.size();
+  return pane.name + (pane.layout.depth > 1 ? index(row / pane.layout.height) : "") + index(row % pane.layout.height) +
+         index(column);
+}
+
+std::string cellValue(const Contents& contents, const ElementType& type, Bytes offset, Radix radix,
+                      int significantDigits) {
+  const Bytes present = std::min(type.size(), contents.size() - offset);
+  if (present <= Bytes(0) || contents.countWritten(offset, present).isZero()) return tr("hover.never_written");
+  std::vector<std::string> parts;
+  if (present < type.size() || !contents.isWritten(offset, present)) {
+    for (Bytes i; i < present; i = i + Bytes(1)) parts.push_back(byteText(contents, offset + i, Radix::Hex));
+    return tr("hover.bytes", joined(parts, " "));
+  }
+  parts = channelTexts(type, contents.at(offset), radix, significantDigits);
+  for (std::string& part : parts) part.insert(0, radix == Radix::Hex ? "0x" : "");
+  return parts.size() == 1 ? parts.front() : "(" + joined(parts, ", ") + ")";
+}
+
+std::optional<Hover> hoverAt(const Subject& subject, const Stage& stage, Point pointer, Radix radix) {
+  const auto cell = cellUnder(stage, pointer);
+  if (!cell || !cell->pane->buffer) return std::nullopt;
+  const Pane& pane = *cell->pane;
+  Hover hover{*cell, {}, {}};
+  hover.lines.push_back(cellName(pane, cell->offset) + " = " +
+                        cellValue(subject.contents(*pane.buffer), pane.type, cell->offset, radix));
+
+  const auto* transfer = subject.planned().as<Transfer>();
+  const auto* fetch = subject.planned().as<Fetch>();
+  if (fetch != nullptr && pane.sampled) {
+    explainSample(hover, subject, *fetch, subject.plan().textures[*pane.sampled]);
+  } else if (transfer == nullptr || !explainTransfer(hover, subject, *transfer)) {
+    hover.lines.push_back(ownArithmetic(subject, *cell));
+    if (transfer != nullptr) hover.lines.push_back(tr("hover.not_copied"));
+  }
+  if ((cell->offset - pane.start) % pane.layout.pitch >= pane.layout.rowBytes)
+    hover.lines.push_back(tr("hover.padding"));
+  return hover;
+}
+
+void drawHover(Picture& picture, const Stage& stage, const Hover& hover, Point pointer) {
+  const auto own = lightEverywhere(picture, stage, hover.cell);
+  for (const LitCell& partner : hover.partners) {
+    const auto box = lightEverywhere(picture, stage, partner);
+    if (own && box && hover.partners.size() == 1) drawLink(picture, *own, *box);
+  }
+  const double clearance = own && own->contains(pointer) ? std::clamp(own->height(), 22.0, 60.0) + 4 : 24;
+  drawTooltip(picture, hover.lines, stage.box, pointer, clearance);
+}
+
+}  // namespace pitchlab

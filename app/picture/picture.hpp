@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "app/picture/geometry.hpp"
+#include "app/picture/theme.hpp"
+#include "core/model/plan.hpp"
+
+namespace pitchlab {
+
+enum class Font : uint8_t { Sans, SansBold, Mono, MonoBold };
+enum class Align : uint8_t { Left, Centre, Right };
+
+struct TextStyle {
+  Font font = Font::Sans;
+  // The height of a line.
+  double size = 15;
+  Colour colour;
+  Align align = Align::Left;
+  // Reads from bottom to top.
+  bool isUpright = false;
+};
+
+// The values that get the lowest and the highest colour. `high` is above `low`.
+struct ValueRange {
+  double low = 0;
+  double high = 1;
+};
+
+struct BoxShape {
+  Box box;
+  Colour colour;
+  // 0 fills the box.
+  double thickness = 0;
+  double rounding = 0;
+};
+struct PathShape {
+  std::vector<Point> points;
+  Colour colour;
+  // 0 fills the path, which must then be convex.
+  double thickness = 0;
+};
+// `at` lies halfway up the line.
+struct TextShape {
+  Point at;
+  std::string text;
+  TextStyle style;
+};
+// Part of a buffer, drawn from its bytes. The cell at `corner` starts at byte `firstByte`.
+struct CellsShape {
+  BufferId buffer = 0;
+  Box box;
+  Point corner;
+  Point cellSize;
+  Bytes firstByte;
+  Bytes firstColumn;
+  Bytes pitch;
+  Bytes rowBytes;
+  Bytes rowEnd;
+  ValueRange range;
+};
+// Limits the shapes that follow. Without a box it lifts the limit.
+struct ClipShape {
+  std::optional<Box> box;
+};
+using Shape = std::variant<BoxShape, PathShape, TextShape, CellsShape, ClipShape>;
+
+// Shapes and text from back to front, for whatever can draw them.
+class Picture {
+ public:
+  using TextWidth = std::function<double(std::string_view, const TextStyle&)>;
+  explicit Picture(TextWidth textWidth) : textWidth_(std::move(textWidth)) {}
+
+  const std::vector<Shape>& shapes() const { return shapes_; }
+  double widthOf(std::string_view text, const TextStyle& style) const { return textWidth_(text, style); }
+
+  void add(Shape shape) { shapes_.push_back(std::move(shape)); }
+  void fill(const Box& box, Colour colour, double rounding = 0) { add(BoxShape{box, colour, 0, rounding}); }
+  void outline(const Box& box, Colour colour, double thickness, double rounding = 0) {
+    add(BoxShape{box, colour, thickness, rounding});
+  }
+  void line(Point from, Point to, Colour colour, double thickness) { add(PathShape{{from, to}, colour, thickness}); }
+  void text(Point at, std::string text, const TextStyle& style) { add(TextShape{at, std::move(text), style}); }
+  // Makes the text a little smaller if it is too wide, and then cuts it short. Gives the width drawn.
+  double fittedText(Point at, std::string text, TextStyle style, double room);
+  void clip(std::optional<Box> box) { add(ClipShape{box}); }
+
+ private:
+  TextWidth textWidth_;
+  std::vector<Shape> shapes_;
+};
+
+inline TextStyle headingStyle() { return {Font::SansBold, 13, theme().muted}; }
+
+}  // namespace pitchlab

@@ -1,0 +1,202 @@
+#include "app/picture/rectangle.hpp"
+
+#include "core/base/text.hpp"
+#include "core/edit/controls.hpp"
+
+namespace pitchlab {
+namespace {
+
+// From the edge of the visible cells to each dimension line.
+constexpr double kAbove = 25;
+constexpr double kBelow = 44;
+
+// The rectangle that the arguments describe, from the first byte on. A wrong pitch makes the real rows leave it.
+Box nominalBox(const Grid& grid, const Region& region) {
+  const Bytes pitch = grid.pane->layout.pitch;
+  return grid.boxOf(region.offset % pitch, region.width, region.offset / pitch, region.height);
+}
+
+// A line with end ticks and a label, cut to the range in sight. An end that is cut off has no tick.
+class DimensionLine {
+ public:
+  DimensionLine(bool isVertical, double across, double first, double last)
+      : isVertical_(isVertical), across_(across), first_(first), last_(last), free_(first - 26) {}
+
+  // Draws the first label that fits. Labels do not run into one that was drawn before.
+  void draw(Picture& picture, double from, double to, Colour colour, const std::vector<std::string>& labels) {
+    const double start = std::max(from, first_);
+    const double end = std::min(to, last_);
+    if (end <= start) return;
+    picture.line(point(start, 0), point(end, 0), colour, 2);
+    for (const double tick : {from, to}) {
+      if (tick >= first_ && tick <= last_) picture.line(point(tick, -5), point(tick, 5), colour, 2);
+    }
+    const TextStyle style{Font::Mono, 14, colour, Align::Centre, isVertical_};
+    const auto fits = [&](const std::string& label) { return picture.widthOf(label, style) + 6 <= end - start; };
+    const auto found = std::ranges::find_if(labels, fits);
+    const std::string& label = found != labels.end() ? *found : labels.back();
+    const double half = picture.widthOf(label, style) / 2;
+    const double middle = std::max((start + end) / 2, free_ + half);
+    picture.text(point(middle, -11), label, style);
+    free_ = middle + half + 8;
+  }
+
+ private:
+  Point point(double along, double aside) const {
+    return isVertical_ ? Point{across_ + aside, along} : Point{along, across_ + aside};
+  }
+
+  bool isVertical_;
+  double across_;
+  double first_;
+  double last_;
+  double free_;
+};
+
+std::vector<std::string> labelsFor(const std::string& name, const std::string& value) {
+  return {name + " " + value, value};
+}
+
+double pitchLineY(const Grid& grid) { return grid.visible().bottom + kBelow; }
+
+void drawDimensions(Picture& picture, const Subject& subject, const PaneFrame& frame, const Region& region) {
+  const Grid& grid = frame.grid;
+  const Controls controls(subject.request.scene, subject.plan(), subject.request.step);
+  const Side side = grid.pane->side;
+  const Box box = nominalBox(grid, region);
+  const Box visible = grid.visible();
+  const Theme& colours = theme();
+  const double right = frame.box.right - 8;
+
+  if (hasRectangleControls(subject.planned().call())) {
+    const Bytes x(controls.value({Role::X, side}));
+    DimensionLine above(false, visible.top - kAbove, visible.left, right);
+    above.draw(picture, grid.xOf(region.offset % grid.pane->layout.pitch - x), box.left, colours.x,
+               labelsFor("x", tr("unit.bytes", x)));
+    above.draw(picture, box.left, box.right, colours.width,
+               labelsFor(tr("dimension.width"), tr("unit.bytes", region.width)));
+
+    const double indices = picture.widthOf(std::to_string(grid.visibleRows().second), {Font::Mono, 12, {}});
+    DimensionLine beside(true, visible.left - std::max(indices + 15, 30.0), visible.top, visible.bottom + 20);
+    const int64_t y = controls.value({Role::Y, side});
+    if (y != 0) beside.draw(picture, grid.origin.y, box.top, colours.y, labelsFor("y", std::to_string(y)));
+    const double bottom =
+        region.isEmpty() ? box.bottom : grid.yOf((region.end() - Bytes(1)) / grid.pane->layout.pitch + 1);
+    beside.draw(picture, box.top, bottom, colours.height,
+                labelsFor(tr("dimension.height"), std::to_string(region.height)));
+  }
+  if (const Slot pitch{Role::Pitch, side}; controls.has(pitch)) {
+    const Bytes value(controls.value(pitch));
+    DimensionLine below(false, pitchLineY(grid), visible.left, right);
+    below.draw(picture, grid.origin.x, std::max(grid.xOf(value), grid.origin.x + 1), colours.pitch,
+               {controls.label(pitch) + " " + tr("unit.bytes", value)});
+  }
+}
+
+const Problem* problemOn(const Subject& subject, const Pane& pane) {
+  const auto& problem = subject.planned().verdict.problem;
+  return problem && problem->argument.side == pane.side && !problem->culprit.isEmpty() ? &*problem : nullptr;
+}
+
+void mark(Picture& picture, const Box& box) {
+  picture.fill(box, theme().alarm.faded(0.4));
+  picture.outline(box, theme().alarm, 2);
+}
+
+}  // namespace
+
+std::vector<Handle> handlesOf(const Subject& subject, const PaneFrame& frame) {
+  const Grid& grid = frame.grid;
+  std::vector<Handle> handles;
+  if (!grid.pane->buffer || !grid.pane->touched || !hasRectangleControls(subject.planned().call())) return handles;
+  // A corner that lies beyond the buffer waits just outside it, so that it can be dragged back.
+  const Box whole = grid.whole();
+  const Box box =
+      nominalBox(grid, *grid.pane->touched).within({whole.left, whole.top, whole.right + 14, whole.bottom + 12});
+  const Box visible = grid.visible();
+  const Box sight{visible.left - 1, visible.top - 1, visible.right + 15, visible.bottom + 13};
+  for (const int vertical : {1, -1, 0}) {
+    for (const int horizontal : {1, -1, 0}) {
+      const bool isCrowded = (horizontal == 0 && box.width() < 44) || (vertical == 0 && box.height() < 44);
+      const Point at = box.centre() + Point{box.width() * horizontal / 2, box.height() * vertical / 2};
+      if ((horizontal != 0 || vertical != 0) && !isCrowded && sight.contains(at))
+        handles.push_back({at, horizontal, vertical});
+    }
+  }
+  const Controls controls(subject.request.scene, subject.plan(), subject.request.step);
+  if (const Slot pitch{Role::Pitch, grid.pane->side}; controls.has(pitch)) {
+    const double x = std::min(grid.xOf(Bytes(controls.value(pitch))), std::max(whole.right, frame.box.right - 8));
+    if (x >= sight.left && x <= frame.box.right) handles.push_back({{x, pitchLineY(grid)}, 1, 0, true});
+  }
+  return handles;
+}
+
+void drawRectangle(Picture& picture, const Subject& subject, const PaneFrame& frame, bool withHandles) {
+  const Grid& grid = frame.grid;
+  if (!grid.pane->touched) return;
+  const Region& region = *grid.pane->touched;
+  const bool isRectangle = grid.showsAsRectangle(region);
+  picture.clip(grid.visible().grown(2));
+  if (!isRectangle && withHandles && hasRectangleControls(subject.planned().call()))
+    picture.outline(nominalBox(grid, region), theme().width.faded(0.35), 1);
+  for (const Box& box : grid.boxesOf(region)) {
+    if (isRectangle || box.height() >= 5) {
+      picture.outline(box, theme().width, isRectangle ? 3 : 2);
+    } else {
+      picture.fill(box, theme().width.faded(0.3));
+    }
+  }
+  picture.clip({});
+  drawDimensions(picture, subject, frame, region);
+  if (!withHandles) return;
+  for (const Handle& handle : handlesOf(subject, frame)) {
+    const Box box = Box::around(handle.at, handle.isPitch ? 6 : 4.5);
+    const double rounding = handle.isPitch ? 6 : 1;
+    picture.fill(box, theme().canvas, rounding);
+    picture.outline(box, handle.isPitch ? theme().pitch : theme().width, 2, rounding);
+  }
+}
+
+void drawCulpritBytes(Picture& picture, const Subject& subject, const Grid& grid) {
+  const Problem* problem = problemOn(subject, *grid.pane);
+  if (problem == nullptr) return;
+  for (const Box& box : grid.boxesOf(problem->culprit)) {
+    if (!box.within(grid.area).isEmpty()) mark(picture, box.within(grid.area));
+  }
+}
+
+void drawCulprit(Picture& picture, const Subject& subject, const PaneFrame& frame) {
+  const Grid& grid = frame.grid;
+  const Pane& pane = *grid.pane;
+  const Problem* problem = problemOn(subject, pane);
+  if (problem == nullptr) return;
+  const Box visible = grid.visible();
+  const Region& culprit = problem->culprit;
+  const bool isArray = pane.buffer && subject.plan().buffers[*pane.buffer].space == Space::Array;
+  if (isArray && pane.touched && culprit.width < pane.touched->width) {
+    // An array's rows do not run on into each other, so the excess stands beside it.
+    const Box rectangle = nominalBox(grid, *pane.touched);
+    mark(picture, Box{grid.whole().right, rectangle.top, rectangle.right, rectangle.bottom}.within(
+                      {visible.left, visible.top, frame.box.right - 4, visible.bottom}));
+    return;
+  }
+  drawCulpritBytes(picture, subject, grid);
+  if (culprit.fitsIn(pane.size)) return;
+
+  // Bytes outside the buffer are drawn as the start of one more row.
+  const bool isBefore = culprit.offset < Bytes(0);
+  const Bytes excess = isBefore ? culprit.width : culprit.end() - pane.size;
+  const double right =
+      std::clamp(grid.xOf(std::min(excess, pane.rowEnd)), visible.left + 4, std::max(visible.right, visible.left + 4));
+  const Box band{visible.left, visible.bottom + 4, right, visible.bottom + 21};
+  std::string label = isBefore ? tr("pane.before_start", excess) : tr("pane.past_end", excess);
+  if (isArray) label = tr("pane.below_array", counted("count.rows", divideUp(excess, pane.layout.pitch)));
+  TextStyle style{Font::SansBold, 13, theme().alarm};
+  const bool fitsInside = picture.widthOf(label, style) + 12 < band.width();
+  picture.fill(band, theme().alarm, 2);
+  if (fitsInside) style.colour = theme().canvas;
+  const double x = (fitsInside ? band.left : band.right) + 6;
+  picture.fittedText({x, band.centre().y}, label, style, frame.box.right - x);
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+
+#include "app/picture/grid.hpp"
+#include "core/explain/describe.hpp"
+
+namespace pitchlab {
+
+struct Camera {
+  // 1 fits the whole buffer.
+  double zoom = 1;
+  // How far the buffer is moved from where it would stand. Layout keeps it within sight.
+  Point pan;
+};
+
+// How the user looks at a subject. None of it is saved or undone.
+struct View {
+  // For the source, and for all other panes together.
+  std::array<Camera, 2> cameras;
+  Radix radix = Radix::Decimal;
+  bool foldsPadding = true;
+  std::optional<Point> pointer;
+  bool showsHandles = true;
+  // During a drag, the padding that is unfolded on each side must not change under the pointer.
+  std::optional<std::array<Bytes, 2>> frozenOpenBytes;
+
+  static size_t cameraOf(size_t pane) { return pane == 0 ? 0 : 1; }
+};
+
+struct PaneFrame {
+  // With the title, the indices and the dimension lines.
+  Box box;
+  Grid grid;
+  // One of four small results, which have a title only.
+  bool isSmall = false;
+  // The pan that is left after keeping the buffer in sight.
+  Point pan;
+  double largestZoom = 1;
+};
+
+// The places of everything in the picture, for drawing it and for finding what is under the pointer.
+// Points into its subject.
+struct Stage {
+  Box box;
+  std::vector<PaneFrame> frames;
+  // Below the panes: the line of memory, or what the probe found.
+  Box strip;
+  // For each pane, the rows of its line of memory. Each is a Grid that shows one row.
+  std::vector<std::vector<Grid>> memoryLines;
+};
+
+Stage layOutStage(const Subject& subject, const View& view, const Box& box);
+void drawStage(Picture& picture, const Subject& subject, const View& view, const Stage& stage);
+
+}  // namespace pitchlab

@@ -1,0 +1,175 @@
+#include "app/picture/memory_line.hpp"
+#include "app/picture/stage.hpp"
+
+namespace pitchlab {
+namespace {
+
+constexpr double kLargestFittedCell = 72;
+constexpr double kFoldWidth = 40;
+// A matrix of one long row or column is stretched across, or it would be thinner than a pixel.
+constexpr double kThinnestMatrix = 26;
+// Around the cells: room for the title, indices, dimension lines and the pitch handle.
+constexpr Box kGutters{62, 80, 26, 54};
+constexpr Box kTextureGutters{40, 56, 12, 10};
+constexpr Box kSmallGutters{8, 30, 8, 6};
+// A texture's source keeps this share of its size free on each side, for the samples that fall outside.
+constexpr double kTextureSurround = 0.27;
+
+Box inset(const Box& box, const Box& gutters) {
+  return {box.left + gutters.left, box.top + gutters.top,
+          std::max(box.right - gutters.right, box.left + gutters.left + 1),
+          std::max(box.bottom - gutters.bottom, box.top + gutters.top + 1)};
+}
+
+// How far into its rows the step reaches, if that is not much further than the data.
+Bytes paddingInUse(const Pane& pane, Bytes limit) {
+  Bytes reach;
+  if (!pane.touched || pane.touched->isEmpty()) return reach;
+  for (int64_t row = 0; row < std::min<int64_t>(pane.touched->height, 256); ++row) {
+    const Bytes end = pane.touched->at({Bytes(0), row, 0}) % pane.layout.pitch + pane.touched->width;
+    if (end <= limit) reach = std::max(reach, end);
+  }
+  return reach;
+}
+
+Bytes openBytesOf(const Pane& pane, const View& view, size_t index) {
+  const Bytes cell = pane.type.size();
+  const Bytes data = roundUp(pane.layout.rowBytes, cell);
+  const Bytes longestUnfolded = data + std::max(cell * 6, Bytes(data.count / 2));
+  if (!view.foldsPadding || pane.rowEnd <= longestUnfolded) return pane.rowEnd;
+  if (view.frozenOpenBytes && index < 2) return std::min(view.frozenOpenBytes->at(index), pane.rowEnd);
+  return std::min(roundUp(std::max(data + cell, paddingInUse(pane, data * 2 + cell * 2)), cell), pane.rowEnd);
+}
+
+class Layouter {
+ public:
+  Layouter(const Subject& subject, const View& view)
+      : subject_(subject), view_(view), isFetch_(subject.planned().call().family == Family::Fetch) {}
+
+  Stage layOut(const Box& box) {
+    stage_.box = box;
+    Box panes = box;
+    const bool hasLines =
+        !isFetch_ && std::ranges::any_of(subject_.panes, [](const Pane& pane) { return pane.buffer.has_value(); });
+    if (hasLines || subject_.probeStep) {
+      panes.bottom -= isFetch_ ? 112 : std::clamp(box.height() * 0.2, 96.0, 136.0);
+      stage_.strip = {box.left + 20, panes.bottom, box.right - 20, box.bottom - 8};
+    }
+    for (size_t i = 0; i < subject_.panes.size(); ++i) {
+      PaneFrame& frame = stage_.frames.emplace_back();
+      frame.grid.pane = &subject_.panes[i];
+      frame.grid.openBytes = subject_.panes[i].buffer ? openBytesOf(subject_.panes[i], view_, i) : Bytes();
+      frame.isSmall = i > 0 && subject_.panes.size() > 2;
+    }
+    divide(inset(panes, {8, 0, 8, 0}));
+    placeGrids();
+    if (hasLines) stage_.memoryLines = layOutMemoryLines(stage_.frames, stage_.strip);
+    return std::move(stage_);
+  }
+
+ private:
+  bool hasSurround(const PaneFrame& frame) const { return isFetch_ && &frame == stage_.frames.data(); }
+
+  const Box& guttersOf(const PaneFrame& frame) const {
+    if (frame.isSmall) return kSmallGutters;
+    return isFetch_ ? kTextureGutters : kGutters;
+  }
+
+  // In cells.
+  Point extentOf(const PaneFrame& frame) const {
+    const Pane& pane = *frame.grid.pane;
+    if (!pane.buffer) return {8, 8};
+    const Point cells{frame.grid.openBytes.asReal() / pane.type.size().asReal(), static_cast<double>(pane.rows())};
+    return hasSurround(frame) ? cells * (1 + 2 * kTextureSurround) : cells;
+  }
+
+  static double foldOf(const PaneFrame& frame) { return frame.grid.isFolded() ? kFoldWidth : 0; }
+
+  void divide(const Box& box) {
+    std::vector<PaneFrame>& frames = stage_.frames;
+    frames.front().box = box;
+    if (frames.size() == 1) return;
+    double share = 0.5;
+    if (!isFetch_) {
+      // Gives both sides the same cell size, if each then has room for its title.
+      const double first = kGutters.left + kGutters.right + foldOf(frames[0]);
+      const double cells = box.width() - first - (kGutters.left + kGutters.right + foldOf(frames[1]));
+      const double wanted = first + cells * extentOf(frames[0]).x / (extentOf(frames[0]).x + extentOf(frames[1]).x);
+      share = std::clamp(wanted / box.width(), 0.36, 0.64);
+    }
+    const double middle = std::round(box.left + box.width() * share);
+    frames[0].box.right = middle;
+    const Box rest{middle, box.top, box.right, box.bottom};
+    const Point quarter{rest.width() / 2, rest.height() / 2};
+    for (size_t i = 1; i < frames.size(); ++i) {
+      const Point corner = rest.corner() + Point{i % 2 == 0 ? quarter.x : 0, i > 2 ? quarter.y : 0};
+      frames[i].box = frames[i].isSmall ? Box{corner.x, corner.y, corner.x + quarter.x, corner.y + quarter.y} : rest;
+    }
+  }
+
+  double fittedCell(const PaneFrame& frame) const {
+    const Box area = inset(frame.box, guttersOf(frame));
+    const Point extent = extentOf(frame);
+    const double cell = std::min(
+        {std::max(area.width() - foldOf(frame), 1.0) / extent.x, area.height() / extent.y, kLargestFittedCell});
+    return cell > 8 && !isFetch_ ? std::floor(cell) : cell;
+  }
+
+  void placeGrids() {
+    double smallest = kLargestFittedCell;
+    for (const PaneFrame& frame : stage_.frames) smallest = std::min(smallest, fittedCell(frame));
+    for (size_t i = 0; i < stage_.frames.size(); ++i) {
+      const double own = fittedCell(stage_.frames[i]);
+      const bool sharesScale = !isFetch_ && own < smallest * 3;
+      place(stage_.frames[i], sharesScale ? smallest : own, view_.cameras.at(View::cameraOf(i)));
+    }
+    if (!isFetch_) centreVertically();
+  }
+
+  void place(PaneFrame& frame, double fitted, const Camera& camera) const {
+    Grid& grid = frame.grid;
+    grid.area = inset(frame.box, guttersOf(frame));
+    frame.largestZoom = std::max(std::max(150.0, 28 * grid.pane->type.size().asReal()) / fitted, 1.0);
+    const double zoom = std::clamp(camera.zoom, 1.0, frame.largestZoom);
+    const Point extent = extentOf(frame);
+    grid.cellSize = {std::max(fitted * zoom, std::min(kThinnestMatrix, grid.area.width()) / std::max(extent.x, 1.0)),
+                     std::max(fitted * zoom, std::min(kThinnestMatrix, grid.area.height()) / extent.y)};
+    grid.foldWidth = foldOf(frame) * std::min(zoom, 4.0);
+
+    const Point size{extent.x * grid.cellSize.x + grid.foldWidth, extent.y * grid.cellSize.y};
+    const Point spare = Point{grid.area.width(), grid.area.height()} - size;
+    frame.pan = {std::clamp(camera.pan.x, std::min(spare.x, 0.0), 0.0),
+                 std::clamp(camera.pan.y, std::min(spare.y, 0.0), 0.0)};
+    Point origin = grid.area.corner() + frame.pan;
+    if (hasSurround(frame)) origin = origin + size * (kTextureSurround / (1 + 2 * kTextureSurround));
+    grid.origin = {std::round(origin.x), std::round(origin.y)};
+  }
+
+  // Panes that leave room below move down together, titles and all.
+  void centreVertically() {
+    double spare = stage_.box.height();
+    for (const PaneFrame& frame : stage_.frames) {
+      if (frame.grid.pane->buffer) spare = std::min(spare, frame.grid.area.bottom - frame.grid.whole().bottom);
+    }
+    if (spare <= 0 || spare >= stage_.box.height()) return;
+    const double shift = std::floor(spare * 0.4);
+    for (PaneFrame& frame : stage_.frames) {
+      frame.box.top += shift;
+      frame.grid.area.top += shift;
+      frame.grid.origin.y += shift;
+    }
+  }
+
+  const Subject& subject_;
+  const View& view_;
+  bool isFetch_;
+  Stage stage_;
+};
+
+}  // namespace
+
+Stage layOutStage(const Subject& subject, const View& view, const Box& box) {
+  return Layouter(subject, view).layOut(box);
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,212 @@
+#include "app/picture/subject.hpp"
+
+#include "app/picture/cell_colour.hpp"
+#include "core/base/text.hpp"
+#include "core/edit/sampling_grid.hpp"
+#include "core/explain/describe.hpp"
+#include "core/model/texture_unit.hpp"
+#include "core/program/code.hpp"
+#include "core/trace/drawing_layout.hpp"
+
+namespace pitchlab {
+namespace {
+
+constexpr std::array kAddressModes{AddressMode::Clamp, AddressMode::Border, AddressMode::Wrap, AddressMode::Mirror};
+
+Pane paneOf(const Plan& plan, Side side, std::optional<BufferId> id) {
+  Pane pane;
+  pane.side = side;
+  pane.name = id ? excerpt(plan.buffers[*id].name) : "NULL";
+  if (!id || plan.buffers[*id].freedAt || plan.buffers[*id].size.isZero()) return pane;
+  pane.buffer = id;
+  pane.type = plan.buffers[*id].type;
+  pane.size = plan.buffers[*id].size;
+  pane.layout = drawingLayout(plan, *id);
+  pane.rowEnd = pane.layout.pitch;
+  return pane;
+}
+
+// Empty if the texture's rows overlap or leave the buffer, so that cells cannot stand for its texels.
+std::optional<Pane> texelPane(const Plan& plan, const Texture& texture) {
+  Pane pane = paneOf(plan, Side::Source, texture.buffer);
+  const Region region = texture.region();
+  if (!pane.buffer || region.isEmpty() || !region.fitsIn(pane.size)) return std::nullopt;
+  if (texture.resource == ResourceType::Linear) {
+    const bool isDense = pane.layout.pitch == pane.layout.rowBytes && (pane.layout.pitch % pane.type.size()).isZero();
+    return isDense && texture.offset.isZero() ? std::optional(pane) : std::nullopt;
+  }
+  if (region.pitch < region.width) return std::nullopt;
+  pane.start = region.offset;
+  pane.layout = {region.width, region.pitch, region.height, region.depth};
+  pane.rowEnd = region.width;
+  return pane;
+}
+
+Pane textureSourcePane(const Plan& plan, size_t textureStep) {
+  const PlannedStep& planned = plan.steps[textureStep];
+  if (const auto* creation = planned.as<TextureCreation>()) {
+    if (auto pane = texelPane(plan, plan.textures[creation->texture])) return *pane;
+  }
+  const bool onArray = planned.arguments.choice<ResourceType>({Role::ResourceType}) == ResourceType::Array;
+  return paneOf(plan, Side::Source,
+                planned.arguments.pointer(onArray ? Role::Array : Role::Pointer, Side::Source).buffer);
+}
+
+Pane accessPane(const Plan& plan, Side side, const Access& access) {
+  Pane pane = paneOf(plan, side, access.buffer);
+  pane.touched = access.region;
+  return pane;
+}
+
+Pane resultPane(const Plan& plan, size_t fetchStep) {
+  const auto& fetch = std::get<Fetch>(plan.steps[fetchStep].operation);
+  Pane pane = paneOf(plan, Side::Destination, fetch.result);
+  if (fetch.isDefined) pane.sampled = fetch.texture;
+  return pane;
+}
+
+class SubjectBuilder {
+ public:
+  explicit SubjectBuilder(const SubjectRequest& request) : scene_(request.scene), step_(request.step) {
+    subject_.request = request;
+    scene_.steps.resize(step_ + 1);
+    scene_.isExcerpt = true;
+  }
+
+  Result<Subject> run(BackendChoice backend) {
+    if (scene_.steps[step_].call->family == Family::Fetch) addTextureSteps();
+    auto run = runScene(scene_, backend);
+    if (!run) return Failure{run.error()};
+    subject_.run = std::move(*run);
+    choosePanes();
+    for (Pane& pane : subject_.panes) describe(pane);
+    subject_.account = accountOf(scene_, subject_.trace(), step_);
+    if (!subject_.run.gpuFailure.empty()) {
+      subject_.account.insert(subject_.account.begin(), {Tone::Alarm, tr("gpu.fell_back", subject_.run.gpuFailure)});
+    }
+    return std::move(subject_);
+  }
+
+ private:
+  size_t addStep(Step step, const std::string& name) {
+    step.set("name", nameNotIn(scene_, name));
+    scene_.steps.push_back(std::move(step));
+    return scene_.steps.size() - 1;
+  }
+
+  void addTextureSteps() {
+    const auto plan = planScene(scene_);
+    const auto* fetch = plan ? plan->steps[step_].as<Fetch>() : nullptr;
+    const auto textureStep = textureStepOf(scene_, step_);
+    if (fetch == nullptr || !fetch->isDefined || !fetch->texture || !textureStep) return;
+    const Texture& texture = plan->textures[*fetch->texture];
+    if (const auto source = texelPane(*plan, texture)) {
+      Step probe = scene_.steps[step_];
+      probe.at = SharedList(std::vector{fetchCoordinate(texture, source->matrix(), subject_.request.probe)});
+      subject_.probeStep = addStep(probe, "probe");
+      subject_.texture = fetch->texture;
+    }
+    if (!subject_.request.allAddressModes || texture.resource == ResourceType::Linear) return;
+    for (const AddressMode mode : kAddressModes) {
+      Step creation = scene_.steps[*textureStep];
+      for (int axis = 0; axis < texture.dimensions; ++axis) {
+        creation.set("addressMode." + std::to_string(axis), constantName(Role::AddressMode, mode));
+      }
+      Step sampling = scene_.steps[step_];
+      sampling.set("tex", scene_.steps[addStep(creation, "variant")].field("name"));
+      modeSteps_.push_back(addStep(sampling, sampling.field("name")));
+    }
+  }
+
+  void choosePanes() {
+    const Plan& plan = subject_.plan();
+    const PlannedStep& planned = subject_.planned();
+    std::vector<Pane>& panes = subject_.panes;
+    if (const auto* transfer = planned.as<Transfer>()) {
+      panes = {accessPane(plan, Side::Source, transfer->from), accessPane(plan, Side::Destination, transfer->to)};
+    } else if (const auto* fill = planned.as<Fill>()) {
+      panes = {accessPane(plan, Side::Destination, fill->to)};
+    } else if (const auto* allocation = planned.as<Allocation>()) {
+      panes = {paneOf(plan, Side::Source, allocation->buffer)};
+    } else if (planned.call().family == Family::CreateTexture) {
+      panes = {textureSourcePane(plan, step_)};
+    } else if (planned.call().family == Family::Fetch) {
+      panes = {textureSourcePane(plan, textureStepOf(scene_, step_).value_or(step_))};
+      if (modeSteps_.empty()) panes.push_back(resultPane(plan, step_));
+      for (const size_t step : modeSteps_) panes.push_back(resultPane(plan, step));
+    } else {
+      panes = {
+          paneOf(plan, Side::Destination, planned.arguments[planned.call().parameters.front().slot].pointer.buffer)};
+    }
+  }
+
+  // Equal values get equal colours on both sides.
+  ValueRange rangeOf(const Pane& pane, BufferId id) const {
+    const Pane& source = subject_.panes.front();
+    if (&pane == &source || !source.buffer || source.type.scalar != pane.type.scalar) {
+      return valueRangeOf(pane.matrix(), pane.type, subject_.contents(id));
+    }
+    return source.range;
+  }
+
+  void describe(Pane& pane) const {
+    if (!pane.buffer) {
+      pane.caption = tr("pane.no_memory");
+      return;
+    }
+    pane.range = rangeOf(pane, *pane.buffer);
+    pane.caption = bufferSummary(subject_.trace(), *pane.buffer, pane.layout);
+    if (modeSteps_.empty() || !pane.sampled) return;
+    const Texture& texture = subject_.plan().textures[*pane.sampled];
+    pane.name = addressModeName(texture.addressModes[0]);
+    pane.caption = effectiveAddressMode(texture, 0) == texture.addressModes[0] ? "" : tr("pane.acts_as_clamp");
+  }
+
+  Scene scene_;
+  size_t step_;
+  Subject subject_;
+  std::vector<size_t> modeSteps_;
+};
+
+}  // namespace
+
+Result<Subject> runSubject(const SubjectRequest& request, BackendChoice backend) {
+  if (request.step >= request.scene.steps.size()) return Failure{tr("pane.no_steps")};
+  return SubjectBuilder(request).run(backend);
+}
+
+Coordinate fetchCoordinate(const Texture& texture, const Matrix& source, const Coordinate& texels) {
+  if (texture.resource == ResourceType::Linear) {
+    return {std::floor(texels[1]) * static_cast<double>(source.columns) + std::floor(texels[0]), 0, 0};
+  }
+  Coordinate fetched{};
+  for (size_t axis = 0; std::cmp_less(axis, texture.dimensions); ++axis) {
+    fetched.at(axis) = texels.at(axis) / (texture.normalizedCoords ? static_cast<double>(texture.size.at(axis)) : 1);
+  }
+  return fetched;
+}
+
+Coordinate texelCoordinate(const Texture& texture, const Matrix& source, const Coordinate& fetched) {
+  if (texture.resource == ResourceType::Linear) {
+    const int64_t index = fetchIndex(fetched[0]);
+    return {static_cast<double>(floorModulo(index, source.columns)) + 0.5,
+            static_cast<double>(floorDivide(index, source.columns)) + 0.5, 0};
+  }
+  Coordinate texels{0.5, 0.5, 0.5};
+  for (size_t axis = 0; std::cmp_less(axis, texture.dimensions); ++axis) {
+    texels.at(axis) = fetched.at(axis) * (texture.normalizedCoords ? static_cast<double>(texture.size.at(axis)) : 1);
+  }
+  return texels;
+}
+
+std::string addressModeName(AddressMode mode) {
+  switch (mode) {
+    case AddressMode::Wrap: return tr("mode.wrap");
+    case AddressMode::Clamp: return tr("mode.clamp");
+    case AddressMode::Mirror: return tr("mode.mirror");
+    case AddressMode::Border: break;
+  }
+  return tr("mode.border");
+}
+
+}  // namespace pitchlab

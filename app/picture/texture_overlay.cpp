@@ -1,0 +1,91 @@
+#include "app/picture/texture_overlay.hpp"
+
+#include "app/picture/grid_drawing.hpp"
+#include "core/model/texture_unit.hpp"
+
+namespace pitchlab {
+namespace {
+
+constexpr size_t kMostPoints = 1600;
+
+// Where a tap would lie if no address mode had moved it.
+Box boxBeforeAddressing(const Grid& grid, const Tap& tap) {
+  const auto real = [&](size_t axis) { return static_cast<double>(tap.index.at(axis)); };
+  const Point corner = pointOfTexels(grid, {real(0), real(1), real(2)});
+  return {corner.x, corner.y, corner.x + grid.cellSize.x, corner.y + grid.cellSize.y};
+}
+
+void drawGridOutline(Picture& picture, const std::vector<Point>& points, size_t columns) {
+  if (columns < 2 || points.size() % columns != 0 || points.size() == columns) return;
+  const Point first = points.front();
+  picture.add(PathShape{
+      {first, points[columns - 1], points.back(), points[points.size() - columns], first}, theme().y.faded(0.7), 1.5});
+}
+
+}  // namespace
+
+Point pointOfTexels(const Grid& source, const Coordinate& texels) {
+  const Layout& layout = source.pane->layout;
+  const double slice = std::clamp(std::floor(texels[2]), 0.0, static_cast<double>(layout.depth - 1));
+  return source.origin + Point{texels[0] * source.cellSize.x,
+                               (texels[1] + slice * static_cast<double>(layout.height)) * source.cellSize.y};
+}
+
+Coordinate texelsAtPoint(const Grid& source, Point point) {
+  const auto height = static_cast<double>(source.pane->layout.height);
+  const double row = source.rowAt(point.y);
+  const double slice = std::clamp(std::floor(row / height), 0.0, static_cast<double>(source.pane->layout.depth - 1));
+  return {(point.x - source.origin.x) / source.cellSize.x, row - slice * height, slice + 0.5};
+}
+
+void drawSamplePoints(Picture& picture, const Subject& subject, const Stage& stage) {
+  const auto* fetch = subject.planned().as<Fetch>();
+  if (fetch == nullptr || !subject.texture) return;
+  const Texture& texture = subject.plan().textures[*subject.texture];
+  const Grid& grid = stage.frames.front().grid;
+  picture.clip(grid.area);
+  picture.outline(grid.whole(), theme().muted, 1.5);
+  if (texture.resource != ResourceType::Linear) {
+    std::vector<Point> points;
+    const Matrix source = grid.pane->matrix();
+    for (const Coordinate& at : fetch->at.items())
+      points.push_back(pointOfTexels(grid, texelCoordinate(texture, source, at)));
+    const bool isGrid = !subject.request.scene.steps[subject.request.step].field("sampleScale").empty();
+    if (isGrid) drawGridOutline(picture, points, static_cast<size_t>(subject.panes[1].matrix().columns));
+    if (points.size() > kMostPoints) points.resize(isGrid ? 0 : kMostPoints);
+    // Among the cells' numbers, a grid's dots would read as decimal points.
+    const bool sparesCells = isGrid && showsCellTexts(grid);
+    for (const Point point : points) {
+      if (!sparesCells || !grid.whole().contains(point))
+        picture.fill(Box::around(point, isGrid ? 1 : 2), theme().y.faded(isGrid ? 0.55 : 1));
+    }
+  }
+  picture.clip({});
+}
+
+void drawProbe(Picture& picture, const Subject& subject, const Stage& stage) {
+  if (!subject.probeStep || !subject.texture) return;
+  const Texture& texture = subject.plan().textures[*subject.texture];
+  const Grid& grid = stage.frames.front().grid;
+  const Coordinate& at = std::get<Fetch>(subject.plan().steps[*subject.probeStep].operation).at.items().front();
+  const Footprint footprint = footprintOf(texture, at);
+  const Point probe = pointOfTexels(grid, subject.request.probe);
+  picture.clip(grid.area.grown(9));
+  for (const Tap& tap : footprint.taps()) {
+    if (tap.weight == 0) continue;
+    if (texture.resource != ResourceType::Linear && (!tap.offset || tap.index != tap.texel)) {
+      picture.outline(boxBeforeAddressing(grid, tap), theme().width.faded(0.55), 1);
+    }
+    if (!tap.offset) continue;
+    const Box texel = grid.cellBoxOf(*tap.offset);
+    picture.outline(texel, theme().width, 2.5);
+    if (!texel.grown(grid.cellSize.x * 0.6).contains(probe))
+      picture.line(probe, texel.centre(), theme().width.faded(0.6), 1.5);
+  }
+  picture.fill(Box::around(probe, 8), theme().canvas, 8);
+  picture.fill(Box::around(probe, 6), theme().width, 6);
+  picture.fill(Box::around(probe, 2), theme().canvas, 2);
+  picture.clip({});
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,63 @@
+#include "app/picture/theme.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/base/assets.hpp"
+
+namespace pitchlab {
+
+Colour Theme::of(Slot argument) const {
+  switch (argument.role) {
+    case Role::X: return x;
+    case Role::Y: return y;
+    case Role::Width: return width;
+    case Role::Height: return height;
+    case Role::Pitch: return pitch;
+    case Role::AddressMode: return argument.index == 0 ? x : y;
+    case Role::Filter: return width;
+    case Role::ReadMode: return height;
+    case Role::Normalized: return pitch;
+    default: return ink;
+  }
+}
+
+const Theme& theme() {
+  static const Theme light = [] {
+    const auto json = nlohmann::json::parse(embeddedFile("assets/themes/light.json"));
+    const auto read = [&](const char* name) {
+      const unsigned long rgb = std::stoul(json.at(name).get<std::string>().substr(1), nullptr, 16);
+      return Colour{static_cast<uint8_t>(rgb >> 16U), static_cast<uint8_t>(rgb >> 8U), static_cast<uint8_t>(rgb)};
+    };
+    return Theme{.canvas = read("canvas"),
+                 .panel = read("panel"),
+                 .rule = read("rule"),
+                 .hovered = read("hovered"),
+                 .selected = read("selected"),
+                 .ink = read("ink"),
+                 .muted = read("muted"),
+                 .faint = read("faint"),
+                 .accent = read("accent"),
+                 .good = read("good"),
+                 .goodFill = read("goodFill"),
+                 .caution = read("caution"),
+                 .cautionFill = read("cautionFill"),
+                 .alarm = read("alarm"),
+                 .alarmFill = read("alarmFill"),
+                 .highlight = read("highlight"),
+                 .lowValue = read("lowValue"),
+                 .highValue = read("highValue"),
+                 .notANumber = read("notANumber"),
+                 .emptyCell = read("emptyCell"),
+                 .padding = read("padding"),
+                 .hatch = read("hatch"),
+                 .looseByte = read("looseByte"),
+                 .x = read("x"),
+                 .y = read("y"),
+                 .width = read("width"),
+                 .height = read("height"),
+                 .pitch = read("pitch")};
+  }();
+  return light;
+}
+
+}  // namespace pitchlab

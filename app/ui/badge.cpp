@@ -1,0 +1,47 @@
+#include "app/ui/badge.hpp"
+
+#include "core/base/text.hpp"
+
+namespace pitchlab {
+namespace {
+
+Badge modelBadge(const Subject* subject, const Runner& runner) {
+  const Result<Gpu>* gpu = runner.gpu();
+  Badge badge{tr("badge.model"), tr("badge.model_chosen"), theme().muted, theme().hovered};
+  if (subject != nullptr && !subject->run.gpuFailure.empty()) {
+    return {tr("badge.gpu_failed"), tr("gpu.fell_back", subject->run.gpuFailure), theme().alarm, theme().alarmFill};
+  }
+  if (runner.isStartingCuda() || (gpu != nullptr && *gpu)) {
+    badge.text = tr("badge.starting");
+    badge.explanation = tr("badge.starting.tip");
+  } else if (gpu != nullptr) {
+    badge.text = tr("badge.no_gpu");
+    badge.explanation = tr("badge.no_gpu.tip", gpu->error());
+  }
+  return badge;
+}
+
+}  // namespace
+
+Badge badgeFor(const Subject* subject, const Runner& runner, const ShownBuffers& buffers) {
+  const Result<Gpu>* gpu = runner.gpu();
+  if (subject == nullptr || subject->trace().backend == Backend::Model || gpu == nullptr)
+    return modelBadge(subject, runner);
+
+  const Trace& trace = subject->trace();
+  const bool usesInterop = buffers.route() == Route::Interop;
+  const std::string lead = (*gpu)->name + " · " + (usesInterop ? tr("badge.interop") : tr("badge.read_back")) + " · ";
+  const std::string route = usesInterop ? tr("badge.interop.tip") : tr("badge.read_back.tip", buffers.whyNoInterop());
+  if (!trace.disagreements.empty()) {
+    return {lead + tr("badge.disagrees"), joined(trace.disagreements, "\n"), theme().alarm, theme().alarmFill};
+  }
+  const auto keptOff = std::ranges::find(trace.steps, Backend::Model, &StepResult::ranOn);
+  if (keptOff != trace.steps.end()) {
+    const int64_t step =
+        std::min<int64_t>(keptOff - trace.steps.begin(), static_cast<int64_t>(subject->request.step)) + 1;
+    return {tr("badge.kept_off", step), tr("badge.kept_off.tip", (*gpu)->name), theme().caution, theme().cautionFill};
+  }
+  return {lead + tr("badge.agrees"), route, theme().good, theme().goodFill};
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,131 @@
+#include "app/ui/canvas.hpp"
+
+#include "app/ui/widgets.hpp"
+#include "core/edit/controls.hpp"
+
+namespace pitchlab {
+namespace {
+
+constexpr double kGrabRadius = 9;
+
+std::optional<Handle> handleAt(const Subject& subject, const PaneFrame& frame, Point pointer) {
+  std::optional<Handle> nearest;
+  double distance = kGrabRadius;
+  for (const Handle& handle : handlesOf(subject, frame)) {
+    if ((handle.at - pointer).length() >= distance) continue;
+    distance = (handle.at - pointer).length();
+    nearest = handle;
+  }
+  return nearest;
+}
+
+bool isOnRectangle(const Subject& subject, const Grid& grid, Point pointer) {
+  if (!grid.pane->touched || !hasRectangleControls(subject.planned().call()) || !grid.area.contains(pointer))
+    return false;
+  return std::ranges::any_of(grid.boxesOf(*grid.pane->touched),
+                             [&](const Box& box) { return box.grown(2).contains(pointer); });
+}
+
+ImGuiMouseCursor cursorFor(const Handle& handle) {
+  if (handle.vertical == 0) return ImGuiMouseCursor_ResizeEW;
+  if (handle.horizontal == 0) return ImGuiMouseCursor_ResizeNS;
+  return handle.horizontal == handle.vertical ? ImGuiMouseCursor_ResizeNWSE : ImGuiMouseCursor_ResizeNESW;
+}
+
+// Keeps the byte under the pointer where it is.
+void zoom(View& view, const Subject& subject, const Stage& stage, size_t pane, Point pointer, double factor) {
+  const Grid& before = stage.frames[pane].grid;
+  const double column = before.columnAt(pointer.x);
+  const double row = before.rowAt(pointer.y);
+  Camera& camera = view.cameras.at(View::cameraOf(pane));
+  camera.zoom = std::clamp(camera.zoom * factor, 1.0, stage.frames[pane].largestZoom);
+  const PaneFrame frame = layOutStage(subject, view, stage.box).frames[pane];
+  const Bytes byte(floorToInteger(column));
+  const double x = std::lerp(frame.grid.xOf(byte), frame.grid.xOf(byte + Bytes(1)), column - byte.asReal());
+  camera.pan = frame.pan + pointer - Point{x, frame.grid.origin.y + row * frame.grid.cellSize.y};
+}
+
+}  // namespace
+
+void Canvas::handleInput(Workspace& workspace, const Toolbox& toolbox, const std::shared_ptr<const Subject>& subject,
+                         const Box& box) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const Point pointer = pointOf(io.MousePos);
+  View& view = workspace.view();
+  ImGui::SetCursorScreenPos(vectorOf(box.corner()));
+  ImGui::SetNextItemAllowOverlap();
+  ImGui::InvisibleButton(
+      "canvas", vectorOf({std::max(box.width(), 1.0), std::max(box.height(), 1.0)}),
+      ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+  view.showsHandles = toolbox.tool == Tool::Select;
+  view.pointer.reset();
+  if (gesture_) {
+    if (ImGui::IsMousePosValid()) gesture_->moveTo(workspace, pointer, io.KeyShift);
+    if (ImGui::IsItemActive()) return;
+    gesture_.reset();
+    view.frozenOpenBytes.reset();
+    return;
+  }
+  if (!subject || !ImGui::IsItemHovered()) return;
+
+  view.pointer = pointer;
+  const Stage stage = layOutStage(*subject, view, box);
+  const auto frame =
+      std::ranges::find_if(stage.frames, [&](const PaneFrame& each) { return each.box.contains(pointer); });
+  if (frame == stage.frames.end() || !frame->grid.pane->buffer) return;
+  const auto pane = static_cast<size_t>(frame - stage.frames.begin());
+  if (toolbox.tool == Tool::Select) {
+    if (const auto handle = handleAt(*subject, *frame, pointer)) {
+      ImGui::SetMouseCursor(cursorFor(*handle));
+      view.pointer.reset();
+    } else if (isOnRectangle(*subject, frame->grid, pointer)) {
+      ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
+    }
+  }
+  if (io.MouseWheel != 0) zoom(view, *subject, stage, pane, pointer, std::pow(1.3, io.MouseWheel));
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Right) || ImGui::IsMouseClicked(ImGuiMouseButton_Middle)) {
+    gesture_ = pan(pointer, View::cameraOf(pane));
+  }
+  const bool isCurrent =
+      subject->request.step == workspace.snapshot()->step && subject->request.scene == workspace.document().scene();
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && isCurrent)
+    press(workspace, toolbox, {subject, frame->grid, pointer}, stage, pane);
+}
+
+void Canvas::press(Workspace& workspace, const Toolbox& toolbox, const GestureStart& start, const Stage& stage,
+                   size_t pane) {
+  const Subject& subject = *start.subject;
+  const auto cell = start.grid.cellOffsetAt(start.pointer);
+  const bool selects = toolbox.tool == Tool::Select;
+  if (cell && (toolbox.tool == Tool::Type || (selects && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)))) {
+    editor_.open(pane, start.grid.cellAt(start.pointer));
+  } else if (cell && !selects) {
+    auto channels = parseCellValue(toolbox.value, start.grid.pane->type);
+    if (channels) gesture_ = drawWith(start, toolbox.tool, std::move(*channels));
+    if (!channels) workspace.notice = Notice{channels.error()};
+  } else if (selects && subject.probeStep) {
+    gesture_ = dragProbe(start);
+  } else if (const auto handle = handleAt(subject, stage.frames[pane], start.pointer);
+             selects && (handle || isOnRectangle(subject, start.grid, start.pointer))) {
+    gesture_ = dragRectangle(start, handle);
+    workspace.view().frozenOpenBytes = {stage.frames.front().grid.openBytes, stage.frames.back().grid.openBytes};
+  } else {
+    gesture_ = pan(start.pointer, View::cameraOf(pane));
+  }
+  if (gesture_) gesture_->moveTo(workspace, start.pointer, ImGui::GetIO().KeyShift);
+}
+
+void Canvas::draw(Workspace& workspace, const Subject& subject, const Box& box, CellPainter cells) {
+  View& view = workspace.view();
+  const Stage stage = layOutStage(subject, view, box);
+  for (size_t pane = 0; pane < std::min(stage.frames.size(), view.cameras.size()); ++pane) {
+    Camera& camera = view.cameras.at(pane);
+    camera = {std::min(camera.zoom, stage.frames[pane].largestZoom), stage.frames[pane].pan};
+  }
+  Picture picture = newPicture();
+  drawStage(picture, subject, view, stage);
+  paint(picture, cells);
+  editor_.draw(workspace, subject, stage);
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,79 @@
+#include "app/ui/cell_editor.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "app/picture/hover.hpp"
+#include "app/ui/painter.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+
+namespace pitchlab {
+
+void CellEditor::open(size_t pane, Cell cell) {
+  pane_ = pane;
+  cell_ = cell;
+  isOpening_ = needsFocus_ = needsText_ = true;
+}
+
+void CellEditor::commit(Workspace& workspace, const Subject& subject, const Pane& pane) {
+  const Matrix matrix = pane.matrix();
+  const auto channels = parseCellValue(text_, pane.type);
+  const auto scene =
+      channels ? paintCells(workspace.document().scene(), subject.plan(), matrix, std::span(&cell_, 1), *channels)
+               : Failure{channels.error()};
+  const auto edited = scene ? workspace.tryEdit(*scene) : Failure{scene.error()};
+  needsFocus_ = true;
+  if (!edited) {
+    refusal_ = edited.error();
+    return;
+  }
+  workspace.endGesture();
+  cell_ = cell_.column + 1 < matrix.columns ? Cell{cell_.column + 1, cell_.row} : Cell{0, cell_.row + 1};
+  needsText_ = true;
+  if (!matrix.contains(cell_)) ImGui::CloseCurrentPopup();
+}
+
+void CellEditor::draw(Workspace& workspace, const Subject& subject, const Stage& stage) {
+  // The mouse must be up first, or the canvas would keep the keyboard from the field.
+  if (isOpening_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    ImGui::OpenPopup("cell");
+    isOpening_ = false;
+  }
+  if (!ImGui::IsPopupOpen("cell") || pane_ >= stage.frames.size()) return;
+  const Grid& grid = stage.frames[pane_].grid;
+  const Pane& pane = *grid.pane;
+  if (!pane.buffer) return;
+  const Bytes offset = pane.matrix().offsetOf(cell_);
+  const Contents& contents = subject.contents(*pane.buffer);
+  if (std::exchange(needsText_, false)) {
+    const bool isWritten =
+        Region{offset, pane.type.size()}.fitsIn(pane.size) && contents.isWritten(offset, pane.type.size());
+    text_ = isWritten ? joined(channelTexts(pane.type, contents.at(offset), Radix::Decimal), ", ") : "";
+    refusal_.clear();
+  }
+  const Box box = grid.cellBoxOf(offset).within(grid.area);
+  Picture picture = newPicture();
+  if (!box.isEmpty()) picture.outline(box, theme().highlight, 3.5);
+  paint(picture);
+
+  ImGui::SetNextWindowPos(
+      vectorOf({std::clamp(box.left, stage.box.left, std::max(stage.box.right - 250, stage.box.left)),
+                std::clamp(box.bottom, stage.box.top, stage.box.bottom) + 6}));
+  if (!ImGui::BeginPopup("cell", ImGuiWindowFlags_NoMove)) return;
+  {
+    const FontScope font(Font::Mono, 15);
+    plainText(cellName(pane, offset) + " =", theme().muted);
+    ImGui::SetNextItemWidth(210);
+    if (std::exchange(needsFocus_, false)) ImGui::SetKeyboardFocusHere();
+    const bool entered =
+        ImGui::InputText("##value", &text_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    finishControl({"cell", "", tr("tool.type.tip")});
+    if (entered) commit(workspace, subject, pane);
+  }
+  if (!refusal_.empty()) wrappedText(refusal_, theme().alarm);
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,82 @@
+#include "app/ui/file_commands.hpp"
+
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+
+namespace pitchlab {
+
+void FileCommands::chooseAndOpen() {
+  dialog_.open(FileDialog::Purpose::Open, workspace_.document().path(),
+               [this](const std::string& path) { return open(path); });
+}
+
+Result<Done> FileCommands::open(const std::string& path) {
+  const auto document = Workspace::load(path);
+  if (!document) return Failure{document.error()};
+  afterSecuring(Workspace::tabFor(document->scene()), [this, loaded = *document] {
+    // Saving first may have replaced this very file.
+    const auto fresh = loaded.path() == workspace_.document().path() ? Workspace::load(loaded.path()) : loaded;
+    workspace_.open(fresh ? *fresh : loaded);
+  });
+  return Done{};
+}
+
+void FileCommands::save(const std::function<void()>& then) {
+  const std::string path = workspace_.document().path();
+  if (path.empty()) {
+    saveAs(then);
+  } else if (const auto saved = workspace_.saveAs(path); !saved) {
+    workspace_.notice = Notice{saved.error()};
+  } else if (then) {
+    then();
+  }
+}
+
+void FileCommands::saveAs(const std::function<void()>& then) {
+  dialog_.open(FileDialog::Purpose::Save, workspace_.document().path(), [this, then](const std::string& path) {
+    auto saved = workspace_.saveAs(path);
+    if (saved && then) then();
+    return saved;
+  });
+}
+
+void FileCommands::quit() {
+  const Tab other = workspace_.tab() == Tab::Copy ? Tab::Texture : Tab::Copy;
+  afterSecuring(workspace_.tab(), [this, other] { afterSecuring(other, [this] { hasQuit_ = true; }); });
+}
+
+void FileCommands::afterSecuring(Tab tab, std::function<void()> action) {
+  if (!workspace_.needsSaving(tab)) {
+    action();
+    return;
+  }
+  workspace_.switchTo(tab);
+  waiting_ = std::move(action);
+  isAsking_ = true;
+}
+
+void FileCommands::drawQuestion() {
+  if (std::exchange(isAsking_, false)) ImGui::OpenPopup("unsaved");
+  if (!beginDialog("unsaved", tr("unsaved.title"))) return;
+  wrappedText(tr("unsaved.question", workspace_.tab() == Tab::Copy ? tr("tab.copy") : tr("tab.texture")), theme().ink);
+  ImGui::Spacing();
+  const bool saves = button("unsaved.save", true, 96);
+  ImGui::SameLine();
+  const bool discards = button("unsaved.discard", false, 96);
+  ImGui::SameLine();
+  const bool cancels = button("dialog.cancel", false, 96) || ImGui::IsKeyPressed(ImGuiKey_Escape);
+  if (saves || discards || cancels) {
+    ImGui::CloseCurrentPopup();
+    const auto action = std::exchange(waiting_, {});
+    if (saves) save(action);
+    if (discards) action();
+  }
+  ImGui::EndPopup();
+}
+
+void FileCommands::drawDialogs() {
+  dialog_.draw();
+  drawQuestion();
+}
+
+}  // namespace pitchlab

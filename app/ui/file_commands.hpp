@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/ui/file_dialog.hpp"
+#include "app/ui/workspace.hpp"
+
+namespace pitchlab {
+
+// Open, save and quit, with the dialogs that keep them from losing work.
+class FileCommands {
+ public:
+  explicit FileCommands(Workspace& workspace) : workspace_(workspace) {}
+
+  void chooseAndOpen();
+  // A file that cannot be opened leaves the open scenes alone.
+  Result<Done> open(const std::string& path);
+  void save(const std::function<void()>& then = {});
+  void saveAs(const std::function<void()>& then = {});
+  void quit();
+
+  bool hasQuit() const { return hasQuit_; }
+  void drawDialogs();
+
+ private:
+  void afterSecuring(Tab tab, std::function<void()> action);
+  void drawQuestion();
+
+  Workspace& workspace_;
+  FileDialog dialog_;
+  // What happens once the user has said what to do with unsaved changes.
+  std::function<void()> waiting_;
+  bool isAsking_ = false;
+  bool hasQuit_ = false;
+};
+
+}  // namespace pitchlab

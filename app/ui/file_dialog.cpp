@@ -1,0 +1,124 @@
+#include "app/ui/file_dialog.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <cstdlib>
+
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+
+namespace pitchlab {
+
+namespace fs = std::filesystem;
+
+bool beginDialog(const char* id, const std::string& title) {
+  if (!ImGui::IsPopupOpen(id)) return false;
+  ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * ImVec2(0.5F, 0.14F), ImGuiCond_Always, {0.5F, 0});
+  ImGui::SetNextWindowSize({560, 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {20, 18});
+  const bool isOpen = ImGui::BeginPopupModal(
+      id, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+  ImGui::PopStyleVar();
+  if (isOpen) labelText(title, {Font::SansBold, 19, theme().ink}, ImGui::GetContentRegionAvail().x);
+  return isOpen;
+}
+
+void FileDialog::open(Purpose purpose, const std::string& suggestion, UsePath use) {
+  purpose_ = purpose;
+  use_ = std::move(use);
+  std::error_code error;
+  if (!suggestion.empty()) folder_ = fs::absolute(suggestion, error).parent_path();
+  enter(folder_.empty() ? fs::current_path(error) : folder_);
+  name_ = suggestion.empty() ? "scene.json" : fs::path(suggestion).filename().string();
+  if (purpose == Purpose::Open) name_.clear();
+  isOpening_ = true;
+}
+
+void FileDialog::enter(const fs::path& folder) {
+  std::error_code error;
+  folder_ = fs::weakly_canonical(folder, error);
+  entries_ = {{false, ".."}};
+  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    std::error_code unknown;
+    const bool isFile = !entry->is_directory(unknown);
+    const std::string name = entry->path().filename().string();
+    if (!name.starts_with('.') && (!isFile || name.ends_with(".json"))) entries_.push_back({isFile, name});
+  }
+  std::sort(entries_.begin() + 1, entries_.end());
+  problem_ = error ? error.message() : "";
+  replacing_.clear();
+  needsFocus_ = true;
+}
+
+bool FileDialog::drawEntries() {
+  bool isChosen = false;
+  std::optional<fs::path> entered;
+  ImGui::BeginChild("entries", {0, std::min(ImGui::GetIO().DisplaySize.y * 0.36F, 320.0F)}, ImGuiChildFlags_Borders);
+  for (const Entry& entry : entries_) {
+    const std::string label = withoutControlCharacters(entry.name) + (entry.isFile ? "" : "/");
+    if (!listItem({"entry/" + entry.name, label, entry.isFile ? tr("dialog.file") : tr("dialog.folder")},
+                  entry.name == name_))
+      continue;
+    const bool isSecondClick = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+    if (entry.isFile) {
+      isChosen = isSecondClick && name_ == entry.name;
+      name_ = entry.name;
+    } else if (!isSecondClick) {
+      entered = folder_ / entry.name;
+    }
+  }
+  ImGui::EndChild();
+  if (entered) enter(*entered);
+  return isChosen;
+}
+
+bool FileDialog::submit() {
+  const char* home = std::getenv("HOME");
+  fs::path path = name_.starts_with("~/") && home != nullptr ? fs::path(home) / name_.substr(2) : folder_ / name_;
+  std::error_code error;
+  needsFocus_ = true;
+  if (fs::is_directory(path, error)) {
+    enter(path);
+    name_.clear();
+    return false;
+  }
+  if (purpose_ == Purpose::Save) {
+    if (!path.has_extension()) path += ".json";
+    if (fs::exists(path, error) && std::exchange(replacing_, path) != path) {
+      problem_ = tr("dialog.replace", withoutControlCharacters(path.filename().string()));
+      return false;
+    }
+  }
+  // `use` may open this dialog again for the next file.
+  const UsePath use = use_;
+  const auto used = use(path.string());
+  if (!used) problem_ = used.error();
+  return static_cast<bool>(used);
+}
+
+void FileDialog::draw() {
+  if (std::exchange(isOpening_, false)) ImGui::OpenPopup("file");
+  const bool saves = purpose_ == Purpose::Save;
+  if (!beginDialog("file", saves ? tr("dialog.save_title") : tr("dialog.open_title"))) return;
+  labelText(withoutControlCharacters(folder_.string()), {Font::Mono, 14, theme().muted},
+            ImGui::GetContentRegionAvail().x);
+  bool isSubmitted = drawEntries();
+  ImGui::SetNextItemWidth(-1);
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(needsFocus_, false)) ImGui::SetKeyboardFocusHere();
+  if (ImGui::InputTextWithHint("##name", tr("dialog.name").c_str(), &name_,
+                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
+    isSubmitted = true;
+  }
+  finishControl("dialog.name");
+  if (!problem_.empty()) wrappedText(problem_, theme().alarm);
+  ImGui::Spacing();
+  if (button(saves ? "dialog.save" : "dialog.open", true, 96)) isSubmitted = true;
+  ImGui::SameLine();
+  const bool isCancelled = button("dialog.cancel", false, 96) || ImGui::IsKeyPressed(ImGuiKey_Escape);
+  if (isCancelled || (isSubmitted && !name_.empty() && submit())) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace pitchlab

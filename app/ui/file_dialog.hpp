@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/base/result.hpp"
+
+namespace pitchlab {
+
+// Asks for a scene file. Stays open, showing the cause, if `use` fails.
+class FileDialog {
+ public:
+  enum class Purpose : uint8_t { Open, Save };
+  using UsePath = std::function<Result<Done>(const std::string&)>;
+
+  // `suggestion` may be empty.
+  void open(Purpose purpose, const std::string& suggestion, UsePath use);
+  void draw();
+
+ private:
+  struct Entry {
+    bool isFile;
+    std::string name;
+    auto operator<=>(const Entry&) const = default;
+  };
+
+  void enter(const std::filesystem::path& folder);
+  bool drawEntries();
+  bool submit();
+
+  Purpose purpose_ = Purpose::Open;
+  UsePath use_;
+  std::filesystem::path folder_;
+  std::vector<Entry> entries_;
+  std::string name_;
+  std::string problem_;
+  // The file that the user has been warned about replacing.
+  std::filesystem::path replacing_;
+  bool isOpening_ = false;
+  bool needsFocus_ = false;
+};
+
+// If this gives true, draw the contents and call ImGui::EndPopup().
+bool beginDialog(const char* id, const std::string& title);
+
+}  // namespace pitchlab

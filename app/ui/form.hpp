@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/ui/widgets.hpp"
+#include "app/ui/workspace.hpp"
+
+// The sidebar's panels. Each draws from a snapshot and hands its edits to the workspace.
+namespace pitchlab {
+
+inline constexpr float kLabelWidth = 104;
+
+void sidebar(Workspace& workspace, const Subject* subject);
+
+void stepsPanel(Workspace& workspace, const Snapshot& open, const Subject* subject);
+void memoryPanel(Workspace& workspace, const Snapshot& open);
+// Where the source or the destination lives.
+void homeRow(Workspace& workspace, const Snapshot& open, const Bench& bench, Side side);
+void rectanglePanel(Workspace& workspace, const Snapshot& open);
+void texturePanel(Workspace& workspace, const Snapshot& open, size_t textureStep);
+void samplingPanel(Workspace& workspace, const Snapshot& open);
+void argumentsPanel(Workspace& workspace, const Snapshot& open);
+
+// Starts a row of the form.
+void rowLabel(const std::string& text);
+void argumentLabel(const std::string& text, Slot argument);
+// A text field whose refusals show below it while typing, and as a notice afterwards.
+void formField(Workspace& workspace, const Control& control, const std::string& current, float width, Accept when,
+               const AcceptText& accept);
+// A dropdown of a parameter's CUDA constants.
+void constantRow(Workspace& workspace, const Snapshot& open, const Parameter& parameter);
+std::string argumentHelp(const CallInfo& call, Slot argument);
+
+}  // namespace pitchlab

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "app/picture/subject.hpp"
+#include "core/gpu/gpu.hpp"
+
+namespace pitchlab {
+
+// Runs subjects off the window's thread. A request replaces any that has not started, so the latest edit
+// wins. CUDA starts on a thread of its own; until then the model answers, and afterwards the last request
+// runs again on the GPU.
+class Runner {
+ public:
+  using Outcome = Result<std::shared_ptr<const Subject>>;
+
+  // `wake` is called from other threads whenever there is news.
+  Runner(BackendChoice choice, std::function<void()> wake);
+  ~Runner();
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+
+  void request(SubjectRequest request);
+  // Gives the newest outcome not yet taken, waiting a little for a run that is under way.
+  std::optional<Outcome> take(std::chrono::milliseconds patience);
+
+  bool isIdle() const;
+  bool isStartingCuda() const;
+  // Null while CUDA is starting, and if the model was chosen.
+  const Result<Gpu>* gpu() const;
+
+ private:
+  void work();
+  void startCuda();
+
+  std::function<void()> wake_;
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::optional<SubjectRequest> latest_;
+  std::optional<Outcome> outcome_;
+  const Result<Gpu>* gpu_ = nullptr;
+  bool isPending_ = false;
+  bool isRunning_ = false;
+  bool isStartingCuda_;
+  bool isStopping_ = false;
+  std::thread worker_;
+  std::thread cudaStarter_;
+};
+
+}  // namespace pitchlab

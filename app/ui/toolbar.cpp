@@ -1,0 +1,88 @@
+#include "app/ui/canvas.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/edit/patterns.hpp"
+
+namespace pitchlab {
+namespace {
+
+struct ToolButton {
+  Tool tool;
+  const char* key;
+  ImGuiKey shortcut;
+};
+
+constexpr std::array<ToolButton, 6> kTools{{{Tool::Select, "tool.select", ImGuiKey_V},
+                                            {Tool::Brush, "tool.brush", ImGuiKey_B},
+                                            {Tool::Line, "tool.line", ImGuiKey_L},
+                                            {Tool::Rectangle, "tool.rectangle", ImGuiKey_R},
+                                            {Tool::Fill, "tool.fill", ImGuiKey_F},
+                                            {Tool::Type, "tool.type", ImGuiKey_T}}};
+
+constexpr std::array<std::pair<Pattern, const char*>, 5> kPatterns{{{Pattern::Index, "pattern.index"},
+                                                                    {Pattern::Gradient, "pattern.gradient"},
+                                                                    {Pattern::Checker, "pattern.checker"},
+                                                                    {Pattern::Letter, "pattern.letter"},
+                                                                    {Pattern::Zeros, "pattern.zeros"}}};
+
+bool pressed(ImGuiKey key) {
+  const bool isBusy =
+      ImGui::IsAnyItemActive() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
+  return !isBusy && ImGui::GetIO().KeyMods == 0 && ImGui::IsKeyPressed(key, false);
+}
+
+void patternMenu(Workspace& workspace, const Subject* subject) {
+  ImGui::BeginDisabled(subject == nullptr || !subject->panes.front().buffer);
+  const bool isOpen = beginMenu("pattern.menu");
+  if (isOpen) {
+    for (const auto& [pattern, key] : kPatterns) {
+      if (!listItem(key, false) || subject == nullptr || subject->request.scene != workspace.document().scene())
+        continue;
+      workspace.edit(applyPattern(subject->request.scene, subject->plan(), subject->panes.front().matrix(), pattern));
+    }
+    ImGui::EndPopup();
+  }
+  ImGui::EndDisabled();
+}
+
+void viewControls(View& view) {
+  const Control menu("view.menu");
+  const Control fit("view.fit");
+  const float width = buttonWidth(menu) + buttonWidth(fit) + ImGui::GetStyle().ItemSpacing.x;
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+  if (beginMenu(menu)) {
+    if (listItem("view.decimal", view.radix == Radix::Decimal)) view.radix = Radix::Decimal;
+    if (listItem("view.hex", view.radix == Radix::Hex)) view.radix = Radix::Hex;
+    ImGui::Separator();
+    if (checkbox("view.fold", view.foldsPadding)) view.foldsPadding = !view.foldsPadding;
+    ImGui::EndPopup();
+  }
+  if (pressed(ImGuiKey_H)) view.radix = view.radix == Radix::Hex ? Radix::Decimal : Radix::Hex;
+  ImGui::SameLine();
+  if (button(fit) || pressed(ImGuiKey_0)) view.cameras = {};
+}
+
+}  // namespace
+
+void toolbar(Workspace& workspace, Toolbox& toolbox, const Subject* subject) {
+  const FontScope font(Font::Sans, ImGui::GetContentRegionAvail().x < 760 ? kSmallTextSize : kTextSize);
+  for (const ToolButton& tool : kTools) {
+    if (button(tool.key, toolbox.tool == tool.tool) || pressed(tool.shortcut)) toolbox.tool = tool.tool;
+    ImGui::SameLine(0, 4);
+  }
+  ImGui::SameLine(0, 12);
+  const Control value("tool.value");
+  ImGui::AlignTextToFramePadding();
+  plainText(value.label, theme().muted);
+  ImGui::SameLine();
+  const float width = std::clamp(ImGui::CalcTextSize(toolbox.value.c_str()).x * 1.3F + 20, 48.0F, 130.0F);
+  textField(value, toolbox.value, width, Accept::WhileTyping, [&](const std::string& text) -> Result<Done> {
+    toolbox.value = text;
+    return Done{};
+  });
+  ImGui::SameLine(0, 12);
+  patternMenu(workspace, subject);
+  ImGui::SameLine();
+  viewControls(workspace.view());
+}
+
+}  // namespace pitchlab

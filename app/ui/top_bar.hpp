@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/ui/badge.hpp"
+#include "app/ui/file_commands.hpp"
+
+namespace pitchlab {
+
+// Also handles the keyboard shortcuts of its buttons.
+void topBar(Workspace& workspace, FileCommands& files, const Badge& badge);
+
+// The scene's title or file, marked if it has unsaved changes.
+std::string documentTitle(const Workspace& workspace);
+
+}  // namespace pitchlab

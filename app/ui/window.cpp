@@ -1,0 +1,147 @@
+#include "app/ui/window.hpp"
+
+#include <GLFW/glfw3.h>
+#include <glad/glad.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+#include <cfloat>
+
+#include "app/ui/fonts.hpp"
+#include "app/ui/top_bar.hpp"
+#include "core/base/text.hpp"
+
+namespace pitchlab {
+namespace {
+
+constexpr Point kSmallest{1000, 620};
+constexpr Point kComfortable{1600, 900};
+
+Window& owner(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
+
+// On X11 the desktop counts real pixels, and on Wayland scaled ones.
+double pixelsPerDesktopUnit(GLFWwindow* handle) {
+  int width = 0;
+  int pixels = 0;
+  glfwGetWindowSize(handle, &width, nullptr);
+  glfwGetFramebufferSize(handle, &pixels, nullptr);
+  return width > 0 && pixels > 0 ? static_cast<double>(pixels) / width : 1;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
+  if (options.backend == BackendChoice::Gpu && !findGpu()) return Failure{tr("gpu.cannot_run", findGpu().error())};
+  auto window = GlWindow::open(1280, 720);
+  if (!window) return Failure{window.error()};
+  return std::make_unique<Window>(std::move(*window), options);
+}
+
+Window::Window(GlWindow window, const WindowOptions& options)
+    : window_(std::move(window)), chosenScale_(options.scale) {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.UserData = &widgetMemory_;
+  loadFonts();
+  applyLook();
+  ImGui_ImplGlfw_InitForOpenGL(handle(), true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+  workbench_ = std::make_unique<Workbench>(options, glfwPostEmptyEvent);
+  installCallbacks();
+  showAtComfortableSize();
+  glfwSwapInterval(1);
+}
+
+Window::~Window() {
+  workbench_.reset();
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+float Window::scale() const {
+  float desktop = 1;
+  glfwGetWindowContentScale(handle(), &desktop, nullptr);
+  return chosenScale_ > 0 ? chosenScale_ : desktop;
+}
+
+void Window::installCallbacks() {
+  glfwSetWindowUserPointer(handle(), this);
+  // ImGui's backend would pass on positions unscaled, and polls for them unless it takes the pointer to be inside.
+  ImGui_ImplGlfw_CursorEnterCallback(handle(), GLFW_TRUE);
+  glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
+    const ImVec2 position = vectorOf(Point{x, y} * (pixelsPerDesktopUnit(window) / owner(window).scale()));
+    ImGui::GetIO().AddMousePosEvent(position.x, position.y);
+  });
+  glfwSetCursorEnterCallback(handle(), [](GLFWwindow* /*window*/, int entered) {
+    if (entered == GLFW_FALSE && !ImGui::IsAnyMouseDown()) ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX);
+  });
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) owner(window).workbench().openFile(*paths);
+  });
+  glfwSetWindowCloseCallback(handle(), [](GLFWwindow* window) { owner(window).workbench().files().quit(); });
+}
+
+void Window::showAtComfortableSize() {
+  const double unit = scale() / pixelsPerDesktopUnit(handle());
+  Point size = kComfortable * unit;
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    int width = 0;
+    int height = 0;
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+    if (width > 0 && height > 0) size = {std::min<double>(size.x, width), std::min<double>(size.y, height)};
+  }
+  glfwSetWindowSizeLimits(handle(), static_cast<int>(std::min(kSmallest.x * unit, size.x)),
+                          static_cast<int>(std::min(kSmallest.y * unit, size.y)), GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSize(handle(), static_cast<int>(size.x), static_cast<int>(size.y));
+  glfwShowWindow(handle());
+}
+
+void Window::drawFrame() {
+  int width = 0;
+  int height = 0;
+  glfwGetFramebufferSize(handle(), &width, &height);
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGuiIO& io = ImGui::GetIO();
+  io.DisplayFramebufferScale = {scale(), scale()};
+  // The half pixel keeps the product with the scale from falling just short of the true size.
+  const float slack = scale() == std::round(scale()) ? 0 : 0.5F;
+  io.DisplaySize = ImVec2(static_cast<float>(width) + slack, static_cast<float>(height) + slack) / scale();
+  ImGui::NewFrame();
+  workbench_->draw();
+  ImGui::Render();
+  glViewport(0, 0, width, height);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+
+  const std::string document = documentTitle(workbench_->workspace());
+  if (std::exchange(title_, document) != document) {
+    glfwSetWindowTitle(handle(), document.empty() ? "Pitchlab" : tr("window.title", document).c_str());
+  }
+}
+
+void Window::run() {
+  // ImGui takes a few frames to settle after input, and a tooltip appears after a pause.
+  constexpr int kSettlingFrames = 4;
+  constexpr int kTooltipFrames = 4;
+  constexpr double kTooltipTick = 0.16;
+  int quietFrames = 0;
+  while (true) {
+    drawFrame();
+    glfwSwapBuffers(handle());
+    if (workbench_->files().hasQuit()) return;
+    if (quietFrames < kSettlingFrames) {
+      glfwPollEvents();
+    } else if (quietFrames < kSettlingFrames + kTooltipFrames || ImGui::GetIO().WantTextInput) {
+      glfwWaitEventsTimeout(kTooltipTick);
+    } else {
+      glfwWaitEvents();
+      quietFrames = 0;
+    }
+    quietFrames = ImGui::GetCurrentContext()->InputEventsQueue.empty() ? quietFrames + 1 : 0;
+  }
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "app/render/gl_window.hpp"
+#include "app/ui/widgets.hpp"
+#include "app/ui/workbench.hpp"
+
+namespace pitchlab {
+
+// The desktop window with the workbench in it. The interface is laid out in its own pixels, `scale` of
+// the screen's to each. There can be one at a time.
+class Window {
+ public:
+  static Result<std::unique_ptr<Window>> open(const WindowOptions& options);
+  Window(GlWindow window, const WindowOptions& options);
+  ~Window();
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+
+  // Until the user quits. Sleeps while nothing happens.
+  void run();
+  // Leaves the frame in the back buffer.
+  void drawFrame();
+
+  GLFWwindow* handle() const { return window_.handle(); }
+  Workbench& workbench() { return *workbench_; }
+
+ private:
+  void installCallbacks();
+  void showAtComfortableSize();
+  float scale() const;
+
+  GlWindow window_;
+  float chosenScale_;
+  WidgetMemory widgetMemory_;
+  std::unique_ptr<Workbench> workbench_;
+  std::string title_;
+};
+
+}  // namespace pitchlab

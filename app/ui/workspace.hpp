@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "app/picture/stage.hpp"
+#include "core/edit/bench.hpp"
+#include "core/edit/document.hpp"
+
+namespace pitchlab {
+
+enum class Tab : uint8_t { Copy, Texture };
+
+// The open scene at one moment. It never changes, so a panel can go on reading it after making an edit.
+struct Snapshot {
+  Scene scene;
+  Plan plan;
+  std::optional<Bench> bench;
+  // The step on show. Meaningless if the scene has none.
+  size_t step = 0;
+
+  bool hasSteps() const { return !scene.steps.empty(); }
+};
+
+struct Notice {
+  std::string text;
+  bool isError = true;
+};
+
+// What is open in the window: a document for each tab, and how it is being looked at. An edit that
+// would not plan is refused, so the open scenes can always be run and saved.
+class Workspace {
+ public:
+  Workspace();
+
+  std::shared_ptr<const Snapshot> snapshot() const { return snapshot_; }
+  Tab tab() const { return tab_; }
+  const Document& document() const { return document(tab_); }
+  const Document& document(Tab tab) const { return sheets_.at(static_cast<size_t>(tab)).document; }
+  bool needsSaving(Tab tab) const;
+  SubjectRequest request() const;
+
+  Result<Done> tryEdit(Scene edited);
+  // The same, telling the user if it fails.
+  void edit(const Result<Scene>& edited);
+  void endGesture() { sheet().document.endGesture(); }
+  void undo();
+  void redo();
+  void showStep(size_t step);
+  void useProfile(const DeviceProfile& profile);
+
+  // Brings the drawing along, unless the other tab holds a file or a later drawing of its own.
+  void switchTo(Tab tab);
+
+  // Reads and checks a file without touching what is open. A failure names the file.
+  static Result<Document> load(const std::string& path);
+  static Tab tabFor(const Scene& scene);
+  void open(Document document);
+  Result<Done> saveAs(const std::string& path);
+
+  View& view() { return sheet().view; }
+  Coordinate probe{3.8, 2.3, 0.5};
+  bool showsAllAddressModes = false;
+  std::optional<Notice> notice;
+
+ private:
+  struct Sheet {
+    Document document;
+    size_t step = 0;
+    View view = {};
+    // False while all its changes are drawings brought along from the other tab.
+    bool wasEdited = false;
+  };
+
+  Sheet& sheet() { return sheets_.at(static_cast<size_t>(tab_)); }
+  void adopt(Plan plan);
+  void replan();
+  void bringDrawingFrom(const Snapshot& other);
+
+  std::array<Sheet, 2> sheets_;
+  Tab tab_ = Tab::Copy;
+  Tab drawnLast_ = Tab::Copy;
+  DeviceProfile profile_ = measuredProfile();
+  std::shared_ptr<const Snapshot> snapshot_;
+};
+
+}  // namespace pitchlab

@@ -1,0 +1,250 @@
+#include <algorithm>
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/edit/bench_steps.hpp"
+#include "core/edit/controls.hpp"
+#include "core/edit/sampling_grid.hpp"
+#include "core/scene/expression.hpp"
+#include "core/trace/drawing_layout.hpp"
+
+namespace pitchlab {
+namespace {
+
+constexpr Side kSource = Side::Source;
+constexpr Side kDestination = Side::Destination;
+
+bool mentions(std::string_view expression, std::string_view name) {
+  return std::ranges::count(identifiersIn(expression), name) > 0;
+}
+
+bool mentions(const Scene& scene, std::string_view name) {
+  const auto inStep = [&](const Step& step) {
+    return std::ranges::any_of(step.fields, [&](const auto& field) { return mentions(field.second, name); });
+  };
+  return std::ranges::any_of(scene.steps, inStep) ||
+         std::ranges::any_of(scene.defines, [&](const Define& define) { return mentions(define.expression, name); });
+}
+
+std::string retyped(std::string expression, const ElementType& from, const ElementType& to) {
+  const std::string before = "sizeof(" + from.name() + ")";
+  const std::string after = "sizeof(" + to.name() + ")";
+  for (size_t at = expression.find(before); at != std::string::npos; at = expression.find(before, at + after.size())) {
+    expression.replace(at, before.size(), after);
+  }
+  return expression;
+}
+
+// Keeps the drawing in the upper left corner. New channels repeat the last old one.
+Values refitted(const Values& values, const BenchMatrix& from, int fromChannels, const BenchMatrix& to,
+                int toChannels) {
+  if (values.form != Values::Form::List) return values;
+  if (from.width == to.width && from.height == to.height && fromChannels == toChannels) return values;
+  const int64_t count = saturatingMultiply(saturatingMultiply(to.width, to.height), toChannels);
+  if (count > limits::kDrawnScalars) throw InputError(tr("paint.too_large_to_keep", limits::kDrawnScalars));
+  std::vector<double> scalars(static_cast<size_t>(count));
+  for (int64_t row = 0; row < std::min(from.height, to.height); ++row) {
+    for (int64_t column = 0; column < std::min(from.width, to.width); ++column) {
+      for (int channel = 0; channel < toChannels; ++channel) {
+        const int64_t old = (row * from.width + column) * fromChannels + std::min(channel, fromChannels - 1);
+        scalars[static_cast<size_t>((row * to.width + column) * toChannels + channel)] =
+            values.scalar(static_cast<size_t>(old));
+      }
+    }
+  }
+  return Values::of(std::move(scalars));
+}
+
+class Rebuilder {
+ public:
+  Rebuilder(const Scene& scene, const Plan& plan, const Bench& old, const Bench& edited)
+      : before_(scene), plan_(plan), old_(old), new_(edited), scene_(scene) {}
+
+  Scene rebuild(const std::optional<Values>& drawing) {
+    scene_.steps.clear();
+    const MatrixText source = spell(old_.steps.source, old_.source, new_.source);
+    const Values values =
+        drawing ? *drawing
+                : refitted(old_.values(before_), old_.source, old_.type.channels, new_.source, new_.type.channels);
+    addSource(source, values);
+    if (old_.destination && new_.destination) {
+      addCopy(source, *old_.destination, *new_.destination);
+    } else {
+      addTexture(source);
+    }
+    settlePitchNames();
+    return std::move(scene_);
+  }
+
+ private:
+  std::string unusedName(std::string name) const {
+    while (mentions(before_, name) || before_.findDefine(name) != nullptr) name += '_';
+    return name;
+  }
+
+  // A size that has a define to itself changes through that define, so expressions that use it follow.
+  std::string spellSize(size_t step, const std::string& field, int64_t before, int64_t now) {
+    const std::string& text = before_.steps[step].field(field);
+    if (before == now)
+      return text.empty() || Variables(scene_.defines).tryEvaluate(text) != now ? std::to_string(now) : text;
+    int uses = 0;
+    for (const size_t allocation : {old_.steps.source, old_.steps.target}) {
+      for (const char* axis : {"shape.0", "shape.1"})
+        uses += mentions(before_.steps[allocation].field(axis), text) ? 1 : 0;
+    }
+    if (before_.findDefine(text) == nullptr || uses > 1) return std::to_string(now);
+    scene_.define(text, std::to_string(now));
+    return text;
+  }
+
+  MatrixText spell(size_t step, const BenchMatrix& before, const BenchMatrix& now) {
+    const Step& allocation = before_.steps[step];
+    MatrixText text{allocation.field("name"),
+                    now.home,
+                    new_.type,
+                    spellSize(step, "shape.0", before.width, now.width),
+                    spellSize(step, "shape.1", before.height, now.height),
+                    {}};
+    std::string pitchName = allocation.field(before.home == Home::MallocPitch ? "pitch" : "rowPitch");
+    if (!isUsableName(pitchName)) pitchName.clear();
+    if (const auto* made = plan_.steps[step].as<Allocation>(); made != nullptr && !pitchName.empty()) {
+      oldPitches_.push_back({pitchName, std::to_string(drawingLayout(plan_, made->buffer).pitch.count)});
+    }
+    const bool isPadded = now.home == Home::Malloc && now.pitch > new_.type.bytesIn(Elements(now.width));
+    if (!isPadded && now.home != Home::MallocPitch) return text;
+
+    const bool isShared = std::ranges::count(newPitchNames_, pitchName) > 0;
+    text.pitchName = pitchName.empty() || isShared ? unusedName(text.name + "Pitch") : pitchName;
+    newPitchNames_.push_back(text.pitchName);
+    if (isPadded) {
+      scene_.define(text.pitchName, std::to_string(now.pitch.count));
+    } else {
+      removeDefine(text.pitchName);
+    }
+    return text;
+  }
+
+  void removeDefine(const std::string& name) {
+    std::erase_if(scene_.defines, [&](const Define& define) { return define.name == name; });
+  }
+
+  // A pitch name that no buffer has any more lives on as a define while some expression uses it.
+  void settlePitchNames() {
+    for (const auto& [name, value] : oldPitches_) {
+      if (std::ranges::count(newPitchNames_, name) > 0) continue;
+      removeDefine(name);
+      if (mentions(scene_, name)) scene_.define(name, value);
+    }
+  }
+
+  Step& add(Step step, std::optional<size_t> replaced) {
+    if (replaced) {
+      step.note = before_.steps[*replaced].note;
+      step.unknown = before_.steps[*replaced].unknown;
+    }
+    return scene_.steps.emplace_back(std::move(step));
+  }
+
+  // What the user attached to a step that is no longer needed moves to the source's step.
+  void inherit(Step& heir, std::optional<size_t> dropped) const {
+    if (!dropped) return;
+    const Step& step = before_.steps[*dropped];
+    if (!step.note.empty()) heir.note += (heir.note.empty() ? "" : "\n") + step.note;
+    for (UnknownField field : step.unknown) {
+      while (std::ranges::count(heir.unknown, field.key, &UnknownField::key) > 0 ||
+             heir.call->find(field.key) != nullptr) {
+        field.key += '_';
+      }
+      heir.unknown.push_back({"", field.key, field.json});
+    }
+  }
+
+  void addSource(const MatrixText& source, const Values& values) {
+    if (source.isOnHost()) {
+      Step& step = add(allocationStep(source), old_.steps.source);
+      step.values = values;
+      inherit(step, old_.steps.feed);
+      inherit(step, old_.steps.upload);
+      return;
+    }
+    const std::string name =
+        old_.steps.feed ? before_.steps[*old_.steps.feed].field("name") : unusedName("h_" + source.name);
+    const MatrixText feed{name, Home::Host, source.type, source.width, source.height, {}};
+    add(allocationStep(feed), old_.steps.feed).values = values;
+    add(allocationStep(source), old_.steps.source);
+    add(copyStep(CopyCall::Runtime, feed, source), old_.steps.upload);
+  }
+
+  // A copy that worked should not fail only because its source grew.
+  BenchMatrix grownToFit(BenchMatrix destination, const Controls& controls) const {
+    const bool sourceGrew = new_.source.width > old_.source.width || new_.source.height > old_.source.height;
+    if (!sourceGrew || plan_.steps[old_.steps.action].verdict.problem) return destination;
+    Variables variables(scene_.defines);
+    const auto now = [&](Slot slot) {
+      return variables.tryEvaluate(retyped(controls.text(slot), old_.type, new_.type)).value_or(0);
+    };
+    const Bytes right = Bytes(now({Role::X, kDestination})) + Bytes(now({Role::Width}));
+    destination.width = std::max(destination.width, divideUp(right, new_.type.size()));
+    destination.height = std::max(destination.height, saturatingAdd(now({Role::Y, kDestination}), now({Role::Height})));
+    return destination;
+  }
+
+  bool passedOwnPitch(const Controls& controls, Side side) const {
+    const auto buffer = controls.buffer(side);
+    return !buffer || !controls.has({Role::Pitch, side}) ||
+           controls.value({Role::Pitch, side}) == drawingLayout(plan_, *buffer).pitch.count;
+  }
+
+  void addCopy(const MatrixText& source, const BenchMatrix& before, const BenchMatrix& wanted) {
+    const Controls controls(before_, plan_, old_.steps.action);
+    const BenchMatrix now = grownToFit(wanted, controls);
+    const MatrixText destination = spell(old_.steps.target, before, now);
+    const Values& preset = before_.steps[old_.steps.target].values;
+    if (preset.form != Values::Form::Unwritten && !destination.isOnHost())
+      throw InputError(tr("bench.destination_has_values"));
+    add(allocationStep(destination), old_.steps.target).values =
+        refitted(preset, before, old_.type.channels, now, new_.type.channels);
+
+    Step& copy = add(copyStep(new_.call, source, destination), old_.steps.action);
+    const auto keep = [&](Slot slot) {
+      if (controls.has(slot)) setControlText(copy, slot, new_.type, retyped(controls.text(slot), old_.type, new_.type));
+    };
+    keep({Role::Width});
+    keep({Role::Height});
+    const bool sameHomes = old_.source.home == new_.source.home && before.home == now.home;
+    if (sameHomes) keep({Role::Direction});
+    for (const Side side : {kSource, kDestination}) {
+      if (!passedOwnPitch(controls, side)) keep({Role::Pitch, side});
+      keep({Role::X, side});
+      keep({Role::Y, side});
+    }
+  }
+
+  void addTexture(const MatrixText& source) {
+    setTextureResource(scene_.steps.emplace_back(before_.steps[old_.steps.target]), source);
+    Step& fetch = scene_.steps.emplace_back(before_.steps[old_.steps.action]);
+    fetch.call = &callInfo(source.home == Home::Malloc ? CallId::Tex1Dfetch : CallId::Tex2D);
+    setSamplingGrid(fetch, samplingGridOf(before_, plan_, old_.steps.action).value_or(SamplingGrid()),
+                    new_.source.width, new_.source.height,
+                    plan_.steps[old_.steps.target].arguments.number(Role::Normalized) != 0);
+  }
+
+  const Scene& before_;
+  const Plan& plan_;
+  const Bench& old_;
+  const Bench& new_;
+  Scene scene_;
+  std::vector<Define> oldPitches_;
+  std::vector<std::string> newPitchNames_;
+};
+
+}  // namespace
+
+Result<Scene> rebuildBench(const Scene& scene, const Plan& plan, const Bench& edited,
+                           const std::optional<Values>& values) {
+  const auto old = readBench(scene, plan);
+  if (!old) return Failure{tr("bench.other_shape")};
+  return catchInputError([&] { return Rebuilder(scene, plan, *old, edited).rebuild(values); });
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,93 @@
+#include "core/edit/controls.hpp"
+
+#include "core/base/text.hpp"
+
+namespace pitchlab {
+
+bool hasRectangleControls(const CallInfo& call) {
+  return (call.family == Family::Copy || call.family == Family::Fill) && call.has({Role::Height}) &&
+         !call.has({Role::Depth});
+}
+
+std::string bytesExpression(Bytes value, const std::string& previous, const ElementType& type) {
+  constexpr std::string_view kSizeof = "sizeof(";
+  const size_t at = previous.find(kSizeof);
+  // A zero has no style, and most people would go on with sizeof.
+  if (value.isZero() || (at == std::string::npos && previous != "0")) return std::to_string(value.count);
+  ElementType unit = type;
+  if (at != std::string::npos) {
+    const size_t name = at + kSizeof.size();
+    unit = parseElementType(previous.substr(name, previous.find(')', name) - name)).value_or(type);
+  }
+  const std::string whole = std::to_string(value / unit.size()) + "*sizeof(" + unit.name() + ")";
+  const Bytes rest = value % unit.size();
+  return rest.isZero() ? whole : whole + " + " + std::to_string(rest.count);
+}
+
+Controls::Controls(const Scene& scene, const Plan& plan, size_t step)
+    : scene_(scene), plan_(plan), step_(scene.steps[step]), planned_(plan.steps[step]), variables_(scene.defines) {
+  for (size_t earlier = 0; earlier < step; ++earlier) {
+    const Step& allocating = scene.steps[earlier];
+    if (allocating.call->family != Family::Allocate || allocating.field("pitch").empty()) continue;
+    const auto* allocation = plan.steps[earlier].as<Allocation>();
+    variables_.setPitch(allocating.field("pitch"),
+                        allocation != nullptr ? plan.buffers[allocation->buffer].layout.pitch : Bytes());
+  }
+}
+
+std::optional<BufferId> Controls::buffer(Side side) const {
+  if (const auto* fill = planned_.as<Fill>()) return fill->to.buffer;
+  const auto* transfer = planned_.as<Transfer>();
+  if (transfer == nullptr) return std::nullopt;
+  return side == Side::Destination ? transfer->to.buffer : transfer->from.buffer;
+}
+
+ElementType Controls::type(Side side) const {
+  const auto id = buffer(side);
+  return id ? plan_.buffers[*id].type : ElementType();
+}
+
+bool Controls::has(Slot slot) const {
+  const auto id = buffer(slot.side);
+  const bool isArray = id && plan_.buffers[*id].space == Space::Array;
+  if (slot.role == Role::Pitch && isArray && !step_.call->structName.empty()) return false;
+  return step_.call->has(slot) || isPointerArithmetic(*step_.call, slot);
+}
+
+std::string Controls::label(Slot slot) const {
+  if (const Parameter* parameter = step_.call->find(slot)) return parameter->label();
+  const std::string pointer = planned_.arguments.label(Role::Pointer, slot.side);
+  return slot.role == Role::X ? tr("control.x_of", pointer) : tr("control.y_of", pointer);
+}
+
+std::string Controls::text(Slot slot) const { return controlText(step_, slot, type(slot.side)); }
+
+int64_t Controls::value(Slot slot) const {
+  if (!isPointerArithmetic(*step_.call, slot)) return planned_.arguments[slot].number;
+  return variables_.tryEvaluate(text(slot)).value_or(0);
+}
+
+void Controls::setText(Step& step, Slot slot, const std::string& text) const {
+  setControlText(step, slot, type(slot.side), text);
+}
+
+std::string Controls::nameOfOwnPitch(Side side, Bytes pitch) const {
+  const auto id = buffer(side);
+  if (!id) return {};
+  const Step& allocation = scene_.steps[plan_.buffers[*id].createdAt];
+  const std::string& name = allocation.field(plan_.buffers[*id].isPitched ? "pitch" : "rowPitch");
+  return !name.empty() && variables_.tryEvaluate(name) == pitch.count ? name : std::string();
+}
+
+void Controls::setValue(Step& step, Slot slot, int64_t value) const {
+  if (value == this->value(slot)) return;
+  std::string written = slot.role == Role::Pitch ? nameOfOwnPitch(slot.side, Bytes(value)) : "";
+  if (written.empty()) {
+    const Parameter* parameter = step_.call->find(slot);
+    const bool countsBytes = parameter != nullptr ? parameter->unit == Unit::Byte : slot.role == Role::X;
+    written = countsBytes ? bytesExpression(Bytes(value), text(slot), type(slot.side)) : std::to_string(value);
+  }
+  setText(step, slot, written);
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "core/base/result.hpp"
+#include "core/scene/scene.hpp"
+
+namespace pitchlab {
+
+// A scene with its file and its undo history. All edits up to endGesture() undo as one.
+class Document {
+ public:
+  explicit Document(Scene scene, std::string path = {});
+
+  const Scene& scene() const { return scene_; }
+  // Empty until the scene is saved.
+  const std::string& path() const { return path_; }
+  bool hasUnsavedChanges() const { return scene_ != saved_; }
+
+  void edit(Scene edited);
+  void endGesture();
+  bool canUndo() const { return !past_.empty(); }
+  bool canRedo() const { return !future_.empty(); }
+  void undo();
+  void redo();
+
+  Result<Done> saveAs(const std::string& path);
+
+ private:
+  void forgetOldest();
+
+  Scene scene_;
+  Scene saved_;
+  std::string path_;
+  std::deque<Scene> past_;
+  std::deque<Scene> future_;
+  bool inGesture_ = false;
+};
+
+}  // namespace pitchlab

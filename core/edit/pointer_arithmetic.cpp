@@ -1,0 +1,88 @@
+#include <vector>
+
+#include "core/base/text.hpp"
+#include "core/edit/controls.hpp"
+#include "core/scene/expression.hpp"
+
+namespace pitchlab {
+namespace {
+
+struct Offsets {
+  std::string name;
+  std::string x = "0";
+  std::string y = "0";
+};
+
+std::optional<std::string> rowsIn(std::string_view term, const std::string& pitch) {
+  if (!term.starts_with('+')) return std::nullopt;
+  term = trimmed(term.substr(1));
+  const std::string factor = "*" + asSecondFactor(pitch);
+  if (!term.ends_with(factor)) return std::nullopt;
+  const std::string rows(term.substr(0, term.size() - factor.size()));
+  const std::string inner = rows.size() > 2 ? rows.substr(1, rows.size() - 2) : rows;
+  return asFactor(inner) == rows ? inner : rows;
+}
+
+const std::string& fieldOf(const Step& step, Role role, Side side) {
+  return step.field(step.call->find(Slot{role, side})->path);
+}
+
+Offsets readOffsets(const Step& step, Side side, const ElementType& type) {
+  const PointerText pointer = parsePointer(fieldOf(step, Role::Pointer, side));
+  Offsets offsets{pointer.name};
+  const ElementType unit = parseElementType(pointer.cast).value_or(type);
+  std::string x;
+  for (const std::string& term : termsOf(pointer.offset)) {
+    const bool mayBeRows = unit.size() == Bytes(1) && offsets.y == "0";
+    const auto rows = mayBeRows ? rowsIn(term, fieldOf(step, Role::Pitch, side)) : std::nullopt;
+    if (rows) offsets.y = *rows;
+    if (!rows) x += term;
+  }
+  x = trimmed(x.starts_with('+') ? x.substr(1) : x);
+  if (!x.empty()) offsets.x = unit.size() == Bytes(1) ? x : asFactor(x) + "*sizeof(" + unit.name() + ")";
+  return offsets;
+}
+
+std::string pointerText(const Offsets& offsets, const std::string& pitch) {
+  if (offsets.name.empty()) return "NULL";
+  std::string text = offsets.name;
+  if (offsets.y != "0") text += " + " + asFactor(offsets.y) + "*" + asSecondFactor(pitch);
+  if (offsets.x != "0") text += " + " + offsets.x;
+  return text == offsets.name ? text : "(char*)" + text;
+}
+
+}  // namespace
+
+bool isPointerArithmetic(const CallInfo& call, Slot slot) {
+  const bool isRectangle =
+      (call.family == Family::Copy || call.family == Family::Fill) && call.has({Role::Pitch, slot.side});
+  return isRectangle && (slot.role == Role::X || slot.role == Role::Y) && !call.has(slot);
+}
+
+std::string controlText(const Step& step, Slot slot, const ElementType& type) {
+  if (isPointerArithmetic(*step.call, slot)) {
+    const Offsets offsets = readOffsets(step, slot.side, type);
+    return slot.role == Role::X ? offsets.x : offsets.y;
+  }
+  const Parameter* parameter = step.call->find(slot);
+  if (parameter == nullptr) return {};
+  const std::string& text = step.field(parameter->path);
+  return text.empty() ? parameter->defaultText() : text;
+}
+
+void setControlText(Step& step, Slot slot, const ElementType& type, const std::string& text) {
+  const bool isOffset = isPointerArithmetic(*step.call, slot);
+  const bool movesRows = slot.role == Role::Pitch && isPointerArithmetic(*step.call, {Role::Y, slot.side});
+  Offsets offsets = isOffset || movesRows ? readOffsets(step, slot.side, type) : Offsets();
+  if (isOffset) {
+    (slot.role == Role::X ? offsets.x : offsets.y) = text;
+  } else if (const Parameter* parameter = step.call->find(slot)) {
+    step.set(parameter->path, text);
+  }
+  if (isOffset || offsets.y != "0") {
+    step.set(step.call->find(Slot{Role::Pointer, slot.side})->path,
+             pointerText(offsets, fieldOf(step, Role::Pitch, slot.side)));
+  }
+}
+
+}  // namespace pitchlab
