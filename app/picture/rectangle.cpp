@@ -140,11 +140,9 @@ void drawRectangle(Picture& picture, const Subject& subject, const PaneFrame& fr
   if (!isRectangle && withHandles && hasRectangleControls(subject.planned().call()))
     picture.outline(nominalBox(grid, region), theme().width.faded(0.35), 1);
   for (const Box& box : grid.boxesOf(region)) {
-    if (isRectangle || box.height() >= 5) {
-      picture.outline(box, theme().width, isRectangle ? 3 : 2);
-    } else {
-      picture.fill(box, theme().width.faded(0.3));
-    }
+    // Outlines of scattered rows do not tell inside from outside, so those rows are tinted too.
+    if (!isRectangle) picture.fill(box, theme().width.faded(0.2));
+    if (isRectangle || box.height() >= 5) picture.outline(box, theme().width, isRectangle ? 3 : 2);
   }
   picture.clip({});
   drawDimensions(picture, subject, frame, region);

@@ -14,7 +14,8 @@ float heightAt(const std::vector<Remark>& remarks, float size, float width) {
   const FontScope font(Font::Sans, size);
   float height = 0;
   for (const Remark& remark : remarks)
-    height += ImGui::CalcTextSize(remark.text.c_str(), nullptr, false, width).y + ImGui::GetStyle().ItemSpacing.y;
+    height += ImGui::CalcTextSize(brokenAtSpaces(remark.text, width - 2).c_str(), nullptr, false, width).y +
+              ImGui::GetStyle().ItemSpacing.y;
   return height;
 }
 

@@ -27,9 +27,7 @@ void formField(Workspace& workspace, const Control& control, const std::string& 
   ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x + 8, ImGui::GetItemRectMin().y - 6});
   ImGui::PushStyleColor(ImGuiCol_PopupBg, packed(theme().alarmFill));
   if (ImGui::BeginTooltip()) {
-    ImGui::PushTextWrapPos(420);
-    plainText(refusal->reason, theme().alarm);
-    ImGui::PopTextWrapPos();
+    wrappedText(refusal->reason, theme().alarm, 420);
     ImGui::EndTooltip();
   }
   ImGui::PopStyleColor();

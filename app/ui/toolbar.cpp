@@ -24,12 +24,6 @@ constexpr std::array<std::pair<Pattern, const char*>, 5> kPatterns{{{Pattern::In
                                                                     {Pattern::Letter, "pattern.letter"},
                                                                     {Pattern::Zeros, "pattern.zeros"}}};
 
-bool pressed(ImGuiKey key) {
-  const bool isBusy =
-      ImGui::IsAnyItemActive() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
-  return !isBusy && ImGui::GetIO().KeyMods == 0 && ImGui::IsKeyPressed(key, false);
-}
-
 void patternMenu(Workspace& workspace, const Subject* subject) {
   ImGui::BeginDisabled(subject == nullptr || !subject->panes.front().buffer);
   const bool isOpen = beginMenu("pattern.menu");
@@ -56,9 +50,9 @@ void viewControls(View& view) {
     if (checkbox("view.fold", view.foldsPadding)) view.foldsPadding = !view.foldsPadding;
     ImGui::EndPopup();
   }
-  if (pressed(ImGuiKey_H)) view.radix = view.radix == Radix::Hex ? Radix::Decimal : Radix::Hex;
+  if (shortcut(ImGuiKey_H)) view.radix = view.radix == Radix::Hex ? Radix::Decimal : Radix::Hex;
   ImGui::SameLine();
-  if (button(fit) || pressed(ImGuiKey_0)) view.cameras = {};
+  if (button(fit) || shortcut(ImGuiKey_0)) view.cameras = {};
 }
 
 }  // namespace
@@ -66,7 +60,7 @@ void viewControls(View& view) {
 void toolbar(Workspace& workspace, Toolbox& toolbox, const Subject* subject) {
   const FontScope font(Font::Sans, ImGui::GetContentRegionAvail().x < 760 ? kSmallTextSize : kTextSize);
   for (const ToolButton& tool : kTools) {
-    if (button(tool.key, toolbox.tool == tool.tool) || pressed(tool.shortcut)) toolbox.tool = tool.tool;
+    if (button(tool.key, toolbox.tool == tool.tool) || shortcut(tool.shortcut)) toolbox.tool = tool.tool;
     ImGui::SameLine(0, 4);
   }
   ImGui::SameLine(0, 12);

@@ -7,12 +7,6 @@
 namespace pitchlab {
 namespace {
 
-bool shortcut(ImGuiKeyChord chord, ImGuiInputFlags flags = 0) {
-  const bool isBusy =
-      ImGui::IsAnyMouseDown() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
-  return ImGui::Shortcut(chord, ImGuiInputFlags_RouteGlobal | flags) && !isBusy;
-}
-
 void fileButtons(FileCommands& files) {
   if (button("bar.open") || shortcut(ImGuiMod_Ctrl | ImGuiKey_O)) files.chooseAndOpen();
   ImGui::SameLine(0, 4);
@@ -32,9 +26,9 @@ void historyButtons(Workspace& workspace) {
   ImGui::EndDisabled();
   // A field that is being typed in has an undo of its own.
   if (!ImGui::GetIO().WantTextInput) {
-    if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Z, ImGuiInputFlags_Repeat)) undoes = true;
-    if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Y, ImGuiInputFlags_Repeat)) redoes = true;
-    if (shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z, ImGuiInputFlags_Repeat)) redoes = true;
+    if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Z)) undoes = true;
+    if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Y)) redoes = true;
+    if (shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z)) redoes = true;
   }
   if (undoes) workspace.undo();
   if (redoes) workspace.redo();

@@ -12,6 +12,8 @@ namespace {
 std::string hidden(const Control& control) { return "##" + control.id; }
 std::string labelled(const Control& control) { return control.label + "###" + control.id; }
 
+bool isAnyPopupOpen() { return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup); }
+
 Box lastItemBox() {
   const ImVec2 from = ImGui::GetItemRectMin();
   const ImVec2 to = ImGui::GetItemRectMax();
@@ -35,9 +37,7 @@ void finishControl(const Control& control) {
   if (ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
   {
     const FontScope font(Font::Sans, 15);
-    ImGui::PushTextWrapPos(380);
-    plainText(control.tip, theme().ink);
-    ImGui::PopTextWrapPos();
+    wrappedText(control.tip, theme().ink, 380);
   }
   ImGui::EndTooltip();
 }
@@ -48,9 +48,25 @@ void plainText(const std::string& text, Colour colour) {
   ImGui::PopStyleColor();
 }
 
-void wrappedText(const std::string& text, Colour colour) {
-  ImGui::PushTextWrapPos(0);
-  plainText(text, colour);
+std::string brokenAtSpaces(std::string text, float width) {
+  size_t lineStart = 0;
+  size_t lastSpace = 0;
+  for (size_t at = 0; at <= text.size(); ++at) {
+    if (at < text.size() && text[at] != ' ' && text[at] != '\n') continue;
+    if (lastSpace > lineStart && ImGui::CalcTextSize(&text[lineStart], &text[at]).x > width) {
+      text[lastSpace] = '\n';
+      lineStart = lastSpace + 1;
+    }
+    lastSpace = at;
+    if (at < text.size() && text[at] == '\n') lineStart = at + 1;
+  }
+  return text;
+}
+
+void wrappedText(const std::string& text, Colour colour, float width) {
+  if (width <= 0) width = ImGui::GetContentRegionAvail().x;
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
+  plainText(brokenAtSpaces(text, width - 2), colour);
   ImGui::PopTextWrapPos();
 }
 
@@ -63,6 +79,15 @@ void labelText(const std::string& text, const TextStyle& style, float width) {
 void heading(const std::string& text) {
   const FontScope font(Font::SansBold, static_cast<float>(headingStyle().size));
   plainText(text, headingStyle().colour);
+}
+
+bool shortcut(ImGuiKeyChord chord) {
+  const bool isTyping = ImGui::IsAnyItemActive() && (chord & ImGuiMod_Mask_) == 0;
+  if (isTyping || ImGui::IsAnyMouseDown() || isAnyPopupOpen()) return false;
+  // After a quick tap, the key's press and the modifier's release can arrive in the same frame.
+  ImGuiKeyChord held = ImGui::GetIO().KeyMods;
+  for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift}) held |= ImGui::IsKeyReleased(modifier) ? modifier : 0;
+  return held == (chord & ImGuiMod_Mask_) && ImGui::IsKeyPressed(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_), false);
 }
 
 float buttonWidth(const Control& control) { return ImGui::CalcTextSize(control.label.c_str()).x + 22; }
@@ -102,7 +127,7 @@ bool checkbox(const Control& control, bool isChecked) {
 
 bool listItem(const Control& control, bool isSelected) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  const bool fitsItself = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
+  const bool fitsItself = isAnyPopupOpen();
   const float room = ImGui::GetContentRegionAvail().x;
   const float width =
       fitsItself ? std::max(room, std::min(ImGui::CalcTextSize(control.label.c_str()).x, 400.0F)) : room;

@@ -39,10 +39,16 @@ WidgetMemory& widgetMemory();
 void finishControl(const Control& control);
 
 void plainText(const std::string& text, Colour colour);
-void wrappedText(const std::string& text, Colour colour);
+// ImGui's own wrapping would also break after the point in "0.5".
+std::string brokenAtSpaces(std::string text, float width);
+// A width of 0 takes the rest of the line.
+void wrappedText(const std::string& text, Colour colour, float width = 0);
 // Shrinks or cuts the text to the width, and takes up all of that width at the height of a control.
 void labelText(const std::string& text, const TextStyle& style, float width);
 void heading(const std::string& text);
+
+// False during a drag and under a popup. A key with no modifier is also left to a field that is being typed in.
+bool shortcut(ImGuiKeyChord chord);
 
 float buttonWidth(const Control& control);
 bool button(const Control& control, bool isSelected = false, float width = 0);

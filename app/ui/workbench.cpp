@@ -48,13 +48,14 @@ void Workbench::drawNotice() {
   const Notice notice = *workspace_.notice;
   const FontScope font(Font::Sans, 15);
   const auto room = static_cast<float>(std::min(canvasBox_.width() - 100, 760.0));
-  const ImVec2 size = ImGui::CalcTextSize(notice.text.c_str(), nullptr, false, room) + ImVec2(50, 16);
+  const std::string text = brokenAtSpaces(notice.text, room - 2);
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, room) + ImVec2(50, 16);
   const ImVec2 corner = vectorOf({std::round(canvasBox_.centre().x - size.x / 2), canvasBox_.bottom - size.y - 6});
   const ImU32 ink = packed(notice.isError ? theme().alarm : theme().good);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(corner, corner + size, packed(notice.isError ? theme().alarmFill : theme().goodFill), 7);
   list.AddRect(corner, corner + size, ink, 7);
-  list.AddText(nullptr, 0, corner + ImVec2(14, 8), ink, notice.text.c_str(), nullptr, room);
+  list.AddText(nullptr, 0, corner + ImVec2(14, 8), ink, text.c_str(), nullptr, room);
   list.AddText(corner + ImVec2(size.x - 24, 8), ink, "×");
   ImGui::SetCursorScreenPos(corner);
   const bool isDismissed = ImGui::InvisibleButton("notice", size);
