@@ -34,7 +34,7 @@ int dispatch(int argc, char** argv) {
   RunOptions options;
   CLI::App* run = app.add_subcommand("run", tr("cli.run"));
   run->add_option("FILE", options.files, tr("cli.files"))->required();
-  run->add_flag("--json", options.json, tr("cli.json"));
+  run->add_flag("--json", options.json, tr("cli.as_json"));
   addBackendOption(*run, backend);
   const CLI::App* doctor = app.add_subcommand("doctor", tr("cli.doctor"));
 

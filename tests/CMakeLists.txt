@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(pitchlab_test_support STATIC ${support})
+target_link_libraries(pitchlab_test_support PUBLIC pitchlab_app GTest::gmock_main PRIVATE nlohmann_json::nlohmann_json)
+
+# Tests run in the repository's root, where they find tests/recordings.
+function(add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PROPERTIES")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE pitchlab_test_support)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    PROPERTIES TIMEOUT 600 ${arg_PROPERTIES})
+endfunction()
+
+add_test_program(pitchlab_tests SOURCES core/*.cpp picture/*.cpp)
+add_test_program(pitchlab_window_tests SOURCES window/*.cpp PROPERTIES RESOURCE_LOCK display)
+target_compile_definitions(pitchlab_tests PRIVATE PITCHLAB_NVCC="${CMAKE_CUDA_COMPILER} -ccbin ${CMAKE_CXX_COMPILER}")
+
+foreach(script command_line desktop setup strings)
+  add_test(NAME Scripts.${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_${script}.py -v)
+  set_tests_properties(Scripts.${script} PROPERTIES TIMEOUT 600 ENVIRONMENT PITCHLAB=$<TARGET_FILE:pitchlab>)
+endforeach()
+set_tests_properties(Scripts.desktop PROPERTIES RESOURCE_LOCK display SKIP_REGULAR_EXPRESSION "skipped '")

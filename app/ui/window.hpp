@@ -25,6 +25,7 @@ class Window {
 
   GLFWwindow* handle() const { return window_.handle(); }
   Workbench& workbench() { return *workbench_; }
+  const WidgetMemory& widgets() const { return widgetMemory_; }
 
  private:
   void installCallbacks();

@@ -1,0 +1,127 @@
+"""The program's commands, exit statuses and output, as a script sees them."""
+
+import json
+import os
+import resource
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PITCHLAB = os.environ["PITCHLAB"]
+HOST = {"call": "malloc", "name": "h", "type": "short", "shape": [2], "values": "index"}
+DEVICE = {"call": "cudaMallocPitch", "name": "d", "type": "short", "pitch": "p", "width": 4, "height": 1}
+
+
+def copy(count, destination="d"):
+    return {"call": "cudaMemcpy", "dst": destination, "src": "h", "count": count, "kind": "cudaMemcpyHostToDevice"}
+
+
+def pitchlab(*arguments, memory=None):
+    """Runs with no display and no GPU in sight."""
+    environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")}
+    return subprocess.run(
+        [PITCHLAB, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env=environment | {"CUDA_VISIBLE_DEVICES": ""},
+        preexec_fn=memory and (lambda: resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))),
+        timeout=120,
+        check=False,
+    )
+
+
+class CommandLine(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def scene(self, *steps, name="scene.json", **fields):
+        path = self.folder / name
+        path.write_text(json.dumps({"format": 1, "steps": steps, **fields}))
+        return path
+
+    def test_json_result(self):
+        path = self.scene(HOST, DEVICE, copy(3))
+        result = pitchlab("run", "--json", path)
+        self.assertEqual(result.returncode, 0)
+        expected = {
+            "file": str(path),
+            "backend": "model",
+            "steps": [{"status": "ok"}, {"status": "cudaSuccess"}, {"status": "cudaSuccess"}],
+            "buffers": {"h": {"bytes": "00000100"}, "d": {"pitch": 512, "bytes": "000001" + "??" * 509}},
+            "findings": [],
+            "stdout": "",
+        }
+        self.assertEqual(json.loads(result.stdout), expected)
+
+    def test_a_large_buffer_has_a_size_and_a_freed_one_is_gone(self):
+        large = {"call": "cudaMalloc", "name": "big", "type": "int", "size": 2**20 + 1}
+        result = pitchlab("run", "--json", self.scene(DEVICE, large, {"call": "cudaFree", "devPtr": "d"}))
+        self.assertEqual(json.loads(result.stdout)["buffers"], {"big": {"size": 2**20 + 1}})
+
+    def test_a_failed_call_or_undefined_behaviour_exits_with_1(self):
+        for step, expected in [
+            (copy(4, "d + 255"), {"status": "cudaErrorInvalidValue"}),
+            (copy(5), {"status": "cudaSuccess", "undefined": True}),
+        ]:
+            result = pitchlab("run", "--json", self.scene(HOST, DEVICE, step))
+            report = json.loads(result.stdout)
+            self.assertEqual((result.returncode, report["steps"][2]), (1, expected))
+            finding = report["findings"][0]
+            self.assertEqual((finding["kind"], finding["severity"], finding["step"]), ("out-of-bounds", "error", 3))
+
+    def test_a_bad_file_exits_with_2_and_the_others_still_run(self):
+        result = pitchlab("run", "--json", self.folder / "missing.json", self.folder, self.scene(HOST))
+        missing, folder, good = map(json.loads, result.stdout.splitlines())
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("No such file", missing["error"])
+        self.assertIn("Is a directory", folder["error"])
+        self.assertEqual(good["steps"], [{"status": "ok"}])
+
+    def test_limits_are_refused_before_anything_is_allocated(self):
+        gibibyte = [{**HOST, "name": f"h{i}", "shape": [2**29]} for i in range(5)]
+        huge = self.folder / "huge.json"
+        with huge.open("wb") as file:
+            file.truncate(2**28 + 1)
+        for path, cause in [(self.scene(*gibibyte), "4 GiB a scene"), (huge, "256 MiB")]:
+            result = pitchlab("run", path, memory=100 * 2**20)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(cause, result.stderr)
+
+    def test_too_little_memory_is_an_error_and_no_crash(self):
+        result = pitchlab("run", self.scene({**HOST, "shape": [2**29]}), memory=100 * 2**20)
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("too little free memory", result.stderr)
+
+    def test_the_report_for_people_keeps_users_text_harmless(self):
+        result = pitchlab("run", self.scene(HOST, DEVICE, copy(3), title="矩阵\x1b[2J{0}"))
+        self.assertIn("3  cudaMemcpy h → d: cudaSuccess", result.stdout)
+        self.assertIn("d: device · short · 2 × 1 · pitch 512 B\n    0 ?", result.stdout)
+        self.assertIn("矩阵 [2J{0}", result.stdout)
+
+    def test_source_that_is_not_compiled_says_so(self):
+        result = pitchlab("run", "--json", self.scene(HOST, source=["__device__ int x;"]))
+        self.assertEqual([f["kind"] for f in json.loads(result.stdout)["findings"]], ["not-modelled"])
+
+    def test_asking_for_a_missing_gpu_does_not_run_the_model(self):
+        result = pitchlab("run", "--json", "--backend", "gpu", self.scene(HOST))
+        self.assertEqual((result.returncode, list(json.loads(result.stdout))), (2, ["file", "error"]))
+
+    def test_doctor_says_why(self):
+        result = pitchlab("doctor")
+        self.assertEqual(result.returncode, 0)
+        self.assertRegex(result.stdout, r"GPU: no\. .*NVIDIA driver")
+        self.assertIn("Window: no. There is no display", result.stdout)
+        self.assertIn("Scenes run on the CPU model.", result.stdout)
+
+    def test_usage(self):
+        self.assertRegex(pitchlab("--version").stdout, r"^pitchlab \d+\.\d+\.\d+\n$")
+        self.assertIn("doctor", pitchlab("--help").stdout)
+        for arguments in [["run"], ["--nonsense"], ["run", "--backend", "tpu", "x"], ["--scale", "0"], []]:
+            self.assertEqual(pitchlab(*arguments).returncode, 2, arguments)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,26 @@
+"""The texts that the source asks for and the texts in assets/strings are the same set."""
+
+import json
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+STRINGS = json.loads((ROOT / "assets/strings/en.json").read_text())
+SOURCE = "\n".join(path.read_text() for folder in ["core", "app"] for path in (ROOT / folder).rglob("*.[ch]pp"))
+GROUPS = {key.split(".")[0] for key in STRINGS}
+KEYS = {key for key in re.findall(r'"([a-z_]+\.[a-z0-9_.]+)"', SOURCE) if key.split(".")[0] in GROUPS}
+KEYS -= {key for key in KEYS if key.endswith((".hpp", ".json"))}
+LOOKED_UP = set(re.findall(r'\b(?:tr|counted)\(\s*"([^"]+)"', SOURCE))
+
+
+class Strings(unittest.TestCase):
+    def test_no_text_is_missing(self):
+        self.assertEqual((KEYS | LOOKED_UP) - set(STRINGS), set())
+
+    def test_no_text_is_unused(self):
+        self.assertEqual({key for key in STRINGS if key not in KEYS and key.removesuffix(".tip") not in KEYS}, set())
+
+
+if __name__ == "__main__":
+    unittest.main()

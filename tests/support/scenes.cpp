@@ -1,0 +1,74 @@
+#include "tests/support/scenes.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
+#include "core/explain/describe.hpp"
+#include "core/scene/scene_file.hpp"
+#include "core/trace/drawing_layout.hpp"
+
+namespace pitchlab {
+
+std::string sceneJson(std::string steps, const std::string& defines) {
+  steps = "{'format': 1, 'define': " + defines + ", 'steps': [" + steps + "]}";
+  std::ranges::replace(steps, '\'', '"');
+  return steps;
+}
+
+Scene sceneOf(const std::string& steps, const std::string& defines) {
+  return must(parseScene(sceneJson(steps, defines)));
+}
+
+Trace traceOf(const Scene& scene, BackendChoice backend) { return must(runScene(scene, backend)).trace; }
+
+BufferId bufferNamed(const Plan& plan, std::string_view name) {
+  for (BufferId id = plan.buffers.size(); id-- > 0;) {
+    if (plan.buffers[id].name == name) return id;
+  }
+  throw std::runtime_error("no buffer named " + std::string(name));
+}
+
+std::string hexOf(const Trace& trace, std::string_view buffer) {
+  const Contents& contents = trace.buffers[bufferNamed(trace.plan, buffer)].contents;
+  std::string hex;
+  for (Bytes at; at < contents.size(); at = at + Bytes(1))
+    hex += contents.isWritten(at) ? hexText(*contents.at(at), 2) : "??";
+  return hex;
+}
+
+std::string rowOf(const Trace& trace, std::string_view buffer, int64_t row) {
+  const BufferId id = bufferNamed(trace.plan, buffer);
+  const ElementType type = trace.plan.buffers[id].type;
+  const Contents& contents = trace.buffers[id].contents;
+  const Layout layout = drawingLayout(trace.plan, id);
+  std::vector<std::string> cells;
+  for (Bytes column; column < layout.rowBytes; column = column + type.size()) {
+    const Bytes at = layout.pitch * row + column;
+    const Bytes written = contents.countWritten(at, type.size());
+    const char* blank = written.isZero() ? "." : "?";
+    cells.push_back(written == type.size() ? scalarText(type.scalar, contents.at(at), Radix::Decimal) : blank);
+  }
+  return joined(cells, " ");
+}
+
+TemporaryFolder::TemporaryFolder()
+    : path_(std::filesystem::temp_directory_path() / ("pitchlab-test-" + hexText(std::random_device()(), 8))) {
+  std::filesystem::create_directory(path_);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::vector<std::string> TemporaryFolder::names() const {
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(path_))
+    names.push_back(entry.path().filename().string());
+  std::ranges::sort(names);
+  return names;
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+#include "core/gpu/gpu.hpp"
+#include "core/trace/run_scene.hpp"
+
+#define SKIP_WITHOUT_GPU() \
+  if (!findGpu()) GTEST_SKIP() << "needs a GPU: " << findGpu().error()
+
+namespace pitchlab {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+// These fail the test if there is no value.
+template <class T>
+T must(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error());
+  return std::move(*result);
+}
+template <class T>
+T must(std::optional<T> value) {
+  if (!value) throw std::runtime_error("expected a value");
+  return std::move(*value);
+}
+
+template <class T>
+std::string errorOf(const Result<T>& result) {
+  return result ? "(no error)" : result.error();
+}
+
+// Takes the items of `steps`, with ' for ".
+std::string sceneJson(std::string steps, const std::string& defines = "{}");
+Scene sceneOf(const std::string& steps, const std::string& defines = "{}");
+Trace traceOf(const Scene& scene, BackendChoice backend = BackendChoice::Model);
+
+BufferId bufferNamed(const Plan& plan, std::string_view name);
+// With ?? for undefined bytes.
+std::string hexOf(const Trace& trace, std::string_view buffer);
+// The first channel of each cell in a drawn row, with "." for never written and "?" for partly written.
+std::string rowOf(const Trace& trace, std::string_view buffer, int64_t row);
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  std::string operator/(std::string_view name) const { return (path_ / name).string(); }
+  std::vector<std::string> names() const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace pitchlab

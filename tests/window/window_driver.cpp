@@ -1,0 +1,161 @@
+#include "tests/window/window_driver.hpp"
+
+#include <GLFW/glfw3.h>
+#include <glad/glad.h>
+#include <imgui_internal.h>
+
+#include <cstdlib>
+
+namespace pitchlab {
+
+Colour Screenshot::at(Point point) const {
+  const int index = (height - 1 - static_cast<int>(point.y)) * width + static_cast<int>(point.x);
+  Colour colour = pixels.at(static_cast<size_t>(index));
+  colour.alpha = 255;
+  return colour;
+}
+
+namespace {
+
+template <class Predicate>
+int countPixels(const Box& box, const Predicate& holds) {
+  int count = 0;
+  for (int y = static_cast<int>(box.top); y < box.bottom; ++y) {
+    for (int x = static_cast<int>(box.left); x < box.right; ++x) count += holds(Point{x + 0.5, y + 0.5}) ? 1 : 0;
+  }
+  return count;
+}
+
+}  // namespace
+
+int Screenshot::count(const Box& box, Colour colour) const {
+  return countPixels(box, [&](Point point) { return isAbout(at(point), colour); });
+}
+
+int Screenshot::countDifferences(const Screenshot& other, const Box& box) const {
+  return countPixels(box, [&](Point point) { return at(point) != other.at(point); });
+}
+
+bool isAbout(Colour a, Colour b) {
+  return std::abs(a.red - b.red) <= 1 && std::abs(a.green - b.green) <= 1 && std::abs(a.blue - b.blue) <= 1;
+}
+
+void WindowTest::SetUp() {
+  if (std::getenv("DISPLAY") == nullptr) GTEST_SKIP() << "needs a display, which ./check provides";
+}
+
+void WindowTest::open(WindowOptions options, int width, int height) {
+  close();
+  if (options.scale == 0) options.scale = 1;
+  window_ = must(Window::open(options));
+  glfwSwapInterval(0);
+  glfwSetWindowSize(window_->handle(), width, height);
+  // Tests click faster than any hand.
+  ImGui::GetIO().MouseDoubleClickTime = 0;
+  settle();
+}
+
+void WindowTest::settle() {
+  for (int quiet = 0; quiet < 2;) {
+    const bool hadInput = !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+    window_->drawFrame();
+    glfwSwapBuffers(window_->handle());
+    quiet = !hadInput && workbench().runner().isIdle() ? quiet + 1 : 0;
+  }
+}
+
+bool WindowTest::shows(const std::string& control) { return window_->widgets().places.contains(control); }
+
+Box WindowTest::placeOf(const std::string& control) {
+  if (!shows(control)) throw std::runtime_error(control + " is not on screen");
+  return window_->widgets().places.at(control);
+}
+
+Box WindowTest::cellBox(size_t pane, Cell cell) {
+  return stage().frames.at(pane).grid.cellBoxOf(subject().panes.at(pane).matrix().offsetOf(cell));
+}
+
+Point WindowTest::handle(size_t pane, int horizontal, int vertical, bool isPitch) {
+  for (const Handle& each : handlesOf(subject(), stage().frames.at(pane))) {
+    if (each.horizontal == horizontal && each.vertical == vertical && each.isPitch == isPitch) return each.at;
+  }
+  throw std::runtime_error("no such handle");
+}
+
+void WindowTest::moveTo(Point point) {
+  ImGui::GetIO().AddMousePosEvent(static_cast<float>(point.x), static_cast<float>(point.y));
+  settle();
+}
+
+void WindowTest::setButton(ImGuiMouseButton button, bool isDown) {
+  ImGui::GetIO().AddMouseButtonEvent(button, isDown);
+  settle();
+}
+
+void WindowTest::click(Point point) {
+  moveTo(point);
+  setButton(ImGuiMouseButton_Left, true);
+  setButton(ImGuiMouseButton_Left, false);
+}
+
+void WindowTest::choose(const std::string& dropdown, const std::string& option) {
+  click(dropdown);
+  click(dropdown + "/" + option);
+}
+
+void WindowTest::drag(Point from, Point to, ImGuiMouseButton button) {
+  moveTo(from);
+  setButton(button, true);
+  moveTo((from + to) * 0.5);
+  moveTo(to);
+  setButton(button, false);
+}
+
+void WindowTest::wheel(Point at, float turns) {
+  moveTo(at);
+  ImGui::GetIO().AddMouseWheelEvent(0, turns);
+  settle();
+}
+
+void WindowTest::press(ImGuiKeyChord chord) {
+  ImGuiIO& io = ImGui::GetIO();
+  const auto setModifiers = [&](bool isDown) {
+    for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift})
+      io.AddKeyEvent(modifier, isDown && (chord & modifier) != 0);
+  };
+  const auto key = static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_);
+  setModifiers(true);
+  settle();
+  // As in a quick tap, the modifier is up again before the next frame.
+  io.AddKeyEvent(key, true);
+  setModifiers(false);
+  io.AddKeyEvent(key, false);
+  settle();
+}
+
+void WindowTest::type(const std::string& text) {
+  ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+  settle();
+}
+
+void WindowTest::enter(const std::string& field, const std::string& text) {
+  click(field);
+  type(text);
+  press(ImGuiKey_Enter);
+}
+
+Screenshot WindowTest::screenshot() {
+  window_->drawFrame();
+  Screenshot shot;
+  glfwGetFramebufferSize(window_->handle(), &shot.width, &shot.height);
+  shot.pixels.resize(static_cast<size_t>(shot.width) * static_cast<size_t>(shot.height));
+  glReadPixels(0, 0, shot.width, shot.height, GL_RGBA, GL_UNSIGNED_BYTE, shot.pixels.data());
+  return shot;
+}
+
+Colour WindowTest::colourOf(size_t pane, Cell which) {
+  moveTo({1, 1});
+  return screenshot().at((cellBox(pane, which).corner() + Point{4, 7}) * ImGui::GetIO().DisplayFramebufferScale.x);
+}
+
+}  // namespace pitchlab

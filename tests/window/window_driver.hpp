@@ -1,0 +1,65 @@
+#pragma once
+
+#include "app/ui/window.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace pitchlab {
+
+struct Screenshot {
+  int width = 0;
+  int height = 0;
+  // Bottom row first.
+  std::vector<Colour> pixels;
+
+  Colour at(Point point) const;
+  int count(const Box& box, Colour colour) const;
+  int countDifferences(const Screenshot& other, const Box& box) const;
+};
+
+// Within what rounding in the shader explains.
+bool isAbout(Colour a, Colour b);
+
+// Opens the real window, feeds it mouse and key events, and reads its pixels. Skips without a display.
+class WindowTest : public testing::Test {
+ protected:
+  void SetUp() override;
+
+  void open(WindowOptions options = {.file = {}, .backend = BackendChoice::Model}, int width = 1280, int height = 720);
+  void close() { window_.reset(); }
+
+  Workbench& workbench() { return window_->workbench(); }
+  Workspace& workspace() { return workbench().workspace(); }
+  const Scene& scene() { return workspace().document().scene(); }
+  const std::string& argument(std::string_view name) { return scene().steps.back().field(name); }
+  const Subject& subject() { return *workbench().subject(); }
+  std::string row(std::string_view buffer, int64_t index) { return rowOf(subject().trace(), buffer, index); }
+  Stage stage() { return layOutStage(subject(), workspace().view(), workbench().canvasBox()); }
+
+  bool shows(const std::string& control);
+  Box placeOf(const std::string& control);
+  Box cellBox(size_t pane, Cell cell);
+  Point cell(size_t pane, Cell which) { return cellBox(pane, which).centre(); }
+  Point handle(size_t pane, int horizontal, int vertical, bool isPitch = false);
+
+  // Draws frames until all input is handled and the picture shows the open scene.
+  void settle();
+  void moveTo(Point point);
+  void setButton(ImGuiMouseButton button, bool isDown);
+  void click(Point point);
+  void click(const std::string& control) { click(placeOf(control).centre()); }
+  void choose(const std::string& dropdown, const std::string& option);
+  void drag(Point from, Point to, ImGuiMouseButton button = ImGuiMouseButton_Left);
+  void wheel(Point at, float turns);
+  void press(ImGuiKeyChord chord);
+  void type(const std::string& text);
+  void enter(const std::string& field, const std::string& text);
+
+  Screenshot screenshot();
+  // Near the cell's corner, clear of its text and of outlines.
+  Colour colourOf(size_t pane, Cell which);
+
+ private:
+  std::unique_ptr<Window> window_;
+};
+
+}  // namespace pitchlab
