@@ -45,10 +45,10 @@ install_packages() {
   echo "$prefix"
 }
 
-# build [TARGET...]: configures on first use, then builds into build/. Quiet when there is nothing to do.
+# build TARGET...: configures on first use, then builds into build/. Quiet when there is nothing to do.
 build() (
   prefix=$(install_packages build) || exit
-  export PATH=$prefix/bin:$PATH
+  local -x PATH=$prefix/bin:$PATH
   cd "$root" || exit
   mkdir -p build
   exec 8>build/build.lock
@@ -59,7 +59,6 @@ build() (
       cmake --fresh --preset pinned >&2 || exit
     echo "$prefix $root" >build/configured-for
   fi
-  if [[ $(ninja -C build -n "$@") != *"no work to do"* ]]; then
-    ninja -C build "$@" >&2
-  fi
+  set -o pipefail
+  ninja -C build "$@" | sed --unbuffered '/Entering directory\|Re-checking globbed\|no work to do/d' >&2
 )

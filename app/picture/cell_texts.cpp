@@ -6,6 +6,8 @@ namespace {
 
 constexpr double kSmallestText = 9;
 constexpr double kSmallestCell = 15;
+// Filtered values have more digits.
+constexpr double kSmallestSampleCell = 27;
 // A cell shows its bytes once each can have this width.
 constexpr double kByteWidth = 22;
 
@@ -33,13 +35,19 @@ Lines wrapped(const std::string& text, size_t length) {
   return lines;
 }
 
+// Stands for a number that is too long for its cell. A cell too low for all its channels shows its colour alone.
+void drawEllipsis(Picture& picture, const ElementType& type, const Box& box, Colour colour) {
+  if (box.height() - 2 >= kSmallestText * type.channels) drawIfLegible(picture, {"…"}, box, colour);
+}
+
 void drawValue(Picture& picture, const ElementType& type, const uint8_t* element, const Box& box, Colour colour,
                Radix radix) {
   const Lines exact = channelTexts(type, element, radix);
   if (radix == Radix::Hex) {
     const bool wraps =
         type.channels == 1 && exact[0].size() > 4 && box.width() < 8.0 * static_cast<double>(exact[0].size());
-    drawIfLegible(picture, wraps ? wrapped(exact[0], 4) : exact, box, colour);
+    if (!drawIfLegible(picture, wraps ? wrapped(exact[0], 4) : exact, box, colour))
+      drawEllipsis(picture, type, box, colour);
     return;
   }
   // A float gives up digits before it gives up size. The tooltip has them all.
@@ -52,7 +60,7 @@ void drawValue(Picture& picture, const ElementType& type, const uint8_t* element
       if (shorter[i].size() < lines[i].size()) lines[i] = shorter[i];
     }
   }
-  drawIfLegible(picture, lines, box, colour);
+  if (!drawIfLegible(picture, lines, box, colour)) drawEllipsis(picture, type, box, colour);
 }
 
 void drawByteRow(Picture& picture, const Contents& contents, const Region& cell, const Box& box, double byteWidth,
@@ -80,7 +88,9 @@ std::string byteText(const Contents& contents, Bytes offset, Radix radix) {
   return contents.isWritten(offset) ? scalarText(Scalar::UnsignedChar, contents.at(offset), radix) : "??";
 }
 
-bool showsCellTexts(const Grid& grid) { return std::min(grid.cellSize.x, grid.cellSize.y) >= kSmallestCell; }
+bool showsCellTexts(const Grid& grid) {
+  return std::min(grid.cellSize.x, grid.cellSize.y) >= (grid.pane->sampled ? kSmallestSampleCell : kSmallestCell);
+}
 
 void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, Radix radix) {
   const Pane& pane = *grid.pane;

@@ -95,6 +95,11 @@ std::vector<Box> Grid::boxesOf(const Region& region) const {
       boxes.push_back(boxOf(start % pitch, slice.width, start / pitch, to - from));
       continue;
     }
+    if (slice.pitch < slice.width) {
+      // Rows that overlap make one run.
+      addRun(std::max(slice.offset, first), std::min(slice.end(), end));
+      continue;
+    }
     const int64_t stride = (to - from) / static_cast<int64_t>(kMostBoxes) + 1;
     for (int64_t row = from; row < to; row += stride) {
       const Bytes start = slice.at({Bytes(0), row, 0});

@@ -83,9 +83,9 @@ void drawPaddingLabel(Picture& picture, const Grid& grid) {
   }
 }
 
-void drawIndices(Picture& picture, const Grid& grid, bool atAreaEdges) {
+void drawIndices(Picture& picture, const Grid& grid) {
   const Box box = grid.visible();
-  const Point edge = atAreaEdges ? grid.area.corner() : box.corner();
+  const Point edge = box.corner();
   TextStyle style{Font::Mono, 12, theme().muted, Align::Centre};
   const auto [firstCell, endCell] = grid.visibleOpenCells();
   const int64_t columns = std::min(endCell, divideUp(grid.pane->layout.rowBytes, grid.pane->type.size()));

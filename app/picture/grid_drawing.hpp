@@ -13,8 +13,7 @@ void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, R
 
 void drawPaddingLabel(Picture& picture, const Grid& grid);
 
-// Beside the cells, or at the edges of the grid's area if something is drawn around them.
-void drawIndices(Picture& picture, const Grid& grid, bool atAreaEdges);
+void drawIndices(Picture& picture, const Grid& grid);
 
 // "09", or "??" for a byte that nothing defined.
 std::string byteText(const Contents& contents, Bytes offset, Radix radix);

@@ -28,15 +28,14 @@ void addAxis(std::vector<ProbeStep>& steps, const Texture& texture, size_t axis,
   if (texture.filter == Filter::Point) {
     steps[1].lines.push_back(tr("probe.floor", position, lookup.index));
   } else {
-    const double limited = std::clamp(lookup.position, 0.5, static_cast<double>(texture.size.at(axis)) - 0.5);
-    const bool wasLimited = lookup.mode == AddressMode::Clamp && limited != lookup.position;
-    steps[1].lines.push_back(wasLimited ? tr("probe.shift_clamped", position, shortNumber(limited))
-                                        : tr("probe.shift", position));
-    steps[1].lines.push_back(tr("probe.split", lookup.index, lookup.fraction));
-    if (lookup.fraction != 0) {
-      before += ", " + std::to_string(lookup.index + 1);
-      after += ", " + texelText(lookup.texels[1]);
-    }
+    // The hardware clamps before it shifts. The result is the same, and this order shows what clamping did.
+    const int64_t shifted = shiftedFixedPoint(lookup.position);
+    const int64_t index = floorDivide(shifted, kFullWeight);
+    steps[1].lines.push_back(tr("probe.shift", position));
+    steps[1].lines.push_back(tr("probe.split", index, floorModulo(shifted, kFullWeight)));
+    before = std::to_string(index);
+    if (shifted % kFullWeight != 0) before += ", " + std::to_string(index + 1);
+    if (lookup.fraction != 0) after += ", " + texelText(lookup.texels[1]);
   }
   const AddressMode asked = texture.addressModes.at(axis);
   steps[2].lines.push_back(asked == lookup.mode ? tr("probe.mode", name, addressModeName(asked))
@@ -45,7 +44,7 @@ void addAxis(std::vector<ProbeStep>& steps, const Texture& texture, size_t axis,
 }
 
 void addLinearMemory(std::vector<ProbeStep>& steps, const Subject& subject, const Footprint& footprint) {
-  const Coordinate& probe = subject.request.probe;
+  const Coordinate& probe = subject.probe;
   steps[0].lines = {
       tr("probe.index", floorToInteger(probe[1]), subject.panes.front().matrix().columns, floorToInteger(probe[0])),
       tr("probe.index_value", footprint.axes[0].index)};
@@ -84,6 +83,9 @@ std::vector<ProbeStep> probeSteps(const Subject& subject, Radix radix) {
   }
   for (const Tap& tap : footprint.taps()) {
     if (tap.weight != 0) steps[3].lines.push_back(tapText(subject, texture, tap, radix));
+  }
+  if (texture.readMode == ReadMode::NormalizedFloat) {
+    steps[3].heading = tr("probe.heading_normalized", exactText(largestInteger(texture.texel.scalar)));
   }
   const ElementType channel{texture.resultType().scalar};
   for (int i = 0; i < texture.texel.channels; ++i) {

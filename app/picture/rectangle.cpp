@@ -37,7 +37,7 @@ class DimensionLine {
     const std::string& label = found != labels.end() ? *found : labels.back();
     const double half = picture.widthOf(label, style) / 2;
     const double middle = std::max((start + end) / 2, free_ + half);
-    picture.text(point(middle, -11), label, style);
+    picture.text(point(middle, half * 2 + 12 > end - start ? -14 : -11), label, style);
     free_ = middle + half + 8;
   }
 
@@ -71,8 +71,10 @@ void drawDimensions(Picture& picture, const Subject& subject, const PaneFrame& f
   if (hasRectangleControls(subject.planned().call())) {
     const Bytes x(controls.value({Role::X, side}));
     DimensionLine above(false, visible.top - kAbove, visible.left, right);
-    above.draw(picture, grid.xOf(region.offset % grid.pane->layout.pitch - x), box.left, colours.x,
-               labelsFor("x", tr("unit.bytes", x)));
+    const Bytes xStart = region.offset % grid.pane->layout.pitch - x;
+    // The dots say that the offset began in an earlier row.
+    above.draw(picture, grid.xOf(xStart), box.left, colours.x,
+               labelsFor("x", (xStart < Bytes(0) ? "… " : "") + tr("unit.bytes", x)));
     above.draw(picture, box.left, box.right, colours.width,
                labelsFor(tr("dimension.width"), tr("unit.bytes", region.width)));
 
@@ -80,9 +82,7 @@ void drawDimensions(Picture& picture, const Subject& subject, const PaneFrame& f
     DimensionLine beside(true, visible.left - std::max(indices + 15, 30.0), visible.top, visible.bottom + 20);
     const int64_t y = controls.value({Role::Y, side});
     if (y != 0) beside.draw(picture, grid.origin.y, box.top, colours.y, labelsFor("y", std::to_string(y)));
-    const double bottom =
-        region.isEmpty() ? box.bottom : grid.yOf((region.end() - Bytes(1)) / grid.pane->layout.pitch + 1);
-    beside.draw(picture, box.top, bottom, colours.height,
+    beside.draw(picture, box.top, box.bottom, colours.height,
                 labelsFor(tr("dimension.height"), std::to_string(region.height)));
   }
   if (const Slot pitch{Role::Pitch, side}; controls.has(pitch)) {
@@ -136,17 +136,23 @@ void drawRectangle(Picture& picture, const Subject& subject, const PaneFrame& fr
   if (!grid.pane->touched) return;
   const Region& region = *grid.pane->touched;
   const bool isRectangle = grid.showsAsRectangle(region);
+  // An edge that cuts through cells must leave their bytes readable.
+  const Bytes cell = grid.pane->type.size();
+  const bool cutsCells = !(region.width % cell).isZero() || !(region.offset % grid.pane->layout.pitch % cell).isZero();
+  const double thickness = (isRectangle ? 3 : 2) * (cutsCells ? 0.5 : 1);
   picture.clip(grid.visible().grown(2));
   if (!isRectangle && withHandles && hasRectangleControls(subject.planned().call()))
     picture.outline(nominalBox(grid, region), theme().width.faded(0.35), 1);
   for (const Box& box : grid.boxesOf(region)) {
     // Outlines of scattered rows do not tell inside from outside, so those rows are tinted too.
     if (!isRectangle) picture.fill(box, theme().width.faded(0.2));
-    if (isRectangle || box.height() >= 5) picture.outline(box, theme().width, isRectangle ? 3 : 2);
+    if (isRectangle || std::min(box.width(), box.height()) >= 7) picture.outline(box, theme().width, thickness);
   }
   picture.clip({});
   drawDimensions(picture, subject, frame, region);
-  if (!withHandles) return;
+}
+
+void drawHandles(Picture& picture, const Subject& subject, const PaneFrame& frame) {
   for (const Handle& handle : handlesOf(subject, frame)) {
     const Box box = Box::around(handle.at, handle.isPitch ? 6 : 4.5);
     const double rounding = handle.isPitch ? 6 : 1;

@@ -25,11 +25,12 @@ void drawStage(Picture& picture, const Subject& subject, const View& view, const
     drawTitle(picture, frame);
     if (!frame.grid.pane->buffer) continue;
     drawCells(picture, frame.grid);
-    drawCellTexts(picture, subject, frame.grid, view.radix);
-    drawPaddingLabel(picture, frame.grid);
-    if (!frame.isSmall) drawIndices(picture, frame.grid, subject.planned().call().family == Family::Fetch);
     drawRectangle(picture, subject, frame, view.showsHandles);
     drawCulprit(picture, subject, frame);
+    drawCellTexts(picture, subject, frame.grid, view.radix);
+    drawPaddingLabel(picture, frame.grid);
+    if (!frame.isSmall) drawIndices(picture, frame.grid);
+    if (view.showsHandles) drawHandles(picture, subject, frame);
   }
   drawMemoryLines(picture, subject, stage, view.radix);
   if (subject.texture) drawSamplePoints(picture, subject, stage);

@@ -52,7 +52,8 @@ class Layouter {
     const bool hasLines =
         !isFetch_ && std::ranges::any_of(subject_.panes, [](const Pane& pane) { return pane.buffer.has_value(); });
     if (hasLines || subject_.probeStep) {
-      panes.bottom -= isFetch_ ? 112 : std::clamp(box.height() * 0.2, 96.0, 136.0);
+      panes.bottom -= isFetch_ ? (subject_.panes.front().layout.depth > 1 ? 150 : 112)
+                               : std::clamp(box.height() * 0.2, 96.0, 136.0);
       stage_.strip = {box.left + 20, panes.bottom, box.right - 20, box.bottom - 8};
     }
     for (size_t i = 0; i < subject_.panes.size(); ++i) {

@@ -16,7 +16,7 @@ constexpr std::array kAddressModes{AddressMode::Clamp, AddressMode::Border, Addr
 Pane paneOf(const Plan& plan, Side side, std::optional<BufferId> id) {
   Pane pane;
   pane.side = side;
-  pane.name = id ? excerpt(plan.buffers[*id].name) : "NULL";
+  if (id) pane.name = excerpt(plan.buffers[*id].name);
   if (!id || plan.buffers[*id].freedAt || plan.buffers[*id].size.isZero()) return pane;
   pane.buffer = id;
   pane.type = plan.buffers[*id].type;
@@ -65,6 +65,12 @@ Pane resultPane(const Plan& plan, size_t fetchStep) {
   return pane;
 }
 
+// Inside the texture and between texel centres, where there is most to explain.
+Coordinate firstProbe(const Pane& source) {
+  const Cell cell{source.matrix().columns / 4, source.layout.height / 4};
+  return {static_cast<double>(cell.column) + 0.8, static_cast<double>(cell.row) + 0.3, 0.5};
+}
+
 class SubjectBuilder {
  public:
   explicit SubjectBuilder(const SubjectRequest& request) : scene_(request.scene), step_(request.step) {
@@ -101,8 +107,10 @@ class SubjectBuilder {
     if (fetch == nullptr || !fetch->isDefined || !fetch->texture || !textureStep) return;
     const Texture& texture = plan->textures[*fetch->texture];
     if (const auto source = texelPane(*plan, texture)) {
+      subject_.probe = subject_.request.probe.value_or(firstProbe(*source));
+      if (texture.resource == ResourceType::Array && texture.dimensions == 1) subject_.probe[1] = 0.5;
       Step probe = scene_.steps[step_];
-      probe.at = SharedList(std::vector{fetchCoordinate(texture, source->matrix(), subject_.request.probe)});
+      probe.at = SharedList(std::vector{fetchCoordinate(texture, source->matrix(), subject_.probe)});
       subject_.probeStep = addStep(probe, "probe");
       subject_.texture = fetch->texture;
     }
@@ -143,6 +151,10 @@ class SubjectBuilder {
   // Equal values get equal colours on both sides.
   ValueRange rangeOf(const Pane& pane, BufferId id) const {
     const Pane& source = subject_.panes.front();
+    if (pane.sampled && subject_.plan().textures[*pane.sampled].readMode == ReadMode::NormalizedFloat) {
+      const double unit = largestInteger(source.type.scalar);
+      return {source.range.low / unit, source.range.high / unit};
+    }
     if (&pane == &source || !source.buffer || source.type.scalar != pane.type.scalar) {
       return valueRangeOf(pane.matrix(), pane.type, subject_.contents(id));
     }
@@ -151,6 +163,11 @@ class SubjectBuilder {
 
   void describe(Pane& pane) const {
     if (!pane.buffer) {
+      const size_t user =
+          scene_.steps[step_].call->family == Family::Fetch ? textureStepOf(scene_, step_).value_or(step_) : step_;
+      const bool isCreated = subject_.planned().call().family == Family::Allocate;
+      if (pane.name.empty())
+        pane.name = isCreated ? excerpt(scene_.steps[step_].field("name")) : objectName(scene_.steps[user], pane.side);
       pane.caption = tr("pane.no_memory");
       return;
     }
@@ -169,6 +186,14 @@ class SubjectBuilder {
 };
 
 }  // namespace
+
+std::vector<BufferId> Subject::shownBuffers() const {
+  std::vector<BufferId> shown;
+  for (const Pane& pane : panes) {
+    if (pane.buffer) shown.push_back(*pane.buffer);
+  }
+  return shown;
+}
 
 Result<Subject> runSubject(const SubjectRequest& request, BackendChoice backend) {
   if (request.step >= request.scene.steps.size()) return Failure{tr("pane.no_steps")};

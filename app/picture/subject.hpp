@@ -16,8 +16,8 @@ namespace pitchlab {
 struct SubjectRequest {
   Scene scene;
   size_t step = 0;
-  // In texels.
-  Coordinate probe{};
+  // In texels. Empty until the user moves it.
+  std::optional<Coordinate> probe;
   bool allAddressModes = false;
   bool operator==(const SubjectRequest&) const = default;
 };
@@ -56,12 +56,14 @@ struct Subject {
   std::vector<Remark> account;
   // Set when the step fetches from a texture that exists and that its pane can show texel by texel.
   std::optional<TextureId> texture;
-  // The fetch at the probe.
+  // The probe in texels, and the fetch there.
+  Coordinate probe{};
   std::optional<size_t> probeStep;
 
   const Trace& trace() const { return run.trace; }
   const Plan& plan() const { return run.trace.plan; }
   const PlannedStep& planned() const { return plan().steps[request.step]; }
+  std::vector<BufferId> shownBuffers() const;
   const Contents& contents(BufferId id) const { return trace().buffers[id].contents; }
 };
 

@@ -53,11 +53,12 @@ void drawSamplePoints(Picture& picture, const Subject& subject, const Stage& sta
     const bool isGrid = !subject.request.scene.steps[subject.request.step].field("sampleScale").empty();
     if (isGrid) drawGridOutline(picture, points, static_cast<size_t>(subject.panes[1].matrix().columns));
     if (points.size() > kMostPoints) points.resize(isGrid ? 0 : kMostPoints);
-    // Among the cells' numbers, a grid's dots would read as decimal points.
-    const bool sparesCells = isGrid && showsCellTexts(grid);
+    // Among the cells' numbers and indices, a grid's dots would read as decimal points.
+    const Box cells = grid.whole();
+    const Box lettered{cells.left - 34, cells.top - 20, cells.right, cells.bottom};
     for (const Point point : points) {
-      if (!sparesCells || !grid.whole().contains(point))
-        picture.fill(Box::around(point, isGrid ? 1 : 2), theme().y.faded(isGrid ? 0.55 : 1));
+      if (isGrid && lettered.contains(point) && (showsCellTexts(grid) || !cells.contains(point))) continue;
+      picture.fill(Box::around(point, isGrid ? 1 : 2), theme().y.faded(isGrid ? 0.55 : 1));
     }
   }
   picture.clip({});
@@ -69,7 +70,7 @@ void drawProbe(Picture& picture, const Subject& subject, const Stage& stage) {
   const Grid& grid = stage.frames.front().grid;
   const Coordinate& at = std::get<Fetch>(subject.plan().steps[*subject.probeStep].operation).at.items().front();
   const Footprint footprint = footprintOf(texture, at);
-  const Point probe = pointOfTexels(grid, subject.request.probe);
+  const Point probe = pointOfTexels(grid, subject.probe);
   picture.clip(grid.area.grown(9));
   for (const Tap& tap : footprint.taps()) {
     if (tap.weight == 0) continue;

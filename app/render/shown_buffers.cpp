@@ -71,10 +71,14 @@ struct ShownBuffers::Entry {
   bool resizeBits(const Contents& contents) { return writtenBits.resize(contents.writtenBits().size_bytes()); }
 };
 
-ShownBuffers::ShownBuffers(bool avoidInterop)
-    : hasCheckedInterop_(avoidInterop), whyNoInterop_(avoidInterop ? tr("interop.switched_off") : "") {}
-
+ShownBuffers::ShownBuffers() = default;
 ShownBuffers::~ShownBuffers() = default;
+
+void ShownBuffers::allowInterop(bool isAllowed) {
+  hasCheckedInterop_ = !isAllowed;
+  whyNoInterop_ = isAllowed ? "" : tr("interop.switched_off");
+  entries_.clear();
+}
 
 Route ShownBuffers::chooseRoute(const Trace& trace) {
   if (trace.backend == Backend::Model) return Route::Model;

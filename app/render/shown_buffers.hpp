@@ -15,10 +15,13 @@ enum class Route : uint8_t { Model, ReadBack, Interop };
 // The OpenGL copies of the buffers on show, for the cell shader. Needs a current context.
 class ShownBuffers {
  public:
-  explicit ShownBuffers(bool avoidInterop);
+  ShownBuffers();
   ~ShownBuffers();
   ShownBuffers(const ShownBuffers&) = delete;
   ShownBuffers& operator=(const ShownBuffers&) = delete;
+
+  // Takes effect with the next show().
+  void allowInterop(bool isAllowed);
 
   // Replaces what is on show. If interop fails, this and all later calls read back instead.
   // Fails if OpenGL cannot hold a buffer, which is then not drawn.

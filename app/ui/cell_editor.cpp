@@ -3,8 +3,6 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include "app/picture/hover.hpp"
-#include "app/ui/painter.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 
@@ -25,7 +23,7 @@ void CellEditor::commit(Workspace& workspace, const Subject& subject, const Pane
   const auto edited = scene ? workspace.tryEdit(*scene) : Failure{scene.error()};
   needsFocus_ = true;
   if (!edited) {
-    refusal_ = edited.error();
+    workspace.notice = Notice{edited.error()};
     return;
   }
   workspace.endGesture();
@@ -50,29 +48,28 @@ void CellEditor::draw(Workspace& workspace, const Subject& subject, const Stage&
     const bool isWritten =
         Region{offset, pane.type.size()}.fitsIn(pane.size) && contents.isWritten(offset, pane.type.size());
     text_ = isWritten ? joined(channelTexts(pane.type, contents.at(offset), Radix::Decimal), ", ") : "";
-    refusal_.clear();
   }
   const Box box = grid.cellBoxOf(offset).within(grid.area);
-  Picture picture = newPicture();
-  if (!box.isEmpty()) picture.outline(box, theme().highlight, 3.5);
-  paint(picture);
-
+  const auto width = static_cast<float>(std::max(box.width(), 60.0 * pane.type.channels));
   ImGui::SetNextWindowPos(
-      vectorOf({std::clamp(box.left, stage.box.left, std::max(stage.box.right - 250, stage.box.left)),
-                std::clamp(box.bottom, stage.box.top, stage.box.bottom) + 6}));
-  if (!ImGui::BeginPopup("cell", ImGuiWindowFlags_NoMove)) return;
+      vectorOf({std::clamp(box.left, stage.box.left, std::max(stage.box.right - width - 8, stage.box.left)),
+                std::clamp(box.centre().y, stage.box.top, stage.box.bottom) - 15}));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {3, 3});
+  ImGui::PushStyleColor(ImGuiCol_PopupBg, packed(theme().highlight));
+  const bool isOpen = ImGui::BeginPopup("cell", ImGuiWindowFlags_NoMove);
+  ImGui::PopStyleColor();
+  ImGui::PopStyleVar();
+  if (!isOpen) return;
   {
     const FontScope font(Font::Mono, 15);
-    plainText(cellName(pane, offset) + " =", theme().muted);
-    ImGui::SetNextItemWidth(210);
+    ImGui::SetNextItemWidth(width);
     if (std::exchange(needsFocus_, false)) ImGui::SetKeyboardFocusHere();
     const bool entered =
         ImGui::InputText("##value", &text_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     finishControl({"cell", "", tr("tool.type.tip")});
     if (entered) commit(workspace, subject, pane);
   }
-  if (!refusal_.empty()) wrappedText(refusal_, theme().alarm);
-  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+  closePopupOnEscape();
   ImGui::EndPopup();
 }
 

@@ -16,7 +16,6 @@ class CellEditor {
   size_t pane_ = 0;
   Cell cell_;
   std::string text_;
-  std::string refusal_;
   bool isOpening_ = false;
   bool needsFocus_ = false;
   bool needsText_ = false;

@@ -26,6 +26,10 @@ Code codeOf(const Subject& subject, bool isAbridged) {
     std::erase_if(whole, describesResource);
     whole.insert(whole.begin(), {{"/* " + tr("code.abridged") + " */"}});
   }
+  if (isAbridged && !subject.trace().steps[*textureStep].succeeded) {
+    // The creation's error is the one that matters.
+    return whole;
+  }
   whole.push_back({{"/* " + tr("code.in_kernel") + " */ "}});
   whole.back().insert(whole.back().end(), code.back().begin(), code.back().end());
   return whole;
@@ -34,7 +38,7 @@ Code codeOf(const Subject& subject, bool isAbridged) {
 // Short statements share a line and long ones break between arguments, so that the whole call is in sight.
 class Flow {
  public:
-  explicit Flow(float width) : width_(width) {}
+  Flow(float width, bool isAiry) : width_(width), isAiry_(isAiry) {}
 
   struct Piece {
     ImVec2 at;
@@ -43,7 +47,10 @@ class Flow {
   };
 
   void add(const CodeLine& line, Colour plain) {
-    if (at_.x > 0 && at_.x + widthOf(plainText({line})) > width_) breakLine(0);
+    const std::string text = plainText({line});
+    // A remark or a call starts a line, so that it is not lost among the assignments.
+    const bool startsLine = text.starts_with("/*") || (!line.front().argument && !text.starts_with("//"));
+    if (at_.x > 0 && (at_.x + widthOf(text) > width_ || (startsLine && isAiry_))) breakLine(0);
     for (const CodeSpan& span : line) {
       const float width = widthOf(span.text);
       const bool mayBreak = span.argument || span.text.size() > 2;
@@ -63,6 +70,7 @@ class Flow {
   void breakLine(float indent) { at_ = {indent, at_.y + std::round(ImGui::GetFontSize() * 1.3F)}; }
 
   float width_;
+  bool isAiry_;
   float widest_ = 0;
   ImVec2 at_;
   std::vector<Piece> pieces_;
@@ -72,7 +80,7 @@ void drawCode(const Code& code, const CodeLine& comment, Colour commentColour) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
   for (int size = 17;; --size) {
     const FontScope font(Font::Mono, static_cast<float>(size));
-    Flow flow(room.x);
+    Flow flow(room.x, size > 14);
     for (const CodeLine& line : code) flow.add(line, theme().ink);
     flow.add(comment, commentColour);
     if (size > 12 && (flow.size().y > room.y || flow.size().x > room.x)) continue;
@@ -106,8 +114,11 @@ void codePanel(Workspace& workspace, const Subject& subject) {
     }
   }
   ImGui::BeginChild("code", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar);
-  const bool isFine = subject.trace().steps[step].succeeded && !subject.planned().verdict.problem;
-  drawCode(codeOf(subject, true), {{"// " + outcomeText(subject.trace(), step)}},
+  const auto* fetch = subject.planned().as<Fetch>();
+  const size_t last =
+      fetch != nullptr && !fetch->texture ? textureStepOf(subject.request.scene, step).value_or(step) : step;
+  const bool isFine = subject.trace().steps[last].succeeded && !subject.plan().steps[last].verdict.problem;
+  drawCode(codeOf(subject, true), {{"// " + outcomeText(subject.trace(), last)}},
            isFine ? theme().muted : theme().alarm);
   ImGui::EndChild();
 }

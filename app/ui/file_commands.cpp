@@ -5,6 +5,12 @@
 
 namespace pitchlab {
 
+void FileCommands::startAgain() {
+  const Tab tab = workspace_.tab();
+  afterSecuring(
+      tab, [this, tab] { workspace_.open(Document(tab == Tab::Copy ? startingCopyScene() : startingTextureScene())); });
+}
+
 void FileCommands::chooseAndOpen() {
   dialog_.open(FileDialog::Purpose::Open, workspace_.document().path(),
                [this](const std::string& path) { return open(path); });
@@ -41,7 +47,7 @@ void FileCommands::saveAs(const std::function<void()>& then) {
 }
 
 void FileCommands::quit() {
-  const Tab other = workspace_.tab() == Tab::Copy ? Tab::Texture : Tab::Copy;
+  const Tab other = workspace_.otherTab();
   afterSecuring(workspace_.tab(), [this, other] { afterSecuring(other, [this] { hasQuit_ = true; }); });
 }
 

@@ -10,6 +10,8 @@ class FileCommands {
  public:
   explicit FileCommands(Workspace& workspace) : workspace_(workspace) {}
 
+  // Puts the starting scene back in this tab.
+  void startAgain();
   void chooseAndOpen();
   // A file that cannot be opened leaves the open scenes alone.
   Result<Done> open(const std::string& path);

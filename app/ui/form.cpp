@@ -20,7 +20,11 @@ void formField(Workspace& workspace, const Control& control, const std::string& 
   const auto refusal = textField(control, current, width, when, accept);
   if (!refusal) return;
   if (refusal->isFinal) {
-    workspace.notice = Notice{tr("notice.not_changed", refusal->reason)};
+    // What was typed on the way, such as the 1 of 1/0, has already been applied.
+    workspace.cancelGesture();
+    const std::string reason =
+        control.label.empty() ? refusal->reason : tr("place.field", control.label, refusal->reason);
+    workspace.notice = Notice{tr("notice.not_changed", reason)};
     return;
   }
   // It floats, so that the form does not jump with every half-typed expression.

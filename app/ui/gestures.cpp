@@ -107,7 +107,10 @@ class Stroke final : public Gesture {
   Result<std::vector<Cell>> shapeTo(const Matrix& matrix, Cell cell) const {
     if (tool_ == Tool::Fill) return floodCells(matrix, start_.subject->contents(matrix.buffer), cell);
     if (tool_ == Tool::Rectangle) return rectangleCells(matrix, first_, cell);
-    return lineCells(matrix, tool_ == Tool::Brush ? last_.value_or(first_) : first_, cell);
+    // On a large image, a stroke of single cells would be too thin to see.
+    const int64_t radius =
+        std::min<int64_t>(floorToInteger(2.5 / std::max(start_.grid.cellSize.x, start_.grid.cellSize.y)), 12);
+    return lineCells(matrix, tool_ == Tool::Brush ? last_.value_or(first_) : first_, cell, radius);
   }
 
   GestureStart start_;
@@ -129,8 +132,8 @@ class ProbeDrag final : public Gesture {
                          std::clamp(pointer.y, grid.area.top, grid.area.bottom)};
       // Twentieths are easy to read, and include the texel centres.
       const double steps = byBytes ? 256 : 20;
-      workspace.probe = texelsAtPoint(grid, inside);
-      for (double& axis : workspace.probe) axis = std::round(axis * steps) / steps + 0.0;
+      for (double& axis : workspace.probe.emplace(texelsAtPoint(grid, inside)))
+        axis = std::round(axis * steps) / steps + 0.0;
       return;
     }
     const auto offset = grid.cellOffsetAt(pointer);

@@ -47,6 +47,11 @@ std::optional<Runner::Outcome> Runner::take(std::chrono::milliseconds patience) 
   return std::exchange(outcome_, std::nullopt);
 }
 
+bool Runner::isBusy() const {
+  const std::scoped_lock lock(mutex_);
+  return isPending_ || isRunning_;
+}
+
 bool Runner::isIdle() const {
   const std::scoped_lock lock(mutex_);
   return !isPending_ && !isRunning_ && !isStartingCuda_ && !outcome_;

@@ -30,6 +30,8 @@ class Runner {
   // Gives the newest outcome not yet taken, waiting a little for a run that is under way.
   std::optional<Outcome> take(std::chrono::milliseconds patience);
 
+  bool isBusy() const;
+  // True if nothing more will come without a new request.
   bool isIdle() const;
   bool isStartingCuda() const;
   // Null while CUDA is starting, and if the model was chosen.

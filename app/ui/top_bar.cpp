@@ -8,6 +8,8 @@ namespace pitchlab {
 namespace {
 
 void fileButtons(FileCommands& files) {
+  if (button("bar.new") || shortcut(ImGuiMod_Ctrl | ImGuiKey_N)) files.startAgain();
+  ImGui::SameLine(0, 4);
   if (button("bar.open") || shortcut(ImGuiMod_Ctrl | ImGuiKey_O)) files.chooseAndOpen();
   ImGui::SameLine(0, 4);
   if (button("bar.save") || shortcut(ImGuiMod_Ctrl | ImGuiKey_S)) files.save();
@@ -71,7 +73,7 @@ void topBar(Workspace& workspace, FileCommands& files, const Badge& badge) {
   ImGui::SameLine(0, 4);
   if (button("tab.texture", workspace.tab() == Tab::Texture, 84) || shortcut(ImGuiMod_Ctrl | ImGuiKey_2))
     workspace.switchTo(Tab::Texture);
-  ImGui::SameLine(0, 30);
+  ImGui::SameLine(0, 22);
   fileButtons(files);
   ImGui::SameLine(0, 16);
   historyButtons(workspace);

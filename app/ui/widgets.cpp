@@ -34,7 +34,11 @@ WidgetMemory& widgetMemory() { return *static_cast<WidgetMemory*>(ImGui::GetIO()
 
 void finishControl(const Control& control) {
   widgetMemory().places[control.id] = lastItemBox();
-  if (ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
+  // Once a control has been used, its tooltip would only hide the result.
+  std::string& used = widgetMemory().justUsed;
+  if (ImGui::IsItemActive()) used = control.id;
+  if (used == control.id && !lastItemBox().contains(pointOf(ImGui::GetIO().MousePos))) used.clear();
+  if (used == control.id || ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
   {
     const FontScope font(Font::Sans, 15);
     wrappedText(control.tip, theme().ink, 380);
@@ -79,6 +83,10 @@ void labelText(const std::string& text, const TextStyle& style, float width) {
 void heading(const std::string& text) {
   const FontScope font(Font::SansBold, static_cast<float>(headingStyle().size));
   plainText(text, headingStyle().colour);
+}
+
+void closePopupOnEscape() {
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
 }
 
 bool shortcut(ImGuiKeyChord chord) {
@@ -150,7 +158,9 @@ bool beginMenu(const Control& control) {
     ImGui::SetNextWindowPos(vectorOf({isNearRight ? box.right : box.left, box.bottom + 4}), ImGuiCond_Always,
                             {isNearRight ? 1.0F : 0.0F, 0});
   }
-  return ImGui::BeginPopup(popup.c_str(), ImGuiWindowFlags_NoMove);
+  if (!ImGui::BeginPopup(popup.c_str(), ImGuiWindowFlags_NoMove)) return false;
+  closePopupOnEscape();
+  return true;
 }
 
 bool section(const Control& control, bool startsOpen) {
@@ -183,6 +193,7 @@ std::optional<size_t> dropdown(const Control& control, std::span<const std::stri
       if (listItem({control.id + "/" + options[i], options[i], control.tip}, i == current) && i != current) chosen = i;
       if (i == current) ImGui::SetItemDefaultFocus();
     }
+    closePopupOnEscape();
     ImGui::EndCombo();
   }
   const Colour ink = theme().ink.faded(ImGui::GetStyle().Alpha);
@@ -241,7 +252,7 @@ std::optional<FieldRefusal> textField(const Control& control, const std::string&
     // Long expressions get smaller letters, in a field of the same height.
     const double natural = newPicture().widthOf(current, {Font::Mono, 15, {}});
     const auto size =
-        static_cast<float>(std::clamp(std::floor(15 * (width - 14) / std::max(natural, 1.0)), 11.0, 15.0));
+        static_cast<float>(std::clamp(std::floor(15 * (width - 14) / std::max(natural, 1.0)), 12.0, 15.0));
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {6, (ImGui::GetFrameHeight() - size) / 2});
     const FontScope font(Font::Mono, size);
     ImGui::PushStyleColor(ImGuiCol_Border, packed(wasRefused ? theme().alarm : theme().rule));

@@ -27,6 +27,8 @@ struct Control {
 struct WidgetMemory {
   // Where each control was drawn in this frame.
   std::map<std::string, Box, std::less<>> places;
+  // The control that was clicked, until the pointer leaves it.
+  std::string justUsed;
   // The text field being typed in, what it held last, and why that was refused.
   std::string typingIn;
   std::string typed;
@@ -49,6 +51,7 @@ void heading(const std::string& text);
 
 // False during a drag and under a popup. A key with no modifier is also left to a field that is being typed in.
 bool shortcut(ImGuiKeyChord chord);
+void closePopupOnEscape();
 
 float buttonWidth(const Control& control);
 bool button(const Control& control, bool isSelected = false, float width = 0);

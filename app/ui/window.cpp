@@ -111,6 +111,8 @@ void Window::drawFrame() {
   const float slack = scale() == std::round(scale()) ? 0 : 0.5F;
   io.DisplaySize = ImVec2(static_cast<float>(width) + slack, static_cast<float>(height) + slack) / scale();
   ImGui::NewFrame();
+  // ImGui does this only for fonts that are pushed, and pictures use fonts directly.
+  for (ImFont* font : io.Fonts->Fonts) font->CurrentRasterizerDensity = scale();
   workbench_->draw();
   ImGui::Render();
   glViewport(0, 0, width, height);

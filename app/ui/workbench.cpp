@@ -12,6 +12,7 @@ constexpr double kBarHeight = 46;
 constexpr double kToolbarHeight = 44;
 // A small scene runs within this, so its picture follows an edit in the same frame.
 constexpr std::chrono::milliseconds kPatience{12};
+constexpr double kNoticeableWait = 0.35;
 
 void rule(Point from, Point to) {
   ImGui::GetWindowDrawList()->AddRectFilled(vectorOf(from), vectorOf(to + Point{1, 1}), packed(theme().rule));
@@ -20,7 +21,8 @@ void rule(Point from, Point to) {
 }  // namespace
 
 Workbench::Workbench(const WindowOptions& options, std::function<void()> wake)
-    : buffers_(options.avoidInterop), runner_(options.backend, std::move(wake)) {
+    : runner_(options.backend, std::move(wake)) {
+  buffers_.allowInterop(!options.avoidInterop);
   if (!options.file.empty()) openFile(options.file);
 }
 
@@ -30,17 +32,16 @@ void Workbench::openFile(const std::string& path) {
 
 void Workbench::catchUp() {
   if (const Result<Gpu>* gpu = runner_.gpu(); gpu != nullptr && *gpu) workspace_.useProfile((*gpu)->profile);
+  if (!runner_.isBusy()) idleAt_ = ImGui::GetTime();
   runner_.request(workspace_.request());
   const auto outcome = runner_.take(kPatience);
   if (!outcome) return;
+  idleAt_ = ImGui::GetTime();
   subject_ = *outcome ? **outcome : nullptr;
   runFailure_ = *outcome ? "" : outcome->error();
   if (!subject_) return;
-  std::vector<BufferId> shown;
-  for (const Pane& pane : subject_->panes) {
-    if (pane.buffer) shown.push_back(*pane.buffer);
-  }
-  if (const auto result = buffers_.show(subject_->trace(), shown); !result) workspace_.notice = Notice{result.error()};
+  if (const auto result = buffers_.show(subject_->trace(), subject_->shownBuffers()); !result)
+    workspace_.notice = Notice{result.error()};
 }
 
 void Workbench::drawNotice() {
@@ -64,6 +65,17 @@ void Workbench::drawNotice() {
   if (isDismissed || (!notice.isError && ImGui::IsMouseClicked(ImGuiMouseButton_Left))) workspace_.notice.reset();
 }
 
+// A slow run leaves the last picture on show, which must not pass for the current one.
+void Workbench::drawVeil() const {
+  if (!isBehind()) return;
+  Picture picture = newPicture();
+  picture.fill(canvasBox_, theme().canvas.faded(0.7));
+  picture.text(canvasBox_.centre(), tr("pane.running"), {Font::SansBold, 22, theme().ink, Align::Centre});
+  paint(picture);
+}
+
+bool Workbench::isBehind() const { return ImGui::GetTime() - idleAt_ > kNoticeableWait; }
+
 void Workbench::drawMain(const Box& box) {
   const double reportTop = box.bottom - std::round(std::clamp(box.height() * 0.215, 140.0, 210.0));
   canvasBox_ = {box.left, box.top + kToolbarHeight, box.right, reportTop};
@@ -81,9 +93,10 @@ void Workbench::drawMain(const Box& box) {
       ImGui::SetCursorPos({24, 24});
       wrappedText(runFailure_, theme().muted);
     }
+    drawVeil();
     drawNotice();
   }
-  if (!subject_) return;
+  if (!subject_ || isBehind()) return;
   const double middle = std::round(box.left + box.width() * 0.6);
   rule({box.left, reportTop}, {box.right, reportTop});
   rule({middle, reportTop}, {middle, box.bottom});

@@ -32,6 +32,8 @@ class Workbench {
   void catchUp();
   void drawMain(const Box& box);
   void drawNotice();
+  void drawVeil() const;
+  bool isBehind() const;
 
   Workspace workspace_;
   FileCommands files_{workspace_};
@@ -42,6 +44,8 @@ class Workbench {
   ShownBuffers buffers_;
   std::shared_ptr<const Subject> subject_;
   std::string runFailure_;
+  // When the picture was last known to be up to date, in seconds.
+  double idleAt_ = 0;
   Runner runner_;
 };
 

@@ -66,6 +66,11 @@ void Workspace::edit(const Result<Scene>& edited) {
   if (!result) notice = Notice{result.error()};
 }
 
+void Workspace::cancelGesture() {
+  sheet().document.cancelGesture();
+  replan();
+}
+
 void Workspace::undo() {
   sheet().document.undo();
   replan();
@@ -79,6 +84,7 @@ void Workspace::redo() {
 void Workspace::showStep(size_t step) {
   sheet().step = step;
   view().cameras = {};
+  probe.reset();
   replan();
 }
 
@@ -95,7 +101,8 @@ void Workspace::switchTo(Tab tab) {
   tab_ = tab;
   notice.reset();
   replan();
-  if (drawnLast_ != tab && document().path().empty() && !haveSameDrawing(*left, *snapshot_)) bringDrawingFrom(*left);
+  if (drawnLast_ == otherTab() && document().path().empty() && !haveSameDrawing(*left, *snapshot_))
+    bringDrawingFrom(*left);
 }
 
 void Workspace::bringDrawingFrom(const Snapshot& other) {
@@ -128,10 +135,13 @@ Tab Workspace::tabFor(const Scene& scene) {
 
 void Workspace::open(Document document) {
   endGesture();
-  drawnLast_ = tab_ = tabFor(document.scene());
+  tab_ = tabFor(document.scene());
+  // A fresh scene's drawing must not replace unsaved work in the other tab.
+  drawnLast_ = needsSaving(otherTab()) ? std::nullopt : std::optional(tab_);
   const size_t step = mostTellingStep(document.scene());
   sheet() = {std::move(document), step};
   snapshot_.reset();
+  probe.reset();
   notice.reset();
   replan();
 }

@@ -35,6 +35,7 @@ class Workspace {
 
   std::shared_ptr<const Snapshot> snapshot() const { return snapshot_; }
   Tab tab() const { return tab_; }
+  Tab otherTab() const { return tab_ == Tab::Copy ? Tab::Texture : Tab::Copy; }
   const Document& document() const { return document(tab_); }
   const Document& document(Tab tab) const { return sheets_.at(static_cast<size_t>(tab)).document; }
   bool needsSaving(Tab tab) const;
@@ -44,6 +45,7 @@ class Workspace {
   // The same, telling the user if it fails.
   void edit(const Result<Scene>& edited);
   void endGesture() { sheet().document.endGesture(); }
+  void cancelGesture();
   void undo();
   void redo();
   void showStep(size_t step);
@@ -59,7 +61,7 @@ class Workspace {
   Result<Done> saveAs(const std::string& path);
 
   View& view() { return sheet().view; }
-  Coordinate probe{3.8, 2.3, 0.5};
+  std::optional<Coordinate> probe;
   bool showsAllAddressModes = false;
   std::optional<Notice> notice;
 
@@ -79,7 +81,7 @@ class Workspace {
 
   std::array<Sheet, 2> sheets_;
   Tab tab_ = Tab::Copy;
-  Tab drawnLast_ = Tab::Copy;
+  std::optional<Tab> drawnLast_;
   DeviceProfile profile_ = measuredProfile();
   std::shared_ptr<const Snapshot> snapshot_;
 };

@@ -221,7 +221,10 @@ class Rebuilder {
   }
 
   void addTexture(const MatrixText& source) {
-    setTextureResource(scene_.steps.emplace_back(before_.steps[old_.steps.target]), source);
+    Step& texture = scene_.steps.emplace_back(before_.steps[old_.steps.target]);
+    setTextureResource(texture, source);
+    if (new_.type != old_.type && plan_.steps[old_.steps.target].verdict.succeeds())
+      suitSamplingToType(texture, new_.type);
     Step& fetch = scene_.steps.emplace_back(before_.steps[old_.steps.action]);
     fetch.call = &callInfo(source.home == Home::Malloc ? CallId::Tex1Dfetch : CallId::Tex2D);
     setSamplingGrid(fetch, samplingGridOf(before_, plan_, old_.steps.action).value_or(SamplingGrid()),

@@ -91,4 +91,14 @@ void setTextureResource(Step& texture, const MatrixText& matrix) {
   texture.set("resType", constantName(Role::ResourceType, resource));
 }
 
+void suitSamplingToType(Step& texture, const ElementType& type) {
+  const bool filters = texture.field("filterMode") == constantName(Role::Filter, Filter::Linear);
+  if (sizeOf(type.scalar) > Bytes(2)) {
+    texture.set("readMode", constantName(Role::ReadMode, ReadMode::ElementType));
+    if (!isFloating(type.scalar)) texture.set("filterMode", constantName(Role::Filter, Filter::Point));
+  } else if (filters) {
+    texture.set("readMode", constantName(Role::ReadMode, ReadMode::NormalizedFloat));
+  }
+}
+
 }  // namespace pitchlab

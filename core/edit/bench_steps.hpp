@@ -28,4 +28,7 @@ Step copyStep(CopyCall call, const MatrixText& source, const MatrixText& destina
 // Points a cudaCreateTextureObject step at the whole matrix, and leaves how it samples alone.
 void setTextureResource(Step& texture, const MatrixText& matrix);
 
+// Changes the read mode, or failing that the filter, where CUDA would refuse them for the type.
+void suitSamplingToType(Step& texture, const ElementType& type);
+
 }  // namespace pitchlab

@@ -34,6 +34,11 @@ void Document::endGesture() {
   forgetOldest();
 }
 
+void Document::cancelGesture() {
+  if (inGesture_) scene_ = past_.back();
+  endGesture();
+}
+
 void Document::undo() {
   endGesture();
   step(past_, scene_, future_);

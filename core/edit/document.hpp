@@ -20,6 +20,8 @@ class Document {
 
   void edit(Scene edited);
   void endGesture();
+  // Takes back the edits of the gesture under way.
+  void cancelGesture();
   bool canUndo() const { return !past_.empty(); }
   bool canRedo() const { return !future_.empty(); }
   void undo();

@@ -34,7 +34,7 @@ std::vector<double> listOf(const Values& values, const Buffer& buffer) {
 
 }  // namespace
 
-Result<std::vector<Cell>> lineCells(const Matrix& matrix, Cell from, Cell to) {
+Result<std::vector<Cell>> lineCells(const Matrix& matrix, Cell from, Cell to, int64_t radius) {
   const int64_t length = std::max(std::abs(to.column - from.column), std::abs(to.row - from.row));
   if (length > limits::kDrawnScalars) return tooMany();
   std::vector<Cell> cells;
@@ -43,7 +43,11 @@ Result<std::vector<Cell>> lineCells(const Matrix& matrix, Cell from, Cell to) {
       return length == 0 ? a : a + floorDivide((b - a) * i * 2 + length, length * 2);
     };
     const Cell cell{along(from.column, to.column), along(from.row, to.row)};
-    if (matrix.contains(cell)) cells.push_back(cell);
+    if (!matrix.contains(cell)) continue;
+    const auto dab =
+        rectangleCells(matrix, {cell.column - radius, cell.row - radius}, {cell.column + radius, cell.row + radius});
+    if (!dab || std::ssize(cells) > limits::kDrawnScalars) return tooMany();
+    cells.insert(cells.end(), dab->begin(), dab->end());
   }
   return cells;
 }

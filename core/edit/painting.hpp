@@ -29,8 +29,8 @@ struct Matrix {
   Bytes offsetOf(Cell cell) const { return start + pitch * cell.row + cellSize * cell.column; }
 };
 
-// The shapes keep to the matrix.
-Result<std::vector<Cell>> lineCells(const Matrix& matrix, Cell from, Cell to);
+// The shapes keep to the matrix. A line is `radius` cells thicker on each side, and may repeat a cell.
+Result<std::vector<Cell>> lineCells(const Matrix& matrix, Cell from, Cell to, int64_t radius = 0);
 Result<std::vector<Cell>> rectangleCells(const Matrix& matrix, Cell corner, Cell opposite);
 // The cells joined to `seed` by their edges that hold what it holds.
 Result<std::vector<Cell>> floodCells(const Matrix& matrix, const Contents& contents, Cell seed);

@@ -15,10 +15,7 @@ constexpr std::array<std::string_view, 8> kLetter{"        ", " ###### ", " ##  
                                                   " #####  ", " ##     ", " ##     ", "        "};
 
 // Bytes are mostly pixels and use their whole range. Other types get one digit, which fits any cell.
-double peakOf(Scalar scalar) {
-  if (sizeOf(scalar) > Bytes(1)) return 9;
-  return isUnsigned(scalar) ? 255 : 127;
-}
+double peakOf(Scalar scalar) { return sizeOf(scalar) > Bytes(1) ? 9 : largestInteger(scalar); }
 
 double brightness(Pattern pattern, Cell cell, int64_t width, int64_t height) {
   if (pattern == Pattern::Gradient) {

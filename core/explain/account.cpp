@@ -131,6 +131,10 @@ std::vector<Remark> accountOf(const Scene& scene, const Trace& trace, size_t ste
   }
 
   const PlannedStep& planned = trace.plan.steps[step];
+  if (const auto* fetch = planned.as<Fetch>(); fetch != nullptr && !fetch->texture) {
+    remarks.push_back({Tone::Aside, tr("account.nothing_to_fetch")});
+    return remarks;
+  }
   if (const auto& problem = planned.verdict.problem) {
     const std::string outcome = outcomeText(trace, step);
     remarks.push_back(

@@ -9,15 +9,6 @@
 namespace pitchlab {
 namespace {
 
-std::string objectName(const Step& step, Side side) {
-  for (const Parameter& parameter : step.call->parameters) {
-    if (parameter.slot.side != side || (parameter.kind != Kind::Pointer && parameter.kind != Kind::Array)) continue;
-    const auto pointer = catchInputError([&] { return parsePointer(step.field(parameter.path)); });
-    if (pointer && !pointer->name.empty()) return excerpt(pointer->name);
-  }
-  return "NULL";
-}
-
 std::string spaceName(Space space) {
   switch (space) {
     case Space::Host: return tr("space.host");
@@ -29,6 +20,15 @@ std::string spaceName(Space space) {
 }
 
 }  // namespace
+
+std::string objectName(const Step& step, Side side) {
+  for (const Parameter& parameter : step.call->parameters) {
+    if (parameter.slot.side != side || (parameter.kind != Kind::Pointer && parameter.kind != Kind::Array)) continue;
+    const auto pointer = catchInputError([&] { return parsePointer(step.field(parameter.path)); });
+    if (pointer && !pointer->name.empty()) return excerpt(pointer->name);
+  }
+  return "NULL";
+}
 
 std::string stepTitle(const Step& step) {
   const std::string call = std::string(step.call->name) + " ";
@@ -55,8 +55,13 @@ std::string bufferSummary(const Trace& trace, BufferId id, const Layout& layout)
   } else {
     parts.push_back(bytesText(buffer.size));
   }
-  if (buffer.space != Space::Array && (layout.height > 1 || layout.pitch > layout.rowBytes)) {
-    parts.push_back(tr("buffer.pitch", layout.pitch));
+  const PlannedStep& creation = trace.plan.steps[buffer.createdAt];
+  const bool hasRows = layout.height > 1 || layout.pitch > layout.rowBytes;
+  if (hasRows && buffer.space != Space::Array && creation.call().family != Family::Fetch) {
+    // Flat memory has no pitch unless the scene says so.
+    const bool isStated = buffer.isPitched || !creation.arguments.bytes(Role::RowPitch).isZero() ||
+                          creation.arguments[{Role::Shape, Side::Neither, 1}].number > 1;
+    parts.push_back(isStated ? tr("buffer.pitch", layout.pitch) : tr("buffer.drawn_rows", layout.pitch));
   }
   if (trace.buffers[id].holdsModelResult) parts.push_back(tr("buffer.from_model"));
   if (!trace.isAlive(id)) parts.push_back(tr("buffer.freed"));

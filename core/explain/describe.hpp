@@ -10,6 +10,9 @@ namespace pitchlab {
 
 enum class Radix : uint8_t { Decimal, Hex };
 
+// The name in the pointer or array on one side of a call, or "NULL".
+std::string objectName(const Step& step, Side side);
+
 // "cudaMemcpy2D src → dst"
 std::string stepTitle(const Step& step);
 

@@ -134,8 +134,9 @@ Ruling ruleOnFree(const RuleContext& context) {
   if (!pointer.offset.isZero()) {
     return badFree(tr("rule.free_inner", name, bytesText(pointer.offset)), pointsInside(buffer, pointer.offset));
   }
-  // An empty allocation is NULL, wherever it lives.
-  if (!isOnDevice(buffer.space) && !buffer.size.isZero()) return badFree(tr("rule.free_host", name), true);
+  // CUDA's empty allocations are NULL.
+  const bool isHostPointer = buffer.space == Space::Host || (buffer.space == Space::Pinned && !buffer.size.isZero());
+  if (isHostPointer) return badFree(tr("rule.free_host", name), true);
   if (buffer.freedAt) return {};
   buffer.freedAt = context.plan.steps.size();
   return {Release{*pointer.buffer}, {}};

@@ -47,8 +47,7 @@ class CopyRules {
       case CallId::CudaMemcpy2DToArray:
       case CallId::CudaMemcpy2DFromArray:
       case CallId::CudaMemcpy2DArrayToArray:
-        rules = {&R::pitchHoldsWidth, &R::arrayIsOnDevice, &R::arrayIsNotNull,
-                 &R::pitchIsUsable,   &R::rowFitsPitch,    &R::fitsArray};
+        rules = {&R::pitchHoldsWidth, &R::arrayIsOnDevice, &R::arrayIsNotNull, &R::rowFitsPitch, &R::fitsArray};
         break;
       case CallId::CudaMemcpyToArray: rules = {&R::arrayIsOnDevice, &R::arrayIsNotNull, &R::startsInArray}; break;
       case CallId::CuMemcpy2D:
@@ -58,7 +57,8 @@ class CopyRules {
         break;
       default: break;
     }
-    for (const Rule last : {&R::namesLiveMemory, &R::staysInBounds, &R::sidesAreApart}) rules.push_back(last);
+    for (const Rule last : {&R::pitchIsUsable, &R::namesLiveMemory, &R::staysInBounds, &R::sidesAreApart})
+      rules.push_back(last);
     return rules;
   }
 
@@ -79,8 +79,7 @@ class CopyRules {
     if (side.expected == Expected::Array) return false;
     // cudaMemcpyToArray goes in pieces, and takes one that starts past an allocation for host memory.
     if (arguments_.call().id == CallId::CudaMemcpyToArray) return checkBounds(side, plan_).has_value();
-    const CallId id = arguments_.call().id;
-    return (id == CallId::CudaMemcpy2DToArray || id == CallId::CudaMemcpy2DFromArray) && pitchIsUsable(side);
+    return pitchIsUsable(side).has_value();
   }
 
   std::string label(Role role, const CopySide& side) const { return arguments_.label(role, side.side()); }
@@ -117,10 +116,15 @@ class CopyRules {
     return outcome;
   }
 
-  // With an array on the other side, the runtime divides by a pitch of 0 and mangles one beyond the maximum.
+  // With an array on the other side, CUDA mangles a pitch beyond the maximum, and two calls divide by one of 0.
   Outcome pitchIsUsable(const CopySide& side) const {
-    const bool dividesByZero = side.pitch.isZero() && side.region.height == 1;
-    if (side.expected == Expected::Array || (!dividesByZero && side.pitch <= profile_.maxPitch)) return std::nullopt;
+    const bool hasArray =
+        request_.source.expected == Expected::Array || request_.destination.expected == Expected::Array;
+    if (!hasArray || side.expected == Expected::Array) return std::nullopt;
+    const CallId id = arguments_.call().id;
+    const bool divides = id == CallId::CudaMemcpy2DToArray || id == CallId::CudaMemcpy2DFromArray;
+    const bool dividesByZero = divides && side.pitch.isZero() && side.region.height == 1;
+    if (!dividesByZero && side.pitch <= profile_.maxPitch) return std::nullopt;
     const std::string message = dividesByZero ? tr("rule.pitch_crashes", label(Role::Pitch, side))
                                               : tr("rule.pitch_too_large", label(Role::Pitch, side), profile_.maxPitch);
     return Verdict::undefined({"wrong-pitch", message, {Role::Pitch, side.side()}});

@@ -45,7 +45,7 @@ AxisLookup lookUpAxis(const Texture& texture, size_t axis, double coordinate) {
   } else {
     double position = lookup.position;
     if (lookup.mode == AddressMode::Clamp) position = std::clamp(position, 0.5, static_cast<double>(size) - 0.5);
-    const auto fixedPoint = static_cast<int64_t>(std::floor((position - 0.5) * kFullWeight + 0.5));
+    const int64_t fixedPoint = shiftedFixedPoint(position);
     lookup.index = floorDivide(fixedPoint, kFullWeight);
     lookup.fraction = static_cast<int>(floorModulo(fixedPoint, kFullWeight));
   }
@@ -88,6 +88,10 @@ AddressMode effectiveAddressMode(const Texture& texture, size_t axis) {
   if (texture.resource == ResourceType::Linear) return AddressMode::Border;
   const AddressMode mode = texture.addressModes.at(axis);
   return texture.normalizedCoords || mode == AddressMode::Border ? mode : AddressMode::Clamp;
+}
+
+int64_t shiftedFixedPoint(double position) {
+  return static_cast<int64_t>(std::floor((position - 0.5) * kFullWeight + 0.5));
 }
 
 float withoutDenormal(float value) {

@@ -18,11 +18,6 @@ struct Weighted {
   int weight = 0;
 };
 
-double largestInteger(Scalar scalar) {
-  const auto bits = static_cast<int>(sizeOf(scalar).count) * 8;
-  return std::ldexp(1, isUnsigned(scalar) ? bits : bits - 1) - 1;
-}
-
 RawScalar borderScalar(const Texture& texture, size_t channel) {
   RawScalar raw{};
   if (texture.resource == ResourceType::Linear) return raw;

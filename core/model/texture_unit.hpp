@@ -54,6 +54,9 @@ Footprint footprintOf(const Texture& texture, const Coordinate& coordinate);
 void sampleTexture(const Texture& texture, const Contents& texels, const Coordinate& coordinate, Contents& results,
                    Bytes resultOffset);
 
+// A position in texels after linear filtering's half-texel shift, in 256ths.
+int64_t shiftedFixedPoint(double position);
+
 // The texture unit's arithmetic takes a denormal for a zero of the same sign.
 float withoutDenormal(float value);
 

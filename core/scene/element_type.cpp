@@ -68,6 +68,11 @@ bool isUnsigned(Scalar scalar) {
   return withNativeType(scalar, [](auto native) { return std::is_unsigned_v<decltype(native)>; });
 }
 
+double largestInteger(Scalar scalar) {
+  const auto bits = static_cast<int>(sizeOf(scalar).count) * 8;
+  return std::ldexp(1, isUnsigned(scalar) ? bits : bits - 1) - 1;
+}
+
 double loadScalar(Scalar scalar, const uint8_t* memory) {
   return withNativeType(scalar, [&](auto native) {
     std::memcpy(&native, memory, sizeof native);

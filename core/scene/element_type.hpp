@@ -15,6 +15,8 @@ enum class Scalar : uint8_t { Char, SignedChar, UnsignedChar, Short, UnsignedSho
 Bytes sizeOf(Scalar scalar);
 bool isFloating(Scalar scalar);
 bool isUnsigned(Scalar scalar);
+// For an integer type.
+double largestInteger(Scalar scalar);
 
 // A double holds every value of every scalar type exactly. Storing converts as C does: a fraction is
 // cut off and an integer wraps. Memory need not be aligned.

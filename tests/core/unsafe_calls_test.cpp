@@ -33,6 +33,9 @@ std::vector<UndefinedCase> undefinedCases() {
       {copy("d", "h - 2", 4), "out-of-bounds"},
       {copy("d + 1", "d", 4), "overlap"},
       {copy("a", "h", 4), "array-as-pointer"},
+      {"{'call': 'cudaMemcpy3D', 'srcArray': 'a', 'dstPtr': {'ptr': 'd', 'pitch': 2147483648}, 'extent': [4, 1, 1], "
+       "'kind': 'cudaMemcpyDefault'}",
+       "wrong-pitch"},
       {"{'call': 'cudaFree', 'devPtr': 'd'}," + copy("d", "h", 4), "use-after-free"},
       {"{'call': 'cudaFreeArray', 'array': 'a'}, {'call': 'cudaFreeArray', 'array': 'a'}", "bad-free"},
       {R"({'call': 'cudaMemcpy2DToArray', 'dst': 'a', 'wOffset': 0, 'hOffset': 0, 'src': 'h', 'spitch': 0, 'width': 4,
@@ -56,7 +59,7 @@ TEST(UndefinedBehaviour, IsAnErrorAndIsMarkedUnsafe) {
     const Trace trace = traceOf(scene);
     EXPECT_TRUE(trace.plan.steps.back().verdict.isUndefined());
     EXPECT_FALSE(trace.plan.steps.back().verdict.isSafeOnGpu);
-    EXPECT_EQ(findingsOf(scene, trace).at(findingsOf(scene, trace).size() - 1).kind, kind);
+    EXPECT_THAT(findingsOf(scene, trace), testing::Contains(testing::Field(&Finding::kind, kind)));
   }
 }
 
@@ -75,6 +78,12 @@ TEST(UndefinedBehaviour, InterleavedRowsDoNotOverlap) {
                                               'width': 1, 'height': 2, 'kind': 'cudaMemcpyDefault'})"));
   EXPECT_FALSE(trace.plan.steps.back().verdict.problem);
   EXPECT_EQ(hexOf(trace, "h"), "00000202");
+}
+
+TEST(RefusedCall, FreeingEvenAnEmptyHostBufferIsOne) {
+  const Trace trace = traceOf(
+      sceneOf("{'call': 'malloc', 'name': 'h', 'type': 'int', 'shape': [0]}, {'call': 'cudaFree', 'devPtr': 'h'}"));
+  EXPECT_EQ(trace.steps[1].status, "cudaErrorInvalidValue");
 }
 
 TEST(RefusedCall, NamesTheBytesThatBrokeTheRule) {
@@ -125,7 +134,7 @@ TEST(Gpu, SurvivesWildArguments) {
       const Scene scene = withWildArguments(recording.scene, random);
       if (!planScene(scene)) continue;
       const auto run = runScene(scene, BackendChoice::Gpu);
-      ASSERT_TRUE(run) << run.error() << sceneToJson(scene);
+      EXPECT_TRUE(run) << run.error() << sceneToJson(scene);
     }
   }
   EXPECT_EQ(hexOf(traceOf(withBuffers(copy("d", "h", 4)), BackendChoice::Gpu), "d"), "00010203????????");

@@ -103,6 +103,29 @@ TEST(Probe, GoesFromTheCoordinateToTheValue) {
   EXPECT_THAT(steps[4].lines, ElementsAre("1.25"));
 }
 
+TEST(Probe, ShowsWhatClampingDid) {
+  Scene scene = startingTextureScene();
+  scene.steps[3].set("normalizedCoords", "0");
+  const auto steps = probeSteps(subjectOf(scene, {-1.75, 6.5, 0}), Radix::Decimal);
+  EXPECT_THAT(steps.at(1).lines, Contains("  = -3 + 192/256"));
+  EXPECT_THAT(steps.at(2).lines, testing::IsSupersetOf({"x: wrap, as clamp", "  -3, -2 → 0"}));
+}
+
+TEST(Probe, ShowsTheDivisorOfANormalizedReadWhichKeepsTheSourcesColours) {
+  const Scene floats = startingTextureScene();
+  const Plan plan = must(planScene(floats));
+  Bench bench = must(readBench(floats, plan));
+  bench.type = {Scalar::UnsignedChar};
+  const Subject subject = subjectOf(must(rebuildBench(floats, plan, bench)));
+  EXPECT_THAT(probeSteps(subject, Radix::Decimal).at(3).heading, HasSubstr("÷ 255"));
+  EXPECT_DOUBLE_EQ(subject.panes[1].range.high, 9.0 / 255);
+}
+
+TEST(Picture, GivesFlatMemoryNoPitch) {
+  EXPECT_EQ(subjectOf(sceneOf("{'call': 'cudaMalloc', 'name': 'd', 'type': 'int', 'size': 128}")).panes[0].caption,
+            "device · int · 16 × 2 · drawn 64 B to a row");
+}
+
 TEST(AddressModes, AreEachReallyFetched) {
   Scene scene = startingTextureScene();
   scene.steps[3].set("filterMode", "cudaFilterModePoint");

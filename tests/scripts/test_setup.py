@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BASIC_TOOLS = (
-    "bash cat chmod curl cut dirname env flock grep mkdir mktemp mv readlink rm sha256sum touch uname wget"
+    "bash cat chmod curl cut dirname env flock grep mkdir mktemp mv readlink rm sed sha256sum touch uname wget"
 ).split()
 
 # Logs its arguments, and installs a cmake and a ninja that "build" a program which prints its own.
@@ -22,7 +22,6 @@ mkdir -p "$4/bin"
 echo 'echo cmake >>"$HOME/log"' >"$4/bin/cmake"
 cat >"$4/bin/ninja" <<'END'
 if [ -e build/pitchlab ]; then echo "ninja: no work to do."; exit; fi
-[ "$3" != -n ] || exit 0
 echo ninja >>"$HOME/log"
 echo "building"
 echo 'printf "[%s]" "$PWD" "$@"' >build/pitchlab

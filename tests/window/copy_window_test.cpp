@@ -111,7 +111,11 @@ TEST_F(CopyWindow, ARefusedCallShowsTheErrorAndTheBytes) {
 }
 
 TEST_F(CopyWindow, ABadExpressionIsExplainedAndChangesNothing) {
-  enter("field/height", "H/0");
+  click("field/height");
+  type("5");
+  EXPECT_EQ(row("dst", 6), ". . . . . . . .");
+  type("/0");
+  press(ImGuiKey_Enter);
   EXPECT_EQ(argument("height"), "H");
   EXPECT_THAT(must(workspace().notice).text, HasSubstr("height: division by zero"));
 }

@@ -77,6 +77,16 @@ TEST_F(FilesWindow, AsksBeforeQuittingEvenFromTheOtherTab) {
   EXPECT_TRUE(workbench().files().hasQuit());
 }
 
+TEST_F(FilesWindow, StartingAgainInOneTabLeavesTheOthersDrawingAlone) {
+  click("tool.brush");
+  click(cell(0, {0, 0}));
+  click("tab.texture");
+  click("bar.new");
+  EXPECT_EQ(row("src", 0), "0 0 0 0 0 0 0 5 0 0 0 0");
+  click("tab.copy");
+  EXPECT_EQ(row("src", 0), "7 0 0 0 0 0 0 5 0 0 0 0");
+}
+
 TEST_F(FilesWindow, EditingAndSavingKeepsUnknownFields) {
   Scene foreign = startingCopyScene();
   foreign.unknown.push_back({"", "lesson", "[1,2]"});

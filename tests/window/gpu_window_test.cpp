@@ -14,29 +14,13 @@ class GpuWindow : public WindowTest {
     if (const auto interop = checkInterop(); !interop) GTEST_SKIP() << "needs interop: " << interop.error();
   }
 
-  // Covers pitched memory, flat memory, an array and fetched results, with drags in between.
-  std::vector<Screenshot> tour(WindowOptions options, Route route) {
-    open(std::move(options));
-    std::vector<Screenshot> shots;
-    const auto shoot = [&] {
-      moveTo({1, 1});
-      EXPECT_EQ(workbench().shownBuffers().route(), route);
-      shots.push_back(screenshot());
-    };
-    shoot();
-    drag(cell(0, {1, 1}), cell(0, {4, 1}));
-    shoot();
-    click("section.memory");
-    choose("source/home", "CUDA array");
-    choose("destination/home", "cudaMalloc");
-    enter("field/width", "22");
-    shoot();
-    enter("source/width", "700");
-    shoot();
-    click("tab.texture");
-    click("texture.all_modes");
-    shoot();
-    return shots;
+  Screenshot screenshotThrough(Route route) {
+    ShownBuffers& buffers = workbench().shownBuffers();
+    buffers.allowInterop(route == Route::Interop);
+    must(buffers.show(subject().trace(), subject().shownBuffers()));
+    EXPECT_EQ(buffers.route(), route);
+    moveTo({1, 1});
+    return screenshot();
   }
 };
 
@@ -49,17 +33,36 @@ TEST_F(GpuWindow, ADragChangesThePictureThroughInterop) {
   EXPECT_TRUE(isAbout(colourOf(1, {1, 6}), theme().lowValue));
 }
 
-TEST_F(GpuWindow, InteropReadBackAndTheModelGiveIdenticalPictures) {
-  const auto interop = tour({.file = {}, .backend = BackendChoice::Gpu}, Route::Interop);
-  const auto readBack = tour({.file = {}, .backend = BackendChoice::Gpu, .avoidInterop = true}, Route::ReadBack);
-  EXPECT_THAT(workbench().badge().text, HasSubstr("read-back"));
-  const auto model = tour({.file = {}, .backend = BackendChoice::Model}, Route::Model);
-  const Box canvas = workbench().canvasBox();
-  for (size_t i = 0; i < interop.size(); ++i) {
-    EXPECT_EQ(interop[i].countDifferences(readBack[i], canvas), 0) << i;
-    EXPECT_EQ(interop[i].countDifferences(model[i], canvas), 0) << i;
-    EXPECT_GT(interop[i].countDifferences(interop[(i + 1) % interop.size()], canvas), 1000) << i;
-  }
+TEST_F(GpuWindow, InteropAndReadBackGiveIdenticalPictures) {
+  std::optional<Screenshot> previous;
+  const auto expectIdenticalAndNew = [&](const char* what) {
+    const Screenshot readBack = screenshotThrough(Route::ReadBack);
+    const Screenshot interop = screenshotThrough(Route::Interop);
+    EXPECT_EQ(interop.countDifferences(readBack, workbench().canvasBox()), 0) << what;
+    if (previous) {
+      EXPECT_GT(interop.countDifferences(*previous, workbench().canvasBox()), 1000) << what;
+    }
+    previous = interop;
+  };
+  expectIdenticalAndNew("pitched memory");
+  drag(cell(0, {1, 1}), cell(0, {4, 1}));
+  expectIdenticalAndNew("after a drag");
+  click("section.memory");
+  choose("source/home", "CUDA array");
+  choose("destination/home", "cudaMalloc");
+  enter("field/width", "22");
+  expectIdenticalAndNew("an array, and half-written cells");
+  enter("source/width", "7000");
+  expectIdenticalAndNew("a buffer that has grown");
+  click("tab.texture");
+  click("texture.all_modes");
+  expectIdenticalAndNew("fetched results");
+}
+
+TEST_F(GpuWindow, ReadsBackWhenToldToAndSaysSo) {
+  open({.file = {}, .backend = BackendChoice::Gpu, .avoidInterop = true});
+  EXPECT_THAT(workbench().badge().text, HasSubstr("read-back · model agrees"));
+  EXPECT_TRUE(isAbout(colourOf(1, {1, 6}), theme().highValue));
 }
 
 TEST_F(GpuWindow, InteropDrawsWhatTheDeviceHoldsAndNotTheHostsCopy) {

@@ -30,7 +30,7 @@ TEST_F(TextureWindow, SamplesTheSameDrawingInBothDirections) {
 TEST_F(TextureWindow, TheProbeFollowsTheMouseAndTheAddressMode) {
   click("filterMode/point");
   probeAt(13.5, 6.5);
-  EXPECT_NEAR(workspace().probe[0], 13.5, 0.06);
+  EXPECT_NEAR(subject().probe[0], 13.5, 0.06);
   EXPECT_EQ(probedValue(), "9");
   EXPECT_GT(screenshot().count(cellBox(0, {1, 6}).grown(2), theme().width), 80);
   click("addressMode.0/clamp");
