@@ -48,17 +48,17 @@ install_packages() {
 # build TARGET...: configures on first use, then builds into build/. Quiet when there is nothing to do.
 build() (
   prefix=$(install_packages build) || exit
-  local -x PATH=$prefix/bin:$PATH
   cd "$root" || exit
   mkdir -p build
   exec 8>build/build.lock
   flock 8
   if [ "$(cat build/configured-for 2>/dev/null)" != "$prefix $root" ]; then
     # Flags left by another toolchain or an active conda environment do not suit this compiler.
-    env -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u NVCC_PREPEND_FLAGS PITCHLAB_PREFIX="$prefix" \
+    env -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u NVCC_PREPEND_FLAGS PITCHLAB_PREFIX="$prefix" PATH="$prefix/bin:$PATH" \
       cmake --fresh --preset pinned >&2 || exit
     echo "$prefix $root" >build/configured-for
   fi
   set -o pipefail
-  ninja -C build "$@" | sed --unbuffered '/Entering directory\|Re-checking globbed\|no work to do/d' >&2
+  env PATH="$prefix/bin:$PATH" ninja -C build "$@" |
+    sed --unbuffered '/Entering directory\|Re-checking globbed\|no work to do/d' >&2
 )

@@ -75,11 +75,16 @@ void drawByteRow(Picture& picture, const Contents& contents, const Region& cell,
 }
 
 void drawLooseBytes(Picture& picture, const Contents& contents, const Region& cell, const Box& box) {
-  std::string digits;
-  for (Bytes offset = cell.offset; offset < cell.end(); offset = offset + Bytes(1))
-    digits += byteText(contents, offset, Radix::Hex);
-  const auto bytesPerLine = static_cast<size_t>(std::ceil(std::sqrt(cell.width.asReal())));
-  drawIfLegible(picture, wrapped(digits, bytesPerLine * 2), box, theme().ink);
+  const auto bytesPerLine = static_cast<int64_t>(std::ceil(std::sqrt(cell.width.asReal())));
+  // The spaces go if the cell is too narrow for them.
+  for (const char* gap : {" ", ""}) {
+    Lines lines;
+    for (int64_t i = 0; i < cell.width.count; ++i) {
+      if (i % bytesPerLine == 0) lines.emplace_back();
+      lines.back() += (i % bytesPerLine == 0 ? "" : gap) + byteText(contents, cell.offset + Bytes(i), Radix::Hex);
+    }
+    if (drawIfLegible(picture, lines, box, theme().ink)) return;
+  }
 }
 
 }  // namespace

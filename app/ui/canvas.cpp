@@ -86,9 +86,7 @@ void Canvas::handleInput(Workspace& workspace, const Toolbox& toolbox, const std
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Right) || ImGui::IsMouseClicked(ImGuiMouseButton_Middle)) {
     gesture_ = pan(pointer, View::cameraOf(pane));
   }
-  const bool isCurrent =
-      subject->request.step == workspace.snapshot()->step && subject->request.scene == workspace.document().scene();
-  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && isCurrent)
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && workspace.isShownBy(*subject))
     press(workspace, toolbox, {subject, frame->grid, pointer}, stage, pane);
 }
 

@@ -15,13 +15,14 @@ void CellEditor::open(size_t pane, Cell cell) {
 }
 
 void CellEditor::commit(Workspace& workspace, const Subject& subject, const Pane& pane) {
+  needsFocus_ = true;
+  if (!workspace.isShownBy(subject)) return;
   const Matrix matrix = pane.matrix();
   const auto channels = parseCellValue(text_, pane.type);
   const auto scene =
       channels ? paintCells(workspace.document().scene(), subject.plan(), matrix, std::span(&cell_, 1), *channels)
                : Failure{channels.error()};
   const auto edited = scene ? workspace.tryEdit(*scene) : Failure{scene.error()};
-  needsFocus_ = true;
   if (!edited) {
     workspace.notice = Notice{edited.error()};
     return;

@@ -40,7 +40,8 @@ FontScope::~FontScope() { ImGui::PopFont(); }
 
 Panel::Panel(const char* id, const Box& box, Colour background, ImVec2 padding, bool scrolls) {
   ImGui::SetCursorScreenPos(vectorOf(box.corner()));
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, packed(background));
+  // The frame starts out in the canvas colour, and painting that again is slow on a software renderer.
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, background == theme().canvas ? 0 : packed(background));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
   ImGui::BeginChild(id, vectorOf({std::max(box.width(), 1.0), std::max(box.height(), 1.0)}),
                     ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_NavFlattened,

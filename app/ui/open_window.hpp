@@ -9,12 +9,12 @@ namespace pitchlab {
 struct WindowOptions {
   std::string file;
   BackendChoice backend = BackendChoice::Auto;
-  // 0 follows the desktop's setting.
+  // 0 follows the desktop's setting and the window's size.
   float scale = 0;
   bool avoidInterop = false;
 };
 
-// Returns when the user closes the window. Fails if there is no display or no OpenGL to open it with.
+// Returns when the user closes the window. Fails for a bad file, and without a display or OpenGL.
 Result<Done> openWindow(const WindowOptions& options);
 
 }  // namespace pitchlab

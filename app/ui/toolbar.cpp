@@ -29,8 +29,7 @@ void patternMenu(Workspace& workspace, const Subject* subject) {
   const bool isOpen = beginMenu("pattern.menu");
   if (isOpen) {
     for (const auto& [pattern, key] : kPatterns) {
-      if (!listItem(key, false) || subject == nullptr || subject->request.scene != workspace.document().scene())
-        continue;
+      if (!listItem(key, false) || subject == nullptr || !workspace.isShownBy(*subject)) continue;
       workspace.edit(applyPattern(subject->request.scene, subject->plan(), subject->panes.front().matrix(), pattern));
     }
     ImGui::EndPopup();

@@ -17,6 +17,7 @@ namespace {
 
 constexpr Point kSmallest{1000, 620};
 constexpr Point kComfortable{1600, 900};
+constexpr Point kRoomy{1440, 780};
 
 Window& owner(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
 
@@ -32,10 +33,18 @@ double pixelsPerDesktopUnit(GLFWwindow* handle) {
 }  // namespace
 
 Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
+  std::optional<Document> document;
+  if (!options.file.empty()) {
+    auto loaded = Workspace::load(options.file);
+    if (!loaded) return Failure{loaded.error()};
+    document = std::move(*loaded);
+  }
   if (options.backend == BackendChoice::Gpu && !findGpu()) return Failure{tr("gpu.cannot_run", findGpu().error())};
   auto window = GlWindow::open(1280, 720);
   if (!window) return Failure{window.error()};
-  return std::make_unique<Window>(std::move(*window), options);
+  auto opened = std::make_unique<Window>(std::move(*window), options);
+  if (document) opened->workbench().workspace().open(std::move(*document));
+  return opened;
 }
 
 Window::Window(GlWindow window, const WindowOptions& options)
@@ -62,9 +71,15 @@ Window::~Window() {
 }
 
 float Window::scale() const {
+  if (chosenScale_ > 0) return chosenScale_;
   float desktop = 1;
   glfwGetWindowContentScale(handle(), &desktop, nullptr);
-  return chosenScale_ > 0 ? chosenScale_ : desktop;
+  int width = 0;
+  int height = 0;
+  glfwGetFramebufferSize(handle(), &width, &height);
+  // A large window is often on a projector, so its text grows with it, in quarter steps.
+  const double room = std::min(width / kRoomy.x, height / kRoomy.y);
+  return std::max(desktop, static_cast<float>(std::floor(room * 4) / 4));
 }
 
 void Window::installCallbacks() {
@@ -116,6 +131,9 @@ void Window::drawFrame() {
   workbench_->draw();
   ImGui::Render();
   glViewport(0, 0, width, height);
+  const ImVec4 canvas = ImGui::ColorConvertU32ToFloat4(packed(theme().canvas));
+  glClearColor(canvas.x, canvas.y, canvas.z, canvas.w);
+  glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 
   const std::string document = documentTitle(workbench_->workspace());

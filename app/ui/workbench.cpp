@@ -23,7 +23,6 @@ void rule(Point from, Point to) {
 Workbench::Workbench(const WindowOptions& options, std::function<void()> wake)
     : runner_(options.backend, std::move(wake)) {
   buffers_.allowInterop(!options.avoidInterop);
-  if (!options.file.empty()) openFile(options.file);
 }
 
 void Workbench::openFile(const std::string& path) {
@@ -118,8 +117,8 @@ void Workbench::draw() {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
   ImGui::Begin("Pitchlab", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
-                   ImGuiWindowFlags_NoBringToFrontOnFocus);
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar(3);
 
   const double sidebarWidth = size.x >= 1600 ? 330 : 304;

@@ -16,7 +16,7 @@ class Workbench {
 
   // Between ImGui::NewFrame() and ImGui::Render().
   void draw();
-  // For a file named on the command line or dropped on the window.
+  // For a file dropped on the window.
   void openFile(const std::string& path);
 
   Workspace& workspace() { return workspace_; }

@@ -33,6 +33,10 @@ bool Workspace::needsSaving(Tab tab) const {
 
 SubjectRequest Workspace::request() const { return {snapshot_->scene, snapshot_->step, probe, showsAllAddressModes}; }
 
+bool Workspace::isShownBy(const Subject& subject) const {
+  return subject.request.step == snapshot_->step && subject.request.scene == snapshot_->scene;
+}
+
 void Workspace::adopt(Plan plan) {
   const Scene& scene = document().scene();
   // Moving a source to the device adds steps before the call, and the call should stay on show.

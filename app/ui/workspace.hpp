@@ -40,6 +40,8 @@ class Workspace {
   const Document& document(Tab tab) const { return sheets_.at(static_cast<size_t>(tab)).document; }
   bool needsSaving(Tab tab) const;
   SubjectRequest request() const;
+  // False while a run is catching up with an edit. No edit may start from such a subject.
+  bool isShownBy(const Subject& subject) const;
 
   Result<Done> tryEdit(Scene edited);
   // The same, telling the user if it fails.

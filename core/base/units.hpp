@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -23,8 +24,15 @@ constexpr int64_t saturatingMultiply(int64_t a, int64_t b) {
   return (a < 0) == (b < 0) ? kLargest : -kLargest;
 }
 
-constexpr int64_t floorDivide(int64_t a, int64_t positive) { return a / positive - (a % positive < 0 ? 1 : 0); }
-constexpr int64_t floorModulo(int64_t a, int64_t positive) { return a % positive + (a % positive < 0 ? positive : 0); }
+constexpr int64_t floorDivide(int64_t a, int64_t positive) {
+  assert(positive > 0);
+  return a / positive - (a % positive < 0 ? 1 : 0);
+}
+
+constexpr int64_t floorModulo(int64_t a, int64_t positive) {
+  assert(positive > 0);
+  return a % positive + (a % positive < 0 ? positive : 0);
+}
 
 // A count that cannot be mixed up with a count of something else.
 template <class Unit>

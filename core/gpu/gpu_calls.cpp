@@ -45,7 +45,7 @@ cudaChannelFormatDesc channelFormat(const ElementType& type) {
 }
 
 CUDA_MEMCPY2D memcpy2DOf(const Native& a) {
-  CUDA_MEMCPY2D copy{};
+  CUDA_MEMCPY2D copy;
   copy.srcXInBytes = a.x(kSource);
   copy.srcY = a.y(kSource);
   copy.srcMemoryType = a.arguments.choice<CUmemorytype>({Role::MemoryType, kSource});

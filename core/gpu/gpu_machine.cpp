@@ -101,7 +101,7 @@ GpuStep GpuMachine::allocate(size_t step, const std::vector<Contents>& model) {
 
 GpuStep GpuMachine::createTexture(size_t step) {
   cudaTextureObject_t texture = 0;
-  const GpuStep result = stepOf(callCreateTexture(plan_.steps[step].arguments, plan_, memory_, texture));
+  GpuStep result = stepOf(callCreateTexture(plan_.steps[step].arguments, plan_, memory_, texture));
   if (result.succeeded) textures_.push_back(texture);
   requireAgreement(step, result);
   return result;

@@ -25,7 +25,8 @@ void checkRange(const Parameter& parameter, int64_t value) {
   const Role role = parameter.slot.role;
   if (role != Role::FillValue && role != Role::Normalized && value < 0) throw InputError(tr("scene.negative", value));
   const bool has32Bits = role == Role::FillValue || role == Role::Normalized || role == Role::AccessSize;
-  if (has32Bits && (value < std::numeric_limits<int32_t>::min() || value > std::numeric_limits<uint32_t>::max())) {
+  if (has32Bits &&
+      (value < std::numeric_limits<int32_t>::min() || value > int64_t{std::numeric_limits<uint32_t>::max()})) {
     throw InputError(tr("scene.not_32_bits", value));
   }
 }

@@ -63,7 +63,7 @@ TEST(Picture, FoldsLongPaddingAndDrawsShortPaddingToScale) {
 }
 
 TEST(Picture, ShowsTheBytesOfAHalfWrittenCell) {
-  EXPECT_THAT(textsOf(pictureOf(subjectOf(copyWith({{"width", "7"}})))), AllOf(Contains("10??"), Contains("00??")));
+  EXPECT_THAT(textsOf(pictureOf(subjectOf(copyWith({{"width", "7"}})))), AllOf(Contains("10 ??"), Contains("00 ??")));
 }
 
 TEST(Picture, ShowsSingleBytesOnlyWhenZoomedIn) {

@@ -116,6 +116,11 @@ class CommandLine(unittest.TestCase):
         self.assertIn("Window: no. There is no display", result.stdout)
         self.assertIn("Scenes run on the CPU model.", result.stdout)
 
+    def test_the_window_is_not_opened_for_a_bad_file(self):
+        result = pitchlab(self.scene(HOST, define={"A": "A"}))
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("circular", result.stderr)
+
     def test_usage(self):
         self.assertRegex(pitchlab("--version").stdout, r"^pitchlab \d+\.\d+\.\d+\n$")
         self.assertIn("doctor", pitchlab("--help").stdout)

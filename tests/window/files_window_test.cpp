@@ -13,7 +13,7 @@ class FilesWindow : public WindowTest {
     open();
     enter("field/height", "3");
   }
-  void answerDialog(ImGuiKey key, const std::string& path) {
+  void answerDialog(ImGuiKeyChord key, const std::string& path) {
     press(ImGuiMod_Ctrl | key);
     type(path);
     press(ImGuiKey_Enter);
