@@ -53,7 +53,6 @@ void Canvas::handleInput(Workspace& workspace, const Toolbox& toolbox, const std
   const Point pointer = pointOf(io.MousePos);
   View& view = workspace.view();
   ImGui::SetCursorScreenPos(vectorOf(box.corner()));
-  ImGui::SetNextItemAllowOverlap();
   ImGui::InvisibleButton(
       "canvas", vectorOf({std::max(box.width(), 1.0), std::max(box.height(), 1.0)}),
       ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);

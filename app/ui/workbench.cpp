@@ -44,6 +44,7 @@ void Workbench::catchUp() {
 }
 
 void Workbench::drawNotice() {
+  noticeBox_ = {};
   if (!workspace_.notice) return;
   const Notice notice = *workspace_.notice;
   const FontScope font(Font::Sans, 15);
@@ -57,11 +58,18 @@ void Workbench::drawNotice() {
   list.AddRect(corner, corner + size, ink, 7);
   list.AddText(nullptr, 0, corner + ImVec2(14, 8), ink, text.c_str(), nullptr, room);
   list.AddText(corner + ImVec2(size.x - 24, 8), ink, "×");
-  ImGui::SetCursorScreenPos(corner);
-  const bool isDismissed = ImGui::InvisibleButton("notice", size);
-  finishControl({"notice", notice.text, tr("notice.dismiss")});
+  noticeBox_ = {corner.x, corner.y, corner.x + size.x, corner.y + size.y};
+}
+
+// Comes before the canvas, since the first item under the pointer gets the click.
+void Workbench::handleNotice() {
+  if (!workspace_.notice || noticeBox_.isEmpty()) return;
+  ImGui::SetCursorScreenPos(vectorOf(noticeBox_.corner()));
+  const bool isDismissed = ImGui::InvisibleButton("notice", vectorOf({noticeBox_.width(), noticeBox_.height()}));
+  finishControl({"notice", "", tr("notice.dismiss")});
   // Good news needs no answer, so it goes with the next click anywhere.
-  if (isDismissed || (!notice.isError && ImGui::IsMouseClicked(ImGuiMouseButton_Left))) workspace_.notice.reset();
+  if (isDismissed || (!workspace_.notice->isError && ImGui::IsMouseClicked(ImGuiMouseButton_Left)))
+    workspace_.notice.reset();
 }
 
 // A slow run leaves the last picture on show, which must not pass for the current one.
@@ -84,6 +92,7 @@ void Workbench::drawMain(const Box& box) {
   }
   {
     const Panel panel("picture", canvasBox_, theme().canvas, {0, 0});
+    handleNotice();
     canvas_.handleInput(workspace_, toolbox_, subject_, canvasBox_);
     catchUp();
     if (subject_) {

@@ -31,6 +31,7 @@ class Workbench {
  private:
   void catchUp();
   void drawMain(const Box& box);
+  void handleNotice();
   void drawNotice();
   void drawVeil() const;
   bool isBehind() const;
@@ -40,6 +41,7 @@ class Workbench {
   Toolbox toolbox_;
   Canvas canvas_;
   Box canvasBox_;
+  Box noticeBox_;
   CellRenderer cells_;
   ShownBuffers buffers_;
   std::shared_ptr<const Subject> subject_;

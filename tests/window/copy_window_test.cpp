@@ -118,6 +118,8 @@ TEST_F(CopyWindow, ABadExpressionIsExplainedAndChangesNothing) {
   press(ImGuiKey_Enter);
   EXPECT_EQ(argument("height"), "H");
   EXPECT_THAT(must(workspace().notice).text, HasSubstr("height: division by zero"));
+  click("notice");
+  EXPECT_FALSE(workspace().notice);
 }
 
 TEST_F(CopyWindow, HoveringLightsThePartnerOnEitherSide) {

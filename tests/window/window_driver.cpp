@@ -93,7 +93,8 @@ void WindowTest::setButton(ImGuiMouseButton button, bool isDown) {
 }
 
 void WindowTest::click(Point point) {
-  moveTo(point);
+  // As with a pen or on a slow machine, the pointer arrives in the frame of the press.
+  ImGui::GetIO().AddMousePosEvent(static_cast<float>(point.x), static_cast<float>(point.y));
   setButton(ImGuiMouseButton_Left, true);
   setButton(ImGuiMouseButton_Left, false);
 }
