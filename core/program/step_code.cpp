@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
 #include "core/program/code.hpp"
 #include "core/scene/expression.hpp"
 
@@ -75,9 +76,25 @@ class StepWriter {
     code_.call = {{std::string(call_.name) + "("}};
     for (const CodeSpan& argument : arguments) {
       if (code_.call.size() > 1) code_.call.push_back({", "});
-      code_.call.push_back(argument);
+      addArgument(argument);
     }
     code_.call.push_back({")"});
+  }
+
+  // The terms added to a 2D call's pointer are its y and x, and are tied to those.
+  void addArgument(const CodeSpan& span) {
+    const bool isPointer = span.argument && span.argument->role == Role::Pointer;
+    const Parameter* pitch = isPointer ? call_.find(Slot{Role::Pitch, span.argument->side}) : nullptr;
+    if (pitch == nullptr) {
+      code_.call.push_back(span);
+      return;
+    }
+    const std::string timesPitch = "*" + asSecondFactor(step_.field(pitch->path));
+    const std::vector<std::string> terms = termsOf(span.text);
+    code_.call.push_back({terms.front(), span.argument});
+    for (const std::string& term : std::span(terms).subspan(1)) {
+      code_.call.push_back({term, Slot{trimmed(term).ends_with(timesPitch) ? Role::Y : Role::X, pitch->slot.side}});
+    }
   }
 
   std::string hostSize() const {

@@ -66,6 +66,15 @@ TEST(Code, ShowsTheCallAsItWasWritten) {
             "cudaMemcpy2D(dst, dstPitch, src, W*sizeof(float), W/2*sizeof(float), H, cudaMemcpyHostToDevice);\n");
 }
 
+TEST(Code, TiesPointerArithmeticToTheOffsets) {
+  Scene scene = startingCopyScene();
+  scene.steps[2].set("dst", "(char*)dst + 1*dstPitch + 8");
+  const CodeLine call = codeOfStep(scene, must(planScene(scene)), 2).call;
+  EXPECT_THAT(plainText({call}), HasSubstr("cudaMemcpy2D((char*)dst + 1*dstPitch + 8, dstPitch,"));
+  EXPECT_TRUE(call.at(2).text == "+ 1*dstPitch " && call.at(2).argument == (Slot{Role::Y, Side::Destination}));
+  EXPECT_TRUE(call.at(3).text == "+ 8" && call.at(3).argument == (Slot{Role::X, Side::Destination}));
+}
+
 TEST(Code, AProgramWithEveryCallBuilds) {
   std::set<CallId> calls;
   for (const Step& step : everyCall().steps) calls.insert(step.call->id);
