@@ -50,7 +50,7 @@ std::optional<GpuStep> GpuMachine::execute(size_t step, const std::vector<Conten
   if (planned.call().family == Family::CreateTexture) return createTexture(step);
   if (const auto* operation = planned.as<Fetch>()) return fetch(planned, *operation);
 
-  const GpuStep result = stepOf(callOnMemory(planned.arguments, memory_));
+  GpuStep result = stepOf(callOnMemory(planned.arguments, memory_));
   if (planned.call().family == Family::Free) {
     const auto& freed = planned.arguments[planned.call().parameters.front().slot].pointer.buffer;
     if (result.succeeded && freed) memory_[*freed].disown();
