@@ -10,8 +10,7 @@ constexpr int64_t kColumnsOfFlatMemory = 16;
 std::optional<Layout> layoutFromUse(const Plan& plan, BufferId id) {
   const auto fromAccess = [&](const Access& access) -> std::optional<Layout> {
     const Region& region = access.region;
-    if (access.buffer != id || region.isEmpty() || region.pitch.isZero() || region.pitch < region.width)
-      return std::nullopt;
+    if (access.buffer != id || region.isEmpty() || region.pitch < region.width) return std::nullopt;
     if (region.pitch > plan.buffers[id].size) return std::nullopt;
     const int64_t height = region.depth > 1 ? region.slicePitch / region.pitch : 0;
     return Layout{region.pitch, region.pitch, height};
