@@ -36,6 +36,18 @@ int dispatch(int argc, char** argv) {
   run->add_option("FILE", options.files, tr("cli.files"))->required();
   run->add_flag("--json", options.json, tr("cli.as_json"));
   addBackendOption(*run, backend);
+  ExportOptions exporting;
+  CLI::App* exportScene = app.add_subcommand("export", tr("cli.export"));
+  exportScene->add_option("FILE", exporting.file, tr("cli.scene"))->required();
+  exportScene->add_option("-o,--output", exporting.output, tr("cli.program"))->required();
+  exportScene->add_flag("--cmake", exporting.withCMakeLists, tr("cli.cmake"));
+
+  VerifyOptions verifying;
+  CLI::App* verify = app.add_subcommand("verify", tr("cli.verify"));
+  verify->add_option("--seed", verifying.seed, tr("cli.seed"))->check(CLI::NonNegativeNumber)->capture_default_str();
+  verify->add_option("--count", verifying.count, tr("cli.count"))->check(CLI::PositiveNumber)->capture_default_str();
+  verify->add_option("-o,--output", verifying.folder, tr("cli.folder"))->capture_default_str();
+  verify->add_option("--record", verifying.recording, tr("cli.record"));
   const CLI::App* doctor = app.add_subcommand("doctor", tr("cli.doctor"));
 
   try {
@@ -45,6 +57,8 @@ int dispatch(int argc, char** argv) {
   }
   options.backend = window.backend = backendChoice(backend);
   if (run->parsed()) return runCommand(options, std::cout, std::cerr);
+  if (exportScene->parsed()) return exportCommand(exporting, std::cerr);
+  if (verify->parsed()) return verifyCommand(verifying, std::cout, std::cerr);
   if (doctor->parsed()) return doctorCommand(std::cout);
   const auto closed = openWindow(window);
   if (!closed) std::cerr << "pitchlab: " << closed.error() << '\n';

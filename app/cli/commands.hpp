@@ -18,8 +18,24 @@ struct RunOptions {
   BackendChoice backend = BackendChoice::Auto;
 };
 
+struct ExportOptions {
+  std::string file;
+  std::string output;
+  bool withCMakeLists = false;
+};
+
+struct VerifyOptions {
+  uint64_t seed = 1;
+  int64_t count = 1000;
+  std::string folder = ".";
+  // Where to write what the GPU did, if anywhere.
+  std::string recording;
+};
+
 // Each returns the exit status.
 int runCommand(const RunOptions& options, std::ostream& out, std::ostream& errors);
+int exportCommand(const ExportOptions& options, std::ostream& errors);
+int verifyCommand(const VerifyOptions& options, std::ostream& out, std::ostream& errors);
 int doctorCommand(std::ostream& out);
 
 }  // namespace pitchlab

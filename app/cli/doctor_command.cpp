@@ -6,6 +6,7 @@
 #include "app/ui/fonts.hpp"
 #include "core/base/text.hpp"
 #include "core/gpu/gpu.hpp"
+#include "core/source/nvrtc.hpp"
 
 namespace pitchlab {
 namespace {
@@ -29,6 +30,8 @@ int doctorCommand(std::ostream& out) {
   Result<Done> interop = Failure{tr("doctor.interop_needs")};
   if (gpu && window) interop = checkInterop();
   line(tr("badge.interop"), interop ? tr("doctor.yes") : tr("doctor.no", interop.error()));
+  const auto nvrtc = nvrtcVersionText();
+  line("NVRTC", nvrtc ? *nvrtc : tr("doctor.no", nvrtc.error()));
   line(tr("doctor.font"), fontLine(kTextFontFile));
   line(tr("doctor.chinese_font"), fontLine(kChineseFontFile));
   line(tr("doctor.model"), tr("doctor.measured_on", measuredProfile().name));

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/run_report.hpp"
+#include "core/scene/scene_file.hpp"
 
 namespace pitchlab {
 namespace {
@@ -25,6 +26,7 @@ Json stepsJson(const Trace& trace) {
   for (size_t i = 0; i < trace.steps.size(); ++i) {
     Json step{{"status", trace.steps[i].status}};
     if (trace.plan.steps[i].verdict.isUndefined()) step["undefined"] = true;
+    if (trace.plan.steps[i].verdict.mayWritePartly) step["mayWritePartly"] = true;
     if (trace.steps[i].ranOn != trace.backend) step["backend"] = backendName(trace.steps[i].ranOn);
     steps.push_back(std::move(step));
   }
@@ -51,12 +53,16 @@ Json buffersJson(const Trace& trace) {
   return buffers;
 }
 
-Json findingsJson(const std::vector<Finding>& findings) {
+Json findingsJson(const std::vector<Finding>& findings, const Plan& plan) {
   Json list = Json::array();
   for (const Finding& finding : findings) {
     Json json{{"kind", finding.kind}, {"severity", severityName(finding.severity)}};
     if (finding.step) json["step"] = *finding.step + 1;
     json["message"] = finding.message;
+    const Parameter* argument =
+        finding.step && finding.argument ? plan.steps[*finding.step].call().find(*finding.argument) : nullptr;
+    if (argument != nullptr) json["argument"] = argument->label();
+    if (finding.fix) json["fix"] = finding.fix->label;
     list.push_back(std::move(json));
   }
   return list;
@@ -72,11 +78,16 @@ std::string jsonReport(const std::string& file, const SceneRun& run, const std::
             {"backend", backendName(run.trace.backend)},
             {"steps", stepsJson(run.trace)},
             {"buffers", buffersJson(run.trace)},
-            {"findings", findingsJson(findings)},
+            {"findings", findingsJson(findings, run.trace.plan)},
             {"stdout", ""}};
   if (!run.trace.disagreements.empty()) json["disagreements"] = run.trace.disagreements;
   if (!run.gpuFailure.empty()) json["gpuFailure"] = run.gpuFailure;
   return oneLine(json);
+}
+
+std::string jsonRecording(const std::string& id, const Scene& scene, const Trace& trace) {
+  const Json expected{{"steps", stepsJson(trace)}, {"buffers", buffersJson(trace)}};
+  return oneLine({{"id", id}, {"scene", Json::parse(sceneToJson(scene))}, {"expect", expected}});
 }
 
 std::string jsonError(const std::string& file, const std::string& error) {

@@ -11,6 +11,8 @@ namespace pitchlab {
 // One line each, as docs/command-line.md describes.
 std::string jsonReport(const std::string& file, const SceneRun& run, const std::vector<Finding>& findings);
 std::string jsonError(const std::string& file, const std::string& error);
+// A line of tests/recordings.
+std::string jsonRecording(const std::string& id, const Scene& scene, const Trace& trace);
 
 // For people: the steps, the findings, and the upper left corner of each buffer.
 std::string textReport(const std::string& file, const Scene& scene, const SceneRun& run,

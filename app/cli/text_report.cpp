@@ -2,6 +2,7 @@
 
 #include "app/cli/run_report.hpp"
 #include "core/base/text.hpp"
+#include "core/explain/account.hpp"
 #include "core/explain/describe.hpp"
 #include "core/trace/drawing_layout.hpp"
 
@@ -45,7 +46,8 @@ std::string corner(const Buffer& buffer, const Contents& contents, const Layout&
 }
 
 std::string findingLine(const Finding& finding) {
-  return "       " + tr("cli.finding", severityName(finding.severity), finding.kind, finding.message) + "\n";
+  return "       " + tr("cli.finding", severityName(finding.severity), finding.kind, finding.message) + "\n" +
+         (finding.fix ? "       " + tr("cli.fix", finding.fix->label) + "\n" : "");
 }
 
 }  // namespace
@@ -64,6 +66,12 @@ std::string textReport(const std::string& file, const Scene& scene, const SceneR
   for (size_t step = 0; step < trace.steps.size(); ++step) {
     text += padded(std::to_string(step + 1), 5) + "  ";
     text += tr("place.field", stepTitle(scene.steps[step]), outcomeText(trace, step)) + "\n";
+    for (const Remark& remark :
+         trace.plan.steps[step].verdict.problem ? std::vector<Remark>() : summaryOf(trace.plan, step)) {
+      if (remark.tone == Tone::Plain) text += "       " + remark.text + "\n";
+    }
+    if (trace.plan.steps[step].verdict.mayWritePartly)
+      text += "       " + tr("account.refused_midway", trace.steps[step].status) + "\n";
     for (; finding != findings.end() && finding->step == step; ++finding) text += findingLine(*finding);
   }
   for (const std::string& disagreement : trace.disagreements) text += "  " + disagreement + "\n";

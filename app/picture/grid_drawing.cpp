@@ -83,21 +83,25 @@ void drawPaddingLabel(Picture& picture, const Grid& grid) {
   }
 }
 
-void drawIndices(Picture& picture, const Grid& grid) {
+void drawColumnIndices(Picture& picture, const Grid& grid) {
   const Box box = grid.visible();
   const Point edge = box.corner();
-  TextStyle style{Font::Mono, 12, theme().muted, Align::Centre};
+  const TextStyle style{Font::Mono, 12, theme().muted, Align::Centre};
   const auto [firstCell, endCell] = grid.visibleOpenCells();
   const int64_t columns = std::min(endCell, divideUp(grid.pane->layout.rowBytes, grid.pane->type.size()));
-  int64_t stride = labelStride(grid.cellSize.x, picture.widthOf(std::to_string(columns), style) + 7);
+  const int64_t stride = labelStride(grid.cellSize.x, picture.widthOf(std::to_string(columns), style) + 7);
   for (int64_t column = (firstCell + stride - 1) / stride * stride; column < columns; column += stride) {
     const double x = grid.origin.x + (static_cast<double>(column) + 0.5) * grid.cellSize.x;
     if (x >= box.left && x <= box.right) picture.text({x, edge.y - 11}, std::to_string(column), style);
   }
+}
 
-  style.align = Align::Right;
+void drawRowIndices(Picture& picture, const Grid& grid) {
+  const Box box = grid.visible();
+  const Point edge = box.corner();
+  const TextStyle style{Font::Mono, 12, theme().muted, Align::Right};
   const auto [firstRow, endRow] = grid.visibleRows();
-  stride = labelStride(grid.cellSize.y, 14);
+  const int64_t stride = labelStride(grid.cellSize.y, 14);
   for (int64_t row = (firstRow + stride - 1) / stride * stride; row < endRow; row += stride) {
     const double y = grid.yOf(row) + grid.cellSize.y / 2;
     if (y >= box.top && y <= box.bottom)

@@ -13,7 +13,8 @@ void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, R
 
 void drawPaddingLabel(Picture& picture, const Grid& grid);
 
-void drawIndices(Picture& picture, const Grid& grid);
+void drawColumnIndices(Picture& picture, const Grid& grid);
+void drawRowIndices(Picture& picture, const Grid& grid);
 
 // "09", or "??" for a byte that nothing defined.
 std::string byteText(const Contents& contents, Bytes offset, Radix radix);

@@ -5,13 +5,14 @@
 #include "core/base/text.hpp"
 #include "core/edit/controls.hpp"
 #include "core/model/texture_unit.hpp"
+#include "core/trace/drawing_layout.hpp"
 
 namespace pitchlab {
 namespace {
 
 std::optional<LitCell> cellUnder(const Stage& stage, Point pointer) {
   for (const PaneFrame& frame : stage.frames) {
-    if (const auto offset = frame.grid.cellOffsetAt(pointer)) return LitCell{frame.grid.pane, *offset};
+    if (const auto offset = frame.gridAt(pointer).cellOffsetAt(pointer)) return LitCell{frame.grid.pane, *offset};
   }
   for (const std::vector<Grid>& line : stage.memoryLines) {
     for (const Grid& row : line) {
@@ -21,16 +22,11 @@ std::optional<LitCell> cellUnder(const Stage& stage, Point pointer) {
   return std::nullopt;
 }
 
-bool isArray(const Subject& subject, const Pane& pane) {
-  return pane.buffer && subject.plan().buffers[*pane.buffer].space == Space::Array;
-}
-
 // How the call reaches a byte: "src + (2+1)×512 + 12 + 8 = byte 1556".
 std::string callArithmetic(const Subject& subject, const Pane& pane, const Region& region, const RegionPlace& place) {
   const Controls controls(subject.request.scene, subject.plan(), subject.request.step);
   const Bytes byte = region.at(place);
-  if (isArray(subject, pane))
-    return tr("hover.in_array", pane.name, byte / pane.layout.pitch, byte % pane.layout.pitch);
+  if (pane.isArray) return tr("hover.in_array", pane.name, byte / pane.layout.pitch, byte % pane.layout.pitch);
   const int64_t y = controls.value({Role::Y, pane.side});
   std::vector<std::string> terms{pane.name};
   if (place.slice > 0) terms.push_back(tr("hover.product", place.slice, region.slicePitch));
@@ -44,11 +40,11 @@ std::string callArithmetic(const Subject& subject, const Pane& pane, const Regio
   return tr("hover.address", joined(terms, " + "), byte);
 }
 
-std::string ownArithmetic(const Subject& subject, const LitCell& cell) {
+std::string ownArithmetic(const LitCell& cell) {
   const Pane& pane = *cell.pane;
   const int64_t row = (cell.offset - pane.start) / pane.layout.pitch;
   const Bytes column = (cell.offset - pane.start) % pane.layout.pitch;
-  if (isArray(subject, pane)) return tr("hover.in_array", pane.name, row, column);
+  if (pane.isArray) return tr("hover.in_array", pane.name, row, column);
   std::vector<std::string> terms{pane.name, tr("hover.product", row, pane.layout.pitch),
                                  tr("hover.product", column / pane.type.size(), pane.type.size())};
   if (!pane.start.isZero()) terms.push_back(std::to_string(pane.start.count));
@@ -68,7 +64,11 @@ bool explainTransfer(Hover& hover, const Subject& subject, const Transfer& trans
   const bool exists = other.buffer && partner >= Bytes(0) && partner < other.size;
   if (exists) hover.partners.push_back({&other, partner});
   const std::string partnerName = exists ? cellName(other, partner) : tr("hover.outside", other.name);
-  if (subject.trace().steps[subject.request.step].succeeded) {
+  const bool isStillToCome =
+      subject.request.rowsDone &&
+      transfer.to.region.width * (place->slice * transfer.to.region.height + place->row) + place->x >=
+          subject.rows.length * *subject.request.rowsDone;
+  if (subject.trace().steps[subject.request.step].succeeded && !isStillToCome) {
     hover.lines.front() += (isSource ? "  → " : "  ← ") + partnerName;
   } else {
     hover.lines.push_back(isSource ? tr("hover.would_go", partnerName) : tr("hover.would_come", partnerName));
@@ -76,6 +76,18 @@ bool explainTransfer(Hover& hover, const Subject& subject, const Transfer& trans
   for (const Pane& side : subject.panes)
     hover.lines.push_back(callArithmetic(subject, side, transfer.side(side.side).region, *place));
   return true;
+}
+
+// Lights the cell of the other buffer that this one was copied from, however many copies ago.
+void linkToOrigin(Hover& hover, const Subject& subject) {
+  const Pane& other = subject.panes[hover.cell.pane == subject.panes.data() ? 1 : 0];
+  auto write =
+      lastWrite(subject.plan(), {hover.cell.pane->matrix().buffer, hover.cell.offset}, subject.request.step + 1);
+  while (write && write->source && write->source->buffer != other.buffer)
+    write = lastWrite(subject.plan(), *write->source, write->step);
+  if (!write || !write->source || subject.request.rowsDone) return;
+  hover.partners.push_back({&other, write->source->offset});
+  hover.lines.front() += "  ← " + cellName(other, write->source->offset);
 }
 
 void explainSample(Hover& hover, const Subject& subject, const Fetch& fetch, const Texture& texture) {
@@ -132,7 +144,7 @@ std::optional<Box> lightEverywhere(Picture& picture, const Stage& stage, const L
     for (const Grid& row : line) light(picture, row, cell, 2.5);
   }
   for (const PaneFrame& frame : stage.frames) {
-    if (const auto box = light(picture, frame.grid, cell, 3.5)) return box;
+    if (const auto box = light(picture, frame.gridOfByte(cell.offset), cell, 3.5)) return box;
   }
   return std::nullopt;
 }
@@ -153,11 +165,7 @@ void drawLink(Picture& picture, Box left, Box right) {
 }  // namespace
 
 std::string cellName(const Pane& pane, Bytes offset) {
-  const auto index = [](int64_t n) { return "[" + std::to_string(n) + "]"; };
-  const int64_t row = (offset - pane.start) / pane.layout.pitch;
-  const int64_t column = (offset - pane.start) % pane.layout.pitch / pane.type.size();
-  return pane.name + (pane.layout.depth > 1 ? index(row / pane.layout.height) : "") + index(row % pane.layout.height) +
-         index(column);
+  return cellName(pane.name, pane.type, pane.layout, offset - pane.start);
 }
 
 std::string cellValue(const Contents& contents, const ElementType& type, Bytes offset, Radix radix,
@@ -182,12 +190,13 @@ std::optional<Hover> hoverAt(const Subject& subject, const Stage& stage, Point p
   hover.lines.push_back(cellName(pane, cell->offset) + " = " +
                         cellValue(subject.contents(*pane.buffer), pane.type, cell->offset, radix));
 
-  const auto* transfer = subject.planned().as<Transfer>();
+  const Transfer* transfer = subject.shownTransfer();
   const auto* fetch = subject.planned().as<Fetch>();
   if (fetch != nullptr && pane.sampled) {
     explainSample(hover, subject, *fetch, subject.plan().textures[*pane.sampled]);
   } else if (transfer == nullptr || !explainTransfer(hover, subject, *transfer)) {
-    hover.lines.push_back(ownArithmetic(subject, *cell));
+    hover.lines.push_back(ownArithmetic(*cell));
+    if (subject.isComparison()) linkToOrigin(hover, subject);
     if (transfer != nullptr) hover.lines.push_back(tr("hover.not_copied"));
   }
   if ((cell->offset - pane.start) % pane.layout.pitch >= pane.layout.rowBytes)
@@ -195,7 +204,17 @@ std::optional<Hover> hoverAt(const Subject& subject, const Stage& stage, Point p
   return hover;
 }
 
-void drawHover(Picture& picture, const Stage& stage, const Hover& hover, Point pointer) {
+void drawHover(Picture& picture, const Subject& subject, const Stage& stage, Point pointer, Radix radix) {
+  if (const MemoryMap::Chip* chip = stage.map ? stage.map->chipAt(pointer) : nullptr) {
+    const std::string summary =
+        bufferSummary(subject.trace(), chip->buffer, drawingLayout(subject.plan(), chip->buffer));
+    drawTooltip(picture,
+                {tr("place.field", excerpt(subject.plan().buffers[chip->buffer].name), summary), tr("map.help")},
+                stage.box, pointer, 30);
+  }
+  const auto found = hoverAt(subject, stage, pointer, radix);
+  if (!found) return;
+  const Hover& hover = *found;
   const auto own = lightEverywhere(picture, stage, hover.cell);
   for (const LitCell& partner : hover.partners) {
     const auto box = lightEverywhere(picture, stage, partner);

@@ -17,7 +17,8 @@ struct Hover {
 };
 
 std::optional<Hover> hoverAt(const Subject& subject, const Stage& stage, Point pointer, Radix radix);
-void drawHover(Picture& picture, const Stage& stage, const Hover& hover, Point pointer);
+// For a cell, or for a buffer of the memory map.
+void drawHover(Picture& picture, const Subject& subject, const Stage& stage, Point pointer, Radix radix);
 
 // "src[4][5]", row first as in C.
 std::string cellName(const Pane& pane, Bytes offset);

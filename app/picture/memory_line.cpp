@@ -1,5 +1,6 @@
 #include "app/picture/memory_line.hpp"
 
+#include "app/picture/emphasis.hpp"
 #include "app/picture/grid_drawing.hpp"
 #include "app/picture/rectangle.hpp"
 #include "core/base/text.hpp"
@@ -46,13 +47,14 @@ std::optional<std::pair<double, double>> spanOf(const std::vector<Grid>& line, B
                    line[static_cast<size_t>(last)].xOf(lastByte % pitch + Bytes(1)));
 }
 
-void drawBands(Picture& picture, const Transfer& transfer, const std::vector<Grid>& from, const std::vector<Grid>& to) {
+void drawBands(Picture& picture, const Transfer& transfer, int64_t rowsDone, const std::vector<Grid>& from,
+               const std::vector<Grid>& to) {
   const Region& source = transfer.from.region;
   if (from.empty() || to.empty() || source.isEmpty()) return;
   const Bytes lineStart = from.front().pane->layout.pitch * from.front().visibleRows().first;
   const int64_t first =
       runsInside(source.offset - lineStart, source.width, source.pitch, source.height, Bytes(1)).first;
-  for (int64_t row = first; row < std::min(source.height, saturatingAdd(first, kMostBands)); ++row) {
+  for (int64_t row = first; row < std::min({source.height, rowsDone, saturatingAdd(first, kMostBands)}); ++row) {
     const auto above = spanOf(from, source.at({Bytes(0), row, 0}), source.width);
     const auto below = spanOf(to, transfer.to.region.at({Bytes(0), row, 0}), source.width);
     if (!above || !below) continue;
@@ -75,6 +77,7 @@ void drawLine(Picture& picture, const Subject& subject, const std::vector<Grid>&
       picture.outline(box.within(row.area), theme().width, 1.5);
     }
     drawCulpritBytes(picture, subject, row);
+    drawCurrentRow(picture, subject, row);
   }
   const Box& first = line.front().area;
   picture.fittedText({first.left - kNameWidth, first.centre().y}, pane.name, {Font::Mono, 14, theme().ink},
@@ -108,9 +111,10 @@ void drawMemoryLines(Picture& picture, const Subject& subject, const Stage& stag
   }
   picture.fittedText({stage.strip.right, heading.y}, joined(excerpts, " · "),
                      {Font::Sans, 13, theme().muted, Align::Right}, stage.strip.width() - used - 12);
-  const auto* transfer = subject.planned().as<Transfer>();
+  const auto* transfer = subject.shownTransfer();
   if (transfer != nullptr && subject.trace().steps[subject.request.step].succeeded) {
-    drawBands(picture, *transfer, stage.memoryLines[0], stage.memoryLines[1]);
+    drawBands(picture, *transfer, subject.request.rowsDone.value_or(kLargest), stage.memoryLines[0],
+              stage.memoryLines[1]);
   }
 }
 

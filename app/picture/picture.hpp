@@ -70,6 +70,12 @@ struct ClipShape {
 };
 using Shape = std::variant<BoxShape, PathShape, TextShape, CellsShape, ClipShape>;
 
+// Where the picture shows an argument.
+struct Mark {
+  Slot argument;
+  Box box;
+};
+
 // Shapes and text from back to front, for whatever can draw them.
 class Picture {
  public:
@@ -77,6 +83,7 @@ class Picture {
   explicit Picture(TextWidth textWidth) : textWidth_(std::move(textWidth)) {}
 
   const std::vector<Shape>& shapes() const { return shapes_; }
+  const std::vector<Mark>& marks() const { return marks_; }
   double widthOf(std::string_view text, const TextStyle& style) const { return textWidth_(text, style); }
 
   void add(Shape shape) { shapes_.push_back(std::move(shape)); }
@@ -88,11 +95,13 @@ class Picture {
   void text(Point at, std::string text, const TextStyle& style) { add(TextShape{at, std::move(text), style}); }
   // Makes the text a little smaller if it is too wide, and then cuts it short. Gives the width drawn.
   double fittedText(Point at, std::string text, TextStyle style, double room);
+  void mark(Slot argument, const Box& box) { marks_.push_back({argument, box}); }
   void clip(std::optional<Box> box) { add(ClipShape{box}); }
 
  private:
   TextWidth textWidth_;
   std::vector<Shape> shapes_;
+  std::vector<Mark> marks_;
 };
 
 inline TextStyle headingStyle() { return {Font::SansBold, 13, theme().muted}; }

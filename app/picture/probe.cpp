@@ -104,6 +104,8 @@ void drawProbeSteps(Picture& picture, const Subject& subject, const Box& strip, 
     const bool isValue = i + 1 == steps.size();
     const double room = card.width() - 20;
     picture.fill(card, isValue ? theme().width.faded(0.12) : theme().panel, 7);
+    picture.mark({std::array{Role::Normalized, Role::Filter, Role::AddressMode, Role::Border, Role::ReadMode}.at(i)},
+                 card);
     picture.fittedText(card.corner() + Point{10, 15}, steps[i].heading, headingStyle(), room);
     const auto count = static_cast<double>(steps[i].lines.size());
     const double spacing = std::min(isValue && count == 1 ? 34.0 : 18.0, (card.height() - 30) / count);

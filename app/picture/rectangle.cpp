@@ -23,7 +23,8 @@ class DimensionLine {
       : isVertical_(isVertical), across_(across), first_(first), last_(last), free_(first - 26) {}
 
   // Draws the first label that fits. Labels do not run into one that was drawn before.
-  void draw(Picture& picture, double from, double to, Colour colour, const std::vector<std::string>& labels) {
+  void draw(Picture& picture, double from, double to, Slot argument, const std::vector<std::string>& labels) {
+    const Colour colour = theme().of(argument);
     const double start = std::max(from, first_);
     const double end = std::min(to, last_);
     if (end <= start) return;
@@ -39,6 +40,9 @@ class DimensionLine {
     const double middle = std::max((start + end) / 2, free_ + half);
     picture.text(point(middle, half * 2 + 12 > end - start ? -14 : -11), label, style);
     free_ = middle + half + 8;
+    const Point corner = point(std::min(start, middle - half) - 3, -23);
+    const Point opposite = point(std::max(end, middle + half) + 3, 6);
+    picture.mark(argument, {corner.x, corner.y, opposite.x, opposite.y});
   }
 
  private:
@@ -65,7 +69,6 @@ void drawDimensions(Picture& picture, const Subject& subject, const PaneFrame& f
   const Side side = grid.pane->side;
   const Box box = nominalBox(grid, region);
   const Box visible = grid.visible();
-  const Theme& colours = theme();
   const double right = frame.box.right - 8;
 
   if (hasRectangleControls(subject.planned().call())) {
@@ -73,29 +76,49 @@ void drawDimensions(Picture& picture, const Subject& subject, const PaneFrame& f
     DimensionLine above(false, visible.top - kAbove, visible.left, right);
     const Bytes xStart = region.offset % grid.pane->layout.pitch - x;
     // The dots say that the offset began in an earlier row.
-    above.draw(picture, grid.xOf(xStart), box.left, colours.x,
+    above.draw(picture, grid.xOf(xStart), box.left, {Role::X, side},
                labelsFor("x", (xStart < Bytes(0) ? "… " : "") + tr("unit.bytes", x)));
-    above.draw(picture, box.left, box.right, colours.width,
+    above.draw(picture, box.left, box.right, {Role::Width},
                labelsFor(tr("dimension.width"), tr("unit.bytes", region.width)));
 
     const double indices = picture.widthOf(std::to_string(grid.visibleRows().second), {Font::Mono, 12, {}});
     DimensionLine beside(true, visible.left - std::max(indices + 15, 30.0), visible.top, visible.bottom + 20);
     const int64_t y = controls.value({Role::Y, side});
-    if (y != 0) beside.draw(picture, grid.origin.y, box.top, colours.y, labelsFor("y", std::to_string(y)));
-    beside.draw(picture, box.top, box.bottom, colours.height,
+    if (y != 0) beside.draw(picture, grid.origin.y, box.top, {Role::Y, side}, labelsFor("y", std::to_string(y)));
+    beside.draw(picture, box.top, box.bottom, {Role::Height},
                 labelsFor(tr("dimension.height"), std::to_string(region.height)));
   }
   if (const Slot pitch{Role::Pitch, side}; controls.has(pitch)) {
     const Bytes value(controls.value(pitch));
     DimensionLine below(false, pitchLineY(grid), visible.left, right);
-    below.draw(picture, grid.origin.x, std::max(grid.xOf(value), grid.origin.x + 1), colours.pitch,
+    below.draw(picture, grid.origin.x, std::max(grid.xOf(value), grid.origin.x + 1), pitch,
                {controls.label(pitch) + " " + tr("unit.bytes", value)});
   }
 }
 
+void drawTouched(Picture& picture, const Grid& grid, const Region& region, bool withNominalBox) {
+  Region slice = region;
+  if ((region.slicePitch % grid.pane->layout.pitch).isZero()) slice.depth = 1;
+  const bool isRectangle = grid.showsAsRectangle(slice);
+  // An edge that cuts through cells must leave their bytes readable.
+  const Bytes cell = grid.pane->type.size();
+  const bool cutsCells = !(region.width % cell).isZero() || !(region.offset % grid.pane->layout.pitch % cell).isZero();
+  const double thickness = (isRectangle ? 3 : 2) * (cutsCells ? 0.5 : 1);
+  picture.clip(grid.visible().grown(2));
+  if (!isRectangle && withNominalBox) picture.outline(nominalBox(grid, region), theme().width.faded(0.35), 1);
+  for (const Box& box : grid.boxesOf(region)) {
+    // Outlines of scattered rows do not tell inside from outside, so those rows are tinted too.
+    if (!isRectangle) picture.fill(box, theme().width.faded(0.2));
+    if (isRectangle || std::min(box.width(), box.height()) >= 7) picture.outline(box, theme().width, thickness);
+  }
+  picture.clip({});
+}
+
 const Problem* problemOn(const Subject& subject, const Pane& pane) {
   const auto& problem = subject.planned().verdict.problem;
-  return problem && problem->argument.side == pane.side && !problem->culprit.isEmpty() ? &*problem : nullptr;
+  return problem && !subject.isComparison() && problem->argument.side == pane.side && !problem->culprit.isEmpty()
+             ? &*problem
+             : nullptr;
 }
 
 void mark(Picture& picture, const Box& box) {
@@ -108,7 +131,8 @@ void mark(Picture& picture, const Box& box) {
 std::vector<Handle> handlesOf(const Subject& subject, const PaneFrame& frame) {
   const Grid& grid = frame.grid;
   std::vector<Handle> handles;
-  if (!grid.pane->buffer || !grid.pane->touched || !hasRectangleControls(subject.planned().call())) return handles;
+  if (!grid.pane->buffer || !grid.pane->touched || frame.isSheet() || !hasRectangleControls(subject.planned().call()))
+    return handles;
   // A corner that lies beyond the buffer waits just outside it, so that it can be dragged back.
   const Box whole = grid.whole();
   const Box box =
@@ -132,24 +156,14 @@ std::vector<Handle> handlesOf(const Subject& subject, const PaneFrame& frame) {
 }
 
 void drawRectangle(Picture& picture, const Subject& subject, const PaneFrame& frame, bool withHandles) {
-  const Grid& grid = frame.grid;
-  if (!grid.pane->touched) return;
-  const Region& region = *grid.pane->touched;
-  const bool isRectangle = grid.showsAsRectangle(region);
-  // An edge that cuts through cells must leave their bytes readable.
-  const Bytes cell = grid.pane->type.size();
-  const bool cutsCells = !(region.width % cell).isZero() || !(region.offset % grid.pane->layout.pitch % cell).isZero();
-  const double thickness = (isRectangle ? 3 : 2) * (cutsCells ? 0.5 : 1);
-  picture.clip(grid.visible().grown(2));
-  if (!isRectangle && withHandles && hasRectangleControls(subject.planned().call()))
-    picture.outline(nominalBox(grid, region), theme().width.faded(0.35), 1);
-  for (const Box& box : grid.boxesOf(region)) {
-    // Outlines of scattered rows do not tell inside from outside, so those rows are tinted too.
-    if (!isRectangle) picture.fill(box, theme().width.faded(0.2));
-    if (isRectangle || std::min(box.width(), box.height()) >= 7) picture.outline(box, theme().width, thickness);
+  const auto& touched = frame.grid.pane->touched;
+  if (!touched) return;
+  for (const Grid& grid : frame.grids()) {
+    if (!grid.area.isEmpty())
+      drawTouched(picture, grid, *touched,
+                  withHandles && !frame.isSheet() && hasRectangleControls(subject.planned().call()));
   }
-  picture.clip({});
-  drawDimensions(picture, subject, frame, region);
+  if (!frame.isSheet()) drawDimensions(picture, subject, frame, *touched);
 }
 
 void drawHandles(Picture& picture, const Subject& subject, const PaneFrame& frame) {
@@ -174,17 +188,16 @@ void drawCulprit(Picture& picture, const Subject& subject, const PaneFrame& fram
   const Pane& pane = *grid.pane;
   const Problem* problem = problemOn(subject, pane);
   if (problem == nullptr) return;
-  const Box visible = grid.visible();
+  const Box visible = frame.isSheet() ? frame.content.within(grid.area) : grid.visible();
   const Region& culprit = problem->culprit;
-  const bool isArray = pane.buffer && subject.plan().buffers[*pane.buffer].space == Space::Array;
-  if (isArray && pane.touched && culprit.width < pane.touched->width) {
+  if (pane.isArray && !frame.isSheet() && pane.touched && culprit.width < pane.touched->width) {
     // An array's rows do not run on into each other, so the excess stands beside it.
     const Box rectangle = nominalBox(grid, *pane.touched);
     mark(picture, Box{grid.whole().right, rectangle.top, rectangle.right, rectangle.bottom}.within(
                       {visible.left, visible.top, frame.box.right - 4, visible.bottom}));
     return;
   }
-  drawCulpritBytes(picture, subject, grid);
+  for (const Grid& each : frame.grids()) drawCulpritBytes(picture, subject, each);
   if (culprit.fitsIn(pane.size)) return;
 
   // Bytes outside the buffer are drawn as the start of one more row.
@@ -194,12 +207,14 @@ void drawCulprit(Picture& picture, const Subject& subject, const PaneFrame& fram
       std::clamp(grid.xOf(std::min(excess, pane.rowEnd)), visible.left + 4, std::max(visible.right, visible.left + 4));
   const Box band{visible.left, visible.bottom + 4, right, visible.bottom + 21};
   std::string label = isBefore ? tr("pane.before_start", excess) : tr("pane.past_end", excess);
-  if (isArray) label = tr("pane.below_array", counted("count.rows", divideUp(excess, pane.layout.pitch)));
+  if (pane.isArray) label = tr("pane.below_array", counted("count.rows", divideUp(excess, pane.layout.pitch)));
   TextStyle style{Font::SansBold, 13, theme().alarm};
-  const bool fitsInside = picture.widthOf(label, style) + 12 < band.width();
+  // Beside the band is better, since the rectangle's handles may lie on it.
+  const double needed = picture.widthOf(label, style) + 16;
+  const bool fitsInside = needed > frame.box.right - band.right && needed < band.width();
   picture.fill(band, theme().alarm, 2);
   if (fitsInside) style.colour = theme().canvas;
-  const double x = (fitsInside ? band.left : band.right) + 6;
+  const double x = (fitsInside ? band.left : band.right) + 10;
   picture.fittedText({x, band.centre().y}, label, style, frame.box.right - x);
 }
 

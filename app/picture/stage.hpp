@@ -3,7 +3,9 @@
 #include <array>
 
 #include "app/picture/grid.hpp"
+#include "app/picture/memory_map.hpp"
 #include "core/explain/describe.hpp"
+#include "core/trace/origin.hpp"
 
 namespace pitchlab {
 
@@ -22,6 +24,14 @@ struct View {
   bool foldsPadding = true;
   std::optional<Point> pointer;
   bool showsHandles = true;
+  // In place of the line of memory.
+  bool showsMap = false;
+  // The cell whose history is on show.
+  std::optional<ByteAddress> selected;
+  // What the pointer is over in the code, among the step's findings, and in the picture.
+  std::optional<Slot> litArgument;
+  std::optional<ptrdiff_t> litFinding;
+  std::optional<Slot> argumentUnderPointer;
   // During a drag, the padding that is unfolded on each side must not change under the pointer.
   std::optional<std::array<Bytes, 2>> frozenOpenBytes;
 
@@ -37,6 +47,17 @@ struct PaneFrame {
   // The pan that is left after keeping the buffer in sight.
   Point pan;
   double largestZoom = 1;
+  // All cells, also those out of sight.
+  Box content;
+  // For a volume's sheet. `grid` then only has the area and the scale that they share.
+  std::vector<Grid> slices;
+
+  bool isSheet() const { return !slices.empty(); }
+  std::span<const Grid> grids() const { return isSheet() ? std::span(slices) : std::span(&grid, 1); }
+  const Grid& gridAt(Point point) const;
+  // `z` may lie outside the volume.
+  const Grid& gridOfSlice(double z) const;
+  const Grid& gridOfByte(Bytes offset) const;
 };
 
 // The places of everything in the picture, for drawing it and for finding what is under the pointer.
@@ -48,6 +69,7 @@ struct Stage {
   Box strip;
   // For each pane, the rows of its line of memory. Each is a Grid that shows one row.
   std::vector<std::vector<Grid>> memoryLines;
+  std::optional<MemoryMap> map;
 };
 
 Stage layOutStage(const Subject& subject, const View& view, const Box& box);

@@ -1,8 +1,10 @@
+#include "app/picture/emphasis.hpp"
 #include "app/picture/grid_drawing.hpp"
 #include "app/picture/hover.hpp"
 #include "app/picture/memory_line.hpp"
 #include "app/picture/probe.hpp"
 #include "app/picture/rectangle.hpp"
+#include "app/picture/sheet.hpp"
 #include "app/picture/stage.hpp"
 #include "app/picture/texture_overlay.hpp"
 
@@ -16,6 +18,28 @@ void drawTitle(Picture& picture, const PaneFrame& frame) {
   const TextStyle name{Font::MonoBold, frame.isSmall ? 15.0 : 19.0, theme().ink};
   const double used = picture.fittedText(at, pane.name, name, room * 0.5) + 12;
   picture.fittedText(at + Point{used, 1}, pane.caption, {Font::Sans, 15, theme().muted}, room - used);
+  picture.mark({Role::Pointer, pane.side}, {at.x - 6, at.y - 13, at.x + used - 6, at.y + 13});
+}
+
+void drawPane(Picture& picture, const Subject& subject, const View& view, const PaneFrame& frame) {
+  for (const Grid& grid : frame.grids()) {
+    if (!grid.area.isEmpty()) drawCells(picture, grid);
+  }
+  if (frame.isSheet()) drawSheetLabels(picture, subject, frame);
+  drawRectangle(picture, subject, frame, view.showsHandles);
+  drawCulprit(picture, subject, frame);
+  for (const Grid& grid : frame.grids()) {
+    if (grid.area.isEmpty()) continue;
+    drawFindingCells(picture, subject, view, grid);
+    drawCellTexts(picture, subject, grid, view.radix);
+    drawPaddingLabel(picture, grid);
+    drawCurrentRow(picture, subject, grid);
+    drawSelectedCell(picture, view, grid);
+    if (!frame.isSmall && !frame.isSheet()) drawColumnIndices(picture, grid);
+    if (!frame.isSmall && (!frame.isSheet() || grid.area.left <= frame.grid.area.left + 1))
+      drawRowIndices(picture, grid);
+  }
+  if (view.showsHandles) drawHandles(picture, subject, frame);
 }
 
 }  // namespace
@@ -23,24 +47,15 @@ void drawTitle(Picture& picture, const PaneFrame& frame) {
 void drawStage(Picture& picture, const Subject& subject, const View& view, const Stage& stage) {
   for (const PaneFrame& frame : stage.frames) {
     drawTitle(picture, frame);
-    if (!frame.grid.pane->buffer) continue;
-    drawCells(picture, frame.grid);
-    drawRectangle(picture, subject, frame, view.showsHandles);
-    drawCulprit(picture, subject, frame);
-    drawCellTexts(picture, subject, frame.grid, view.radix);
-    drawPaddingLabel(picture, frame.grid);
-    if (!frame.isSmall) drawIndices(picture, frame.grid);
-    if (view.showsHandles) drawHandles(picture, subject, frame);
+    if (frame.grid.pane->buffer) drawPane(picture, subject, view, frame);
   }
   drawMemoryLines(picture, subject, stage, view.radix);
+  if (stage.map) drawMemoryMap(picture, subject, *stage.map);
   if (subject.texture) drawSamplePoints(picture, subject, stage);
-  if (subject.probeStep) {
-    drawProbe(picture, subject, stage);
-    drawProbeSteps(picture, subject, stage.strip, view.radix);
-  }
-  if (!view.pointer) return;
-  if (const auto hover = hoverAt(subject, stage, *view.pointer, view.radix))
-    drawHover(picture, stage, *hover, *view.pointer);
+  if (subject.probeStep) drawProbe(picture, subject, stage);
+  if (subject.probeStep && !stage.map) drawProbeSteps(picture, subject, stage.strip, view.radix);
+  if (view.litArgument) drawLitArgument(picture, stage, *view.litArgument);
+  if (view.pointer) drawHover(picture, subject, stage, *view.pointer, view.radix);
 }
 
 }  // namespace pitchlab

@@ -1,4 +1,5 @@
 #include "app/picture/memory_line.hpp"
+#include "app/picture/sheet.hpp"
 #include "app/picture/stage.hpp"
 
 namespace pitchlab {
@@ -6,11 +7,13 @@ namespace {
 
 constexpr double kLargestFittedCell = 72;
 constexpr double kFoldWidth = 40;
+constexpr double kSliceFoldWidth = 14;
 // A matrix of one long row or column is stretched across, or it would be thinner than a pixel.
 constexpr double kThinnestMatrix = 26;
 // Around the cells: room for the title, indices, dimension lines and the pitch handle.
 constexpr Box kGutters{62, 80, 26, 54};
 constexpr Box kTextureGutters{40, 56, 12, 10};
+constexpr Box kSheetGutters{44, 86, 12, 50};
 constexpr Box kSmallGutters{8, 30, 8, 6};
 // A texture's source keeps this share of its size free on each side, for the samples that fall outside.
 constexpr double kTextureSurround = 0.27;
@@ -43,15 +46,18 @@ Bytes openBytesOf(const Pane& pane, const View& view, size_t index) {
 
 class Layouter {
  public:
-  Layouter(const Subject& subject, const View& view)
-      : subject_(subject), view_(view), isFetch_(subject.planned().call().family == Family::Fetch) {}
+  Layouter(const Subject& subject, const View& view) : subject_(subject), view_(view), isFetch_(subject.showsFetch()) {}
 
   Stage layOut(const Box& box) {
     stage_.box = box;
     Box panes = box;
-    const bool hasLines =
-        !isFetch_ && std::ranges::any_of(subject_.panes, [](const Pane& pane) { return pane.buffer.has_value(); });
-    if (hasLines || subject_.probeStep) {
+    const bool hasLines = !isFetch_ && !view_.showsMap && !subject_.shownBuffers().empty();
+    if (view_.showsMap) {
+      stage_.map =
+          layOutMemoryMap(subject_, {box.left + 20, box.bottom - box.height() * 0.36, box.right - 20, box.bottom - 2});
+      stage_.strip = stage_.map->box;
+      panes.bottom = stage_.strip.top - 4;
+    } else if (hasLines || subject_.probeStep) {
       panes.bottom -= isFetch_ ? (subject_.panes.front().layout.depth > 1 ? 150 : 112)
                                : std::clamp(box.height() * 0.2, 96.0, 136.0);
       stage_.strip = {box.left + 20, panes.bottom, box.right - 20, box.bottom - 8};
@@ -69,22 +75,38 @@ class Layouter {
   }
 
  private:
-  bool hasSurround(const PaneFrame& frame) const { return isFetch_ && &frame == stage_.frames.data(); }
+  bool hasSurround(const PaneFrame& frame) const {
+    return isFetch_ && &frame == stage_.frames.data() && !showsAsSheet(*frame.grid.pane);
+  }
 
   const Box& guttersOf(const PaneFrame& frame) const {
     if (frame.isSmall) return kSmallGutters;
+    if (showsAsSheet(*frame.grid.pane)) return kSheetGutters;
     return isFetch_ ? kTextureGutters : kGutters;
   }
 
-  // In cells.
+  // In cells; of a sheet, one slice.
   Point extentOf(const PaneFrame& frame) const {
     const Pane& pane = *frame.grid.pane;
     if (!pane.buffer) return {8, 8};
-    const Point cells{frame.grid.openBytes.asReal() / pane.type.size().asReal(), static_cast<double>(pane.rows())};
+    const Point cells{frame.grid.openBytes.asReal() / pane.type.size().asReal(),
+                      static_cast<double>(showsAsSheet(pane) ? pane.layout.height : pane.rows())};
     return hasSurround(frame) ? cells * (1 + 2 * kTextureSurround) : cells;
   }
 
-  static double foldOf(const PaneFrame& frame) { return frame.grid.isFolded() ? kFoldWidth : 0; }
+  static double foldOf(const PaneFrame& frame) {
+    if (!frame.grid.isFolded()) return 0;
+    const int64_t depth = frame.grid.pane->layout.depth;
+    return showsAsSheet(*frame.grid.pane) ? std::min(kSliceFoldWidth, 64 / std::sqrt(static_cast<double>(depth)))
+                                          : kFoldWidth;
+  }
+
+  // Anything but a sheet is as one of a single slice.
+  SheetShape shapeOf(const PaneFrame& frame) const {
+    const Pane& pane = *frame.grid.pane;
+    return shapeOfSheet(showsAsSheet(pane) ? pane.layout.depth : 1, extentOf(frame), foldOf(frame),
+                        inset(frame.box, guttersOf(frame)));
+  }
 
   void divide(const Box& box) {
     std::vector<PaneFrame>& frames = stage_.frames;
@@ -109,10 +131,7 @@ class Layouter {
   }
 
   double fittedCell(const PaneFrame& frame) const {
-    const Box area = inset(frame.box, guttersOf(frame));
-    const Point extent = extentOf(frame);
-    const double cell = std::min(
-        {std::max(area.width() - foldOf(frame), 1.0) / extent.x, area.height() / extent.y, kLargestFittedCell});
+    const double cell = std::min(shapeOf(frame).cellSize, kLargestFittedCell);
     return cell > 8 && !isFetch_ ? std::floor(cell) : cell;
   }
 
@@ -120,11 +139,16 @@ class Layouter {
     double smallest = kLargestFittedCell;
     for (const PaneFrame& frame : stage_.frames) smallest = std::min(smallest, fittedCell(frame));
     for (size_t i = 0; i < stage_.frames.size(); ++i) {
+      shapes_.push_back(shapeOf(stage_.frames[i]));
       const double own = fittedCell(stage_.frames[i]);
       const bool sharesScale = !isFetch_ && own < smallest * 3;
       place(stage_.frames[i], sharesScale ? smallest : own, view_.cameras.at(View::cameraOf(i)));
     }
     if (!isFetch_) centreVertically();
+    for (size_t i = 0; i < stage_.frames.size(); ++i) {
+      PaneFrame& frame = stage_.frames[i];
+      if (showsAsSheet(*frame.grid.pane)) frame.slices = layOutSlices(frame.grid, shapes_[i]);
+    }
   }
 
   void place(PaneFrame& frame, double fitted, const Camera& camera) const {
@@ -133,24 +157,27 @@ class Layouter {
     frame.largestZoom = std::max(std::max(150.0, 28 * grid.pane->type.size().asReal()) / fitted, 1.0);
     const double zoom = std::clamp(camera.zoom, 1.0, frame.largestZoom);
     const Point extent = extentOf(frame);
-    grid.cellSize = {std::max(fitted * zoom, std::min(kThinnestMatrix, grid.area.width()) / std::max(extent.x, 1.0)),
-                     std::max(fitted * zoom, std::min(kThinnestMatrix, grid.area.height()) / extent.y)};
+    const double thinnest = showsAsSheet(*grid.pane) ? 0 : kThinnestMatrix;
+    grid.cellSize = {std::max(fitted * zoom, std::min(thinnest, grid.area.width()) / std::max(extent.x, 1.0)),
+                     std::max(fitted * zoom, std::min(thinnest, grid.area.height()) / extent.y)};
     grid.foldWidth = foldOf(frame) * std::min(zoom, 4.0);
 
-    const Point size{extent.x * grid.cellSize.x + grid.foldWidth, extent.y * grid.cellSize.y};
+    const Point size =
+        shapeOf(frame).sizeFor({extent.x * grid.cellSize.x + grid.foldWidth, extent.y * grid.cellSize.y});
     const Point spare = Point{grid.area.width(), grid.area.height()} - size;
     frame.pan = {std::clamp(camera.pan.x, std::min(spare.x, 0.0), 0.0),
                  std::clamp(camera.pan.y, std::min(spare.y, 0.0), 0.0)};
     Point origin = grid.area.corner() + frame.pan;
     if (hasSurround(frame)) origin = origin + size * (kTextureSurround / (1 + 2 * kTextureSurround));
     grid.origin = {std::round(origin.x), std::round(origin.y)};
+    frame.content = {grid.origin.x, grid.origin.y, grid.origin.x + size.x, grid.origin.y + size.y};
   }
 
   // Panes that leave room below move down together, titles and all.
   void centreVertically() {
     double spare = stage_.box.height();
     for (const PaneFrame& frame : stage_.frames) {
-      if (frame.grid.pane->buffer) spare = std::min(spare, frame.grid.area.bottom - frame.grid.whole().bottom);
+      if (frame.grid.pane->buffer) spare = std::min(spare, frame.grid.area.bottom - frame.content.bottom);
     }
     if (spare <= 0 || spare >= stage_.box.height()) return;
     const double shift = std::floor(spare * 0.4);
@@ -158,6 +185,8 @@ class Layouter {
       frame.box.top += shift;
       frame.grid.area.top += shift;
       frame.grid.origin.y += shift;
+      frame.content.top += shift;
+      frame.content.bottom += shift;
     }
   }
 
@@ -165,9 +194,23 @@ class Layouter {
   const View& view_;
   bool isFetch_;
   Stage stage_;
+  std::vector<SheetShape> shapes_;
 };
 
 }  // namespace
+
+const Grid& PaneFrame::gridAt(Point point) const {
+  const auto found = std::ranges::find_if(slices, [&](const Grid& slice) { return slice.area.contains(point); });
+  return found != slices.end() ? *found : grids().front();
+}
+
+const Grid& PaneFrame::gridOfSlice(double z) const {
+  return grids()[static_cast<size_t>(std::clamp(z, 0.0, static_cast<double>(grids().size() - 1)))];
+}
+
+const Grid& PaneFrame::gridOfByte(Bytes offset) const {
+  return isSheet() ? gridOfSlice(static_cast<double>(offset / grid.pane->layout.slicePitch())) : grid;
+}
 
 Stage layOutStage(const Subject& subject, const View& view, const Box& box) {
   return Layouter(subject, view).layOut(box);

@@ -4,8 +4,9 @@
 #include "core/base/text.hpp"
 #include "core/edit/sampling_grid.hpp"
 #include "core/explain/describe.hpp"
+#include "core/gpu/gpu.hpp"
 #include "core/model/texture_unit.hpp"
-#include "core/program/code.hpp"
+#include "core/scene/names.hpp"
 #include "core/trace/drawing_layout.hpp"
 
 namespace pitchlab {
@@ -23,6 +24,7 @@ Pane paneOf(const Plan& plan, Side side, std::optional<BufferId> id) {
   pane.size = plan.buffers[*id].size;
   pane.layout = drawingLayout(plan, *id);
   pane.rowEnd = pane.layout.pitch;
+  pane.isArray = plan.buffers[*id].space == Space::Array;
   return pane;
 }
 
@@ -79,14 +81,22 @@ class SubjectBuilder {
     scene_.isExcerpt = true;
   }
 
-  Result<Subject> run(BackendChoice backend) {
-    if (scene_.steps[step_].call->family == Family::Fetch) addTextureSteps();
-    auto run = runScene(scene_, backend);
+  Result<Subject> run(BackendChoice backend, std::shared_ptr<const Diagnosis> known) {
+    if (scene_.steps[step_].call->family == Family::Fetch && !subject_.isComparison()) addTextureSteps();
+    auto run = subject_.request.rowsDone ? runPartly(backend, *subject_.request.rowsDone) : runScene(scene_, backend);
     if (!run) return Failure{run.error()};
     subject_.run = std::move(*run);
+    subject_.rows = rowsOfStep(subject_.plan(), step_);
+    const bool isStillTrue =
+        known && known->scene == subject_.request.scene && known->device == subject_.plan().profile.name;
+    auto diagnosis = isStillTrue ? Result(std::move(known)) : diagnose();
+    if (!diagnosis) return Failure{diagnosis.error()};
+    subject_.diagnosis = std::move(*diagnosis);
     choosePanes();
     for (Pane& pane : subject_.panes) describe(pane);
-    subject_.account = accountOf(scene_, subject_.trace(), step_);
+    shareRange();
+    subject_.account = accountOf(scene_, subject_.trace(), step_, subject_.diagnosis->findings);
+    if (const auto done = subject_.request.rowsDone) subject_.account = {{Tone::Plain, rowText(*done)}};
     if (!subject_.run.gpuFailure.empty()) {
       subject_.account.insert(subject_.account.begin(), {Tone::Alarm, tr("gpu.fell_back", subject_.run.gpuFailure)});
     }
@@ -94,8 +104,72 @@ class SubjectBuilder {
   }
 
  private:
+  Result<SceneRun> runPartly(BackendChoice backend, int64_t rowsDone) const {
+    auto plan =
+        planScene(scene_, backend != BackendChoice::Model && findGpu() ? findGpu()->profile : measuredProfile());
+    if (!plan) return Failure{plan.error()};
+    const Bytes done = rowsOfStep(*plan, step_).length * rowsDone;
+    return SceneRun{runPlanPartly(std::move(*plan), done), {}};
+  }
+
+  std::string rowText(int64_t done) const {
+    const Access* written = subject_.planned().access(Side::Destination);
+    if (done == 0 || written == nullptr || subject_.rows.count == 0)
+      return tr("account.before_rows", counted("count.rows", subject_.rows.count));
+    const auto place = [&](const Access& access) {
+      return tr("account.byte_of", subject_.rows.row(access.region, done - 1).offset,
+                excerpt(subject_.plan().buffers[access.buffer.value_or(0)].name));
+    };
+    const std::string size = bytesText(subject_.rows.row(written->region, done - 1).width);
+    const Access* read = subject_.planned().access(Side::Source);
+    return read != nullptr ? tr("account.row_copied", done, subject_.rows.count, size, place(*read), place(*written))
+                           : tr("account.row_filled", done, subject_.rows.count, size, place(*written));
+  }
+
+  Result<std::shared_ptr<const Diagnosis>> diagnose() const {
+    const Scene& whole = subject_.request.scene;
+    const DeviceProfile& profile = subject_.plan().profile;
+    const auto from = [&](const Trace& trace) {
+      return std::make_shared<const Diagnosis>(
+          Diagnosis{whole, profile.name, findingsOf(whole, trace), listingOf(whole, trace.plan)});
+    };
+    if (step_ + 1 == whole.steps.size()) return from(subject_.trace());
+    auto plan = planScene(whole, profile);
+    if (!plan) return Failure{plan.error()};
+    return from(runPlan(std::move(*plan), Backend::Model));
+  }
+
+  Pane paneNamed(const std::string& name) const {
+    const std::vector<Buffer>& buffers = subject_.plan().buffers;
+    const auto found = std::ranges::find(buffers.rbegin(), buffers.rend(), name, &Buffer::name);
+    Pane pane = paneOf(
+        subject_.plan(), Side::Neither,
+        found == buffers.rend() ? std::nullopt : std::optional(static_cast<BufferId>(buffers.rend() - found - 1)));
+    pane.name = excerpt(name);
+    return pane;
+  }
+
+  // Equal values get equal colours on both sides, whichever has the wider range.
+  void shareRange() {
+    std::vector<Pane>& panes = subject_.panes;
+    if (!subject_.isComparison() || !panes[0].buffer || !panes[1].buffer ||
+        panes[0].type.scalar != panes[1].type.scalar)
+      return;
+    const ValueRange other =
+        valueRangeOf(panes[1].matrix(), panes[1].type, subject_.contents(panes[1].matrix().buffer));
+    panes[0].range =
+        panes[1].range = {std::min(panes[0].range.low, other.low), std::max(panes[0].range.high, other.high)};
+  }
+
+  std::string whyNoMemory() const {
+    if (subject_.isComparison()) return tr("pane.not_alive");
+    if (const auto* choice = subject_.planned().as<DeviceChoice>()) return tr("pane.current_device", choice->device);
+    if (subject_.planned().as<Release>() != nullptr) return tr("pane.freed");
+    return subject_.planned().verdict.problem ? tr("pane.no_memory") : tr("pane.empty");
+  }
+
   size_t addStep(Step step, const std::string& name) {
-    step.set("name", nameNotIn(scene_, name));
+    step.set("name", Names(scene_).unused(name));
     scene_.steps.push_back(std::move(step));
     return scene_.steps.size() - 1;
   }
@@ -130,7 +204,11 @@ class SubjectBuilder {
     const Plan& plan = subject_.plan();
     const PlannedStep& planned = subject_.planned();
     std::vector<Pane>& panes = subject_.panes;
-    if (const auto* transfer = planned.as<Transfer>()) {
+    if (const auto& names = subject_.request.compared) {
+      panes = {paneNamed(names->front()), paneNamed(names->back())};
+    } else if (planned.call().family == Family::ChooseDevice) {
+      panes.emplace_back().name = planned.call().name;
+    } else if (const auto* transfer = planned.as<Transfer>()) {
       panes = {accessPane(plan, Side::Source, transfer->from), accessPane(plan, Side::Destination, transfer->to)};
     } else if (const auto* fill = planned.as<Fill>()) {
       panes = {accessPane(plan, Side::Destination, fill->to)};
@@ -168,7 +246,7 @@ class SubjectBuilder {
       const bool isCreated = subject_.planned().call().family == Family::Allocate;
       if (pane.name.empty())
         pane.name = isCreated ? excerpt(scene_.steps[step_].field("name")) : objectName(scene_.steps[user], pane.side);
-      pane.caption = tr("pane.no_memory");
+      pane.caption = whyNoMemory();
       return;
     }
     pane.range = rangeOf(pane, *pane.buffer);
@@ -187,6 +265,20 @@ class SubjectBuilder {
 
 }  // namespace
 
+std::span<const Finding> Diagnosis::findingsAt(size_t step) const {
+  return std::ranges::equal_range(findings, std::optional(step), {}, &Finding::step);
+}
+
+std::optional<Severity> Diagnosis::worstAt(size_t step) const {
+  return findingsAt(step).empty() ? std::nullopt : std::optional(findingsAt(step).front().severity);
+}
+
+std::array<std::string, 2> Subject::namesOnShow() const {
+  if (request.compared) return *request.compared;
+  const auto nameOf = [&](const Pane& pane) { return pane.buffer ? plan().buffers[*pane.buffer].name : std::string(); };
+  return {nameOf(panes.front()), panes.size() == 2 ? nameOf(panes.back()) : ""};
+}
+
 std::vector<BufferId> Subject::shownBuffers() const {
   std::vector<BufferId> shown;
   for (const Pane& pane : panes) {
@@ -195,9 +287,10 @@ std::vector<BufferId> Subject::shownBuffers() const {
   return shown;
 }
 
-Result<Subject> runSubject(const SubjectRequest& request, BackendChoice backend) {
+Result<Subject> runSubject(const SubjectRequest& request, BackendChoice backend,
+                           std::shared_ptr<const Diagnosis> known) {
   if (request.step >= request.scene.steps.size()) return Failure{tr("pane.no_steps")};
-  return SubjectBuilder(request).run(backend);
+  return SubjectBuilder(request).run(backend, std::move(known));
 }
 
 Coordinate fetchCoordinate(const Texture& texture, const Matrix& source, const Coordinate& texels) {
@@ -219,7 +312,9 @@ Coordinate texelCoordinate(const Texture& texture, const Matrix& source, const C
   }
   Coordinate texels{0.5, 0.5, 0.5};
   for (size_t axis = 0; std::cmp_less(axis, texture.dimensions); ++axis) {
-    texels.at(axis) = fetched.at(axis) * (texture.normalizedCoords ? static_cast<double>(texture.size.at(axis)) : 1);
+    if (std::isnan(fetched.at(axis))) continue;
+    texels.at(axis) = std::clamp(fetched.at(axis), -1e30, 1e30) *
+                      (texture.normalizedCoords ? static_cast<double>(texture.size.at(axis)) : 1);
   }
   return texels;
 }

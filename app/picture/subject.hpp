@@ -7,6 +7,8 @@
 #include "app/picture/picture.hpp"
 #include "core/edit/painting.hpp"
 #include "core/explain/account.hpp"
+#include "core/program/code.hpp"
+#include "core/trace/playback.hpp"
 #include "core/trace/run_scene.hpp"
 
 namespace pitchlab {
@@ -19,7 +21,22 @@ struct SubjectRequest {
   // In texels. Empty until the user moves it.
   std::optional<Coordinate> probe;
   bool allAddressModes = false;
+  // Stops a copy or a memset after that many rows.
+  std::optional<int64_t> rowsDone = {};
+  // The names of two buffers to show in place of the call's.
+  std::optional<std::array<std::string, 2>> compared = {};
   bool operator==(const SubjectRequest&) const = default;
+};
+
+// What holds for the whole scene, whichever step is on show.
+struct Diagnosis {
+  Scene scene;
+  std::string device;
+  std::vector<Finding> findings;
+  Listing listing;
+
+  std::span<const Finding> findingsAt(size_t step) const;
+  std::optional<Severity> worstAt(size_t step) const;
 };
 
 // One buffer on show.
@@ -36,6 +53,7 @@ struct Pane {
   Layout layout;
   Bytes rowEnd;
   ValueRange range;
+  bool isArray = false;
   // The bytes that the step touches here, or would have.
   std::optional<Region> touched;
   // For a fetch's result: the texture that it came from.
@@ -53,7 +71,9 @@ struct Subject {
   SceneRun run;
   // The source comes first.
   std::vector<Pane> panes;
+  std::shared_ptr<const Diagnosis> diagnosis;
   std::vector<Remark> account;
+  RowsOfStep rows;
   // Set when the step fetches from a texture that exists and that its pane can show texel by texel.
   std::optional<TextureId> texture;
   // The probe in texels, and the fetch there.
@@ -63,11 +83,20 @@ struct Subject {
   const Trace& trace() const { return run.trace; }
   const Plan& plan() const { return run.trace.plan; }
   const PlannedStep& planned() const { return plan().steps[request.step]; }
+  std::span<const Finding> findings() const { return diagnosis->findingsAt(request.step); }
+  bool isComparison() const { return request.compared.has_value(); }
+  bool showsFetch() const { return !isComparison() && planned().call().family == Family::Fetch; }
+  // Null unless the two panes are a copy's two sides.
+  const Transfer* shownTransfer() const { return isComparison() ? nullptr : planned().as<Transfer>(); }
   std::vector<BufferId> shownBuffers() const;
+  // Of the first and the last pane's buffer.
+  std::array<std::string, 2> namesOnShow() const;
   const Contents& contents(BufferId id) const { return trace().buffers[id].contents; }
 };
 
-Result<Subject> runSubject(const SubjectRequest& request, BackendChoice backend);
+// `known` spares running the whole scene again, if it is that scene's.
+Result<Subject> runSubject(const SubjectRequest& request, BackendChoice backend,
+                           std::shared_ptr<const Diagnosis> known = {});
 
 // Between the probe's texels and a fetch's arguments. For linear memory, texels are the cells of `source`.
 Coordinate fetchCoordinate(const Texture& texture, const Matrix& source, const Coordinate& texels);

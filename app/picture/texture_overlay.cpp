@@ -42,14 +42,17 @@ void drawSamplePoints(Picture& picture, const Subject& subject, const Stage& sta
   const auto* fetch = subject.planned().as<Fetch>();
   if (fetch == nullptr || !subject.texture) return;
   const Texture& texture = subject.plan().textures[*subject.texture];
-  const Grid& grid = stage.frames.front().grid;
+  const PaneFrame& frame = stage.frames.front();
+  const Grid& grid = frame.grid;
   picture.clip(grid.area);
-  picture.outline(grid.whole(), theme().muted, 1.5);
+  if (!frame.isSheet()) picture.outline(grid.whole(), theme().muted, 1.5);
   if (texture.resource != ResourceType::Linear) {
     std::vector<Point> points;
     const Matrix source = grid.pane->matrix();
-    for (const Coordinate& at : fetch->at.items())
-      points.push_back(pointOfTexels(grid, texelCoordinate(texture, source, at)));
+    for (const Coordinate& at : fetch->at.items()) {
+      const Coordinate texels = texelCoordinate(texture, source, at);
+      points.push_back(pointOfTexels(frame.gridOfSlice(texels[2]), texels));
+    }
     const bool isGrid = !subject.request.scene.steps[subject.request.step].field("sampleScale").empty();
     if (isGrid) drawGridOutline(picture, points, static_cast<size_t>(subject.panes[1].matrix().columns));
     if (points.size() > kMostPoints) points.resize(isGrid ? 0 : kMostPoints);
@@ -67,18 +70,20 @@ void drawSamplePoints(Picture& picture, const Subject& subject, const Stage& sta
 void drawProbe(Picture& picture, const Subject& subject, const Stage& stage) {
   if (!subject.probeStep || !subject.texture) return;
   const Texture& texture = subject.plan().textures[*subject.texture];
-  const Grid& grid = stage.frames.front().grid;
+  const PaneFrame& frame = stage.frames.front();
+  const Grid& grid = frame.grid;
   const Coordinate& at = std::get<Fetch>(subject.plan().steps[*subject.probeStep].operation).at.items().front();
   const Footprint footprint = footprintOf(texture, at);
-  const Point probe = pointOfTexels(grid, subject.probe);
+  const Point probe = pointOfTexels(frame.gridOfSlice(subject.probe[2]), subject.probe);
   picture.clip(grid.area.grown(9));
   for (const Tap& tap : footprint.taps()) {
     if (tap.weight == 0) continue;
     if (texture.resource != ResourceType::Linear && (!tap.offset || tap.index != tap.texel)) {
-      picture.outline(boxBeforeAddressing(grid, tap), theme().width.faded(0.55), 1);
+      picture.outline(boxBeforeAddressing(frame.gridOfSlice(static_cast<double>(tap.index[2])), tap),
+                      theme().width.faded(0.55), 1);
     }
     if (!tap.offset) continue;
-    const Box texel = grid.cellBoxOf(*tap.offset);
+    const Box texel = frame.gridOfByte(*tap.offset).cellBoxOf(*tap.offset);
     picture.outline(texel, theme().width, 2.5);
     if (!texel.grown(grid.cellSize.x * 0.6).contains(probe))
       picture.line(probe, texel.centre(), theme().width.faded(0.6), 1.5);

@@ -5,7 +5,7 @@
 // What is drawn over a texture's source: the points that were sampled, and the probe.
 namespace pitchlab {
 
-// Between texels and the screen. In a volume the slices lie one below the other.
+// Between texels and the screen. On a sheet, `source` is the grid of the point's slice.
 Point pointOfTexels(const Grid& source, const Coordinate& texels);
 Coordinate texelsAtPoint(const Grid& source, Point point);
 

@@ -9,10 +9,15 @@ namespace pitchlab {
 Colour Theme::of(Slot argument) const {
   switch (argument.role) {
     case Role::X: return x;
-    case Role::Y: return y;
+    case Role::Y:
+    case Role::Z: return y;
+    case Role::ResourceSize:
     case Role::Width: return width;
-    case Role::Height: return height;
-    case Role::Pitch: return pitch;
+    case Role::Height:
+    case Role::Depth: return height;
+    case Role::Pitch:
+    case Role::YSize: return pitch;
+    case Role::Shape: return argument.index == 0 ? width : height;
     case Role::AddressMode: return argument.index == 0 ? x : y;
     case Role::Filter: return width;
     case Role::ReadMode: return height;

@@ -11,6 +11,9 @@ Badge modelBadge(const Subject* subject, const Runner& runner) {
   if (subject != nullptr && !subject->run.gpuFailure.empty()) {
     return {tr("badge.gpu_failed"), tr("gpu.fell_back", subject->run.gpuFailure), theme().alarm, theme().alarmFill};
   }
+  if (subject != nullptr && subject->request.rowsDone && gpu != nullptr && *gpu) {
+    return {tr("badge.playing"), tr("badge.playing.tip"), theme().caution, theme().cautionFill};
+  }
   if (runner.isStartingCuda() || (gpu != nullptr && *gpu)) {
     badge.text = tr("badge.starting");
     badge.explanation = tr("badge.starting.tip");
@@ -37,9 +40,13 @@ Badge badgeFor(const Subject* subject, const Runner& runner, const ShownBuffers&
   }
   const auto keptOff = std::ranges::find(trace.steps, Backend::Model, &StepResult::ranOn);
   if (keptOff != trace.steps.end()) {
-    const int64_t step =
-        std::min<int64_t>(keptOff - trace.steps.begin(), static_cast<int64_t>(subject->request.step)) + 1;
-    return {tr("badge.kept_off", step), tr("badge.kept_off.tip", (*gpu)->name), theme().caution, theme().cautionFill};
+    const size_t shown = subject->request.step;
+    const size_t step = trace.steps[shown].ranOn == Backend::Model
+                            ? shown
+                            : std::min(static_cast<size_t>(keptOff - trace.steps.begin()), shown);
+    const std::string why =
+        trace.plan.steps[step].needsSecondDevice ? tr("badge.second_device") : tr("badge.kept_off.tip", (*gpu)->name);
+    return {tr("badge.kept_off", static_cast<int64_t>(step) + 1), why, theme().caution, theme().cautionFill};
   }
   return {lead + tr("badge.agrees"), route, theme().good, theme().goodFill};
 }

@@ -7,6 +7,7 @@ namespace pitchlab {
 namespace {
 
 constexpr double kGrabRadius = 9;
+constexpr double kClickRadius = 3;
 
 std::optional<Handle> handleAt(const Subject& subject, const PaneFrame& frame, Point pointer) {
   std::optional<Handle> nearest;
@@ -19,8 +20,10 @@ std::optional<Handle> handleAt(const Subject& subject, const PaneFrame& frame, P
   return nearest;
 }
 
-bool isOnRectangle(const Subject& subject, const Grid& grid, Point pointer) {
-  if (!grid.pane->touched || !hasRectangleControls(subject.planned().call()) || !grid.area.contains(pointer))
+bool isOnRectangle(const Subject& subject, const PaneFrame& frame, Point pointer) {
+  const Grid& grid = frame.grid;
+  if (frame.isSheet() || !grid.pane->touched || !hasRectangleControls(subject.planned().call()) ||
+      !grid.area.contains(pointer))
     return false;
   return std::ranges::any_of(grid.boxesOf(*grid.pane->touched),
                              [&](const Box& box) { return box.grown(2).contains(pointer); });
@@ -40,6 +43,13 @@ void zoom(View& view, const Subject& subject, const Stage& stage, size_t pane, P
   Camera& camera = view.cameras.at(View::cameraOf(pane));
   camera.zoom = std::clamp(camera.zoom * factor, 1.0, stage.frames[pane].largestZoom);
   const PaneFrame frame = layOutStage(subject, view, stage.box).frames[pane];
+  if (frame.isSheet()) {
+    const Box& was = stage.frames[pane].content;
+    const Point scaled{(pointer.x - was.left) / was.width() * frame.content.width(),
+                       (pointer.y - was.top) / was.height() * frame.content.height()};
+    camera.pan = frame.pan + pointer - frame.content.corner() - scaled;
+    return;
+  }
   const Bytes byte(floorToInteger(column));
   const double x = std::lerp(frame.grid.xOf(byte), frame.grid.xOf(byte + Bytes(1)), column - byte.asReal());
   camera.pan = frame.pan + pointer - Point{x, frame.grid.origin.y + row * frame.grid.cellSize.y};
@@ -60,7 +70,9 @@ void Canvas::handleInput(Workspace& workspace, const Toolbox& toolbox, const std
   view.pointer.reset();
   if (gesture_) {
     if (ImGui::IsMousePosValid()) gesture_->moveTo(workspace, pointer, io.KeyShift);
+    if ((pointer - pressedAt_).length() > kClickRadius) pressedCell_.reset();
     if (ImGui::IsItemActive()) return;
+    if (pressedCell_) workspace.inspect(std::exchange(pressedCell_, std::nullopt));
     gesture_.reset();
     view.frozenOpenBytes.reset();
     return;
@@ -69,6 +81,12 @@ void Canvas::handleInput(Workspace& workspace, const Toolbox& toolbox, const std
 
   view.pointer = pointer;
   const Stage stage = layOutStage(*subject, view, box);
+  if (const MemoryMap::Chip* chip = stage.map ? stage.map->chipAt(pointer) : nullptr) {
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    const std::string& name = subject->plan().buffers[chip->buffer].name;
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace.compare(*subject, 0, name);
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) workspace.compare(*subject, 1, name);
+  }
   const auto frame =
       std::ranges::find_if(stage.frames, [&](const PaneFrame& each) { return each.box.contains(pointer); });
   if (frame == stage.frames.end() || !frame->grid.pane->buffer) return;
@@ -77,7 +95,7 @@ void Canvas::handleInput(Workspace& workspace, const Toolbox& toolbox, const std
     if (const auto handle = handleAt(*subject, *frame, pointer)) {
       ImGui::SetMouseCursor(cursorFor(*handle));
       view.pointer.reset();
-    } else if (isOnRectangle(*subject, frame->grid, pointer)) {
+    } else if (isOnRectangle(*subject, *frame, pointer)) {
       ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
     }
   }
@@ -86,7 +104,7 @@ void Canvas::handleInput(Workspace& workspace, const Toolbox& toolbox, const std
     gesture_ = pan(pointer, View::cameraOf(pane));
   }
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && workspace.isShownBy(*subject))
-    press(workspace, toolbox, {subject, frame->grid, pointer}, stage, pane);
+    press(workspace, toolbox, {subject, frame->gridAt(pointer), pointer}, stage, pane);
 }
 
 void Canvas::press(Workspace& workspace, const Toolbox& toolbox, const GestureStart& start, const Stage& stage,
@@ -103,12 +121,17 @@ void Canvas::press(Workspace& workspace, const Toolbox& toolbox, const GestureSt
   } else if (selects && subject.probeStep) {
     gesture_ = dragProbe(start);
   } else if (const auto handle = handleAt(subject, stage.frames[pane], start.pointer);
-             selects && (handle || isOnRectangle(subject, start.grid, start.pointer))) {
+             selects && (handle || isOnRectangle(subject, stage.frames[pane], start.pointer))) {
     gesture_ = dragRectangle(start, handle);
     workspace.view().frozenOpenBytes = {stage.frames.front().grid.openBytes, stage.frames.back().grid.openBytes};
   } else {
     gesture_ = pan(start.pointer, View::cameraOf(pane));
   }
+  // A click on a texture moves the probe, and one on a handle starts a drag.
+  const bool inspects =
+      gesture_ && selects && !(subject.probeStep && pane == 0) && !handleAt(subject, stage.frames[pane], start.pointer);
+  pressedAt_ = start.pointer;
+  pressedCell_ = cell && inspects ? std::optional(ByteAddress{start.grid.pane->matrix().buffer, *cell}) : std::nullopt;
   if (gesture_) gesture_->moveTo(workspace, start.pointer, ImGui::GetIO().KeyShift);
 }
 
@@ -121,6 +144,10 @@ void Canvas::draw(Workspace& workspace, const Subject& subject, const Box& box, 
   }
   Picture picture = newPicture();
   drawStage(picture, subject, view, stage);
+  view.argumentUnderPointer.reset();
+  for (const Mark& mark : picture.marks()) {
+    if (view.pointer && mark.box.contains(*view.pointer)) view.argumentUnderPointer = mark.argument;
+  }
   paint(picture, cells);
   editor_.draw(workspace, subject, stage);
 }

@@ -26,6 +26,9 @@ class Canvas {
   void press(Workspace& workspace, const Toolbox& toolbox, const GestureStart& start, const Stage& stage, size_t pane);
 
   std::unique_ptr<Gesture> gesture_;
+  // A press that does not move is a click, which shows the cell's history.
+  Point pressedAt_;
+  std::optional<ByteAddress> pressedCell_;
   CellEditor editor_;
 };
 

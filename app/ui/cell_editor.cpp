@@ -40,10 +40,10 @@ void CellEditor::draw(Workspace& workspace, const Subject& subject, const Stage&
     isOpening_ = false;
   }
   if (!ImGui::IsPopupOpen("cell") || pane_ >= stage.frames.size()) return;
-  const Grid& grid = stage.frames[pane_].grid;
-  const Pane& pane = *grid.pane;
+  const Pane& pane = *stage.frames[pane_].grid.pane;
   if (!pane.buffer) return;
   const Bytes offset = pane.matrix().offsetOf(cell_);
+  const Grid& grid = stage.frames[pane_].gridOfByte(offset);
   const Contents& contents = subject.contents(*pane.buffer);
   if (std::exchange(needsText_, false)) {
     const bool isWritten =

@@ -1,125 +1,152 @@
+#include "app/picture/emphasis.hpp"
+#include "app/ui/form.hpp"
 #include "app/ui/report_panels.hpp"
-#include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/edit/sampling_grid.hpp"
-#include "core/program/code.hpp"
+#include "core/program/program.hpp"
 
 namespace pitchlab {
 namespace {
 
-bool describesResource(const CodeLine& line) {
-  const auto& argument = line.front().argument;
-  const bool isSampling = argument && argument->role >= Role::AddressMode && argument->role <= Role::Border;
-  return !isSampling && !line.front().text.starts_with("cudaTextureDesc") &&
-         !line.front().text.starts_with("cudaCreate");
-}
+float lineHeight() { return std::round(ImGui::GetFontSize() * 1.3F); }
 
-// A fetch says little without the texture's creation. To fit the panel, that can leave out its resource.
-Code codeOf(const Subject& subject, bool isAbridged) {
-  const Scene& scene = subject.request.scene;
-  const size_t step = subject.request.step;
-  Code code = codeOfStep(scene, subject.plan(), step).statements();
-  const auto textureStep = scene.steps[step].call->family == Family::Fetch ? textureStepOf(scene, step) : std::nullopt;
-  if (!textureStep) return code;
-  Code whole = codeOfStep(scene, subject.plan(), *textureStep).statements();
-  if (isAbridged) {
-    std::erase_if(whole, describesResource);
-    whole.insert(whole.begin(), {{"/* " + tr("code.abridged") + " */"}});
-  }
-  if (isAbridged && !subject.trace().steps[*textureStep].succeeded) {
-    // The creation's error is the one that matters.
-    return whole;
-  }
-  whole.push_back({{"/* " + tr("code.in_kernel") + " */ "}});
-  whole.back().insert(whole.back().end(), code.back().begin(), code.back().end());
-  return whole;
-}
-
-// Short statements share a line and long ones break between arguments, so that the whole call is in sight.
+// Assignments share a line and long calls break between arguments, so that much is in sight.
 class Flow {
  public:
-  Flow(float width, bool isAiry) : width_(width), isAiry_(isAiry) {}
+  Flow(std::vector<CodePanel::Piece>& pieces, float width) : pieces_(pieces), width_(width) {}
 
-  struct Piece {
-    ImVec2 at;
-    std::string text;
-    Colour colour;
-  };
-
-  void add(const CodeLine& line, Colour plain) {
-    const std::string text = plainText({line});
-    // A remark or a call starts a line, so that it is not lost among the assignments.
-    const bool startsLine = text.starts_with("/*") || (!line.front().argument && !text.starts_with("//"));
-    if (at_.x > 0 && (at_.x + widthOf(text) > width_ || (startsLine && isAiry_))) breakLine(0);
-    for (const CodeSpan& span : line) {
+  void add(const CodeLine& line, Colour plain, std::optional<size_t> step, bool mayShareLine) {
+    if (at_.x > 0 && (!mayShareLine || at_.x + widthOf(plainText({line})) > width_)) breakLine(0);
+    for (CodeSpan span : line) {
+      span.text = withoutControlCharacters(span.text);
       const float width = widthOf(span.text);
-      const bool mayBreak = span.argument || span.text.size() > 2;
-      if (mayBreak && &span != line.data() && at_.x + width + widthOf(");") > width_) breakLine(widthOf("    "));
-      pieces_.push_back({at_, withoutControlCharacters(span.text), span.argument ? theme().of(*span.argument) : plain});
+      const bool mayBreak = at_.x > widthOf("    ") && (span.argument || span.text.size() > 3);
+      if (mayBreak && at_.x + width + widthOf("));") > width_) breakLine(widthOf("    "));
+      const Colour colour = span.argument ? theme().of(*span.argument) : plain;
+      pieces_.push_back({at_, width, std::move(span), colour, step});
       at_.x += width;
       widest_ = std::max(widest_, at_.x);
     }
     at_.x += widthOf("  ");
   }
 
-  ImVec2 size() const { return {widest_, at_.y + ImGui::GetFontSize()}; }
-  const std::vector<Piece>& pieces() const { return pieces_; }
+  float nextTop() const { return at_.y + (at_.x > 0 ? lineHeight() : 0); }
+  ImVec2 size() const { return {widest_, nextTop()}; }
 
  private:
   static float widthOf(const std::string& text) { return ImGui::CalcTextSize(text.c_str()).x; }
-  void breakLine(float indent) { at_ = {indent, at_.y + std::round(ImGui::GetFontSize() * 1.3F)}; }
+  void breakLine(float indent) { at_ = {indent, at_.y + lineHeight()}; }
 
+  std::vector<CodePanel::Piece>& pieces_;
   float width_;
-  bool isAiry_;
   float widest_ = 0;
   ImVec2 at_;
-  std::vector<Piece> pieces_;
 };
 
-void drawCode(const Code& code, const CodeLine& comment, Colour commentColour) {
-  const ImVec2 room = ImGui::GetContentRegionAvail();
-  for (int size = 17;; --size) {
-    const FontScope font(Font::Mono, static_cast<float>(size));
-    Flow flow(room.x, size > 14);
-    for (const CodeLine& line : code) flow.add(line, theme().ink);
-    flow.add(comment, commentColour);
-    if (size > 12 && (flow.size().y > room.y || flow.size().x > room.x)) continue;
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    for (const Flow::Piece& piece : flow.pieces())
-      ImGui::GetWindowDrawList()->AddText(corner + piece.at, packed(piece.colour), piece.text.c_str());
-    ImGui::Dummy(flow.size());
-    return;
-  }
+void copyToClipboard(Workspace& workspace, const Result<std::string>& text) {
+  if (text) ImGui::SetClipboardText(text->c_str());
+  workspace.notice = text ? Notice{tr("notice.copied"), false} : Notice{text.error()};
 }
 
 }  // namespace
 
-void codePanel(Workspace& workspace, const Subject& subject) {
-  const size_t step = subject.request.step;
-  heading(tr("code.heading"));
-  {
-    const FontScope font(Font::Sans, kSmallTextSize);
-    const Control call("code.copy_call");
-    const Control program("code.copy_program");
-    ImGui::SameLine();
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x -
-                         ImGui::CalcTextSize((call.label + program.label).c_str()).x - 18);
-    std::string copied;
-    if (linkButton(call)) copied = plainText(codeOf(subject, false));
-    ImGui::SameLine(0, 16);
-    if (linkButton(program)) copied = programText(subject.request.scene, subject.plan(), step);
-    if (!copied.empty()) {
-      ImGui::SetClipboardText(copied.c_str());
-      workspace.notice = Notice{tr("notice.copied"), false};
+void CodePanel::layOut(const Subject& subject, float width) {
+  const Listing& listing = subject.diagnosis->listing;
+  pieces_.clear();
+  Flow flow(pieces_, width);
+  for (const std::string& line : listing.source) flow.add({{line}}, theme().muted, std::nullopt, false);
+  for (size_t step = 0; step < listing.steps.size(); ++step) {
+    const float top = flow.nextTop();
+    bool followsAssignment = false;
+    for (const CodeLine& line : listing.steps[step]) {
+      const bool isAssignment = line.size() == 1 && (line[0].argument || line[0].text.starts_with("const "));
+      const bool isComment = line[0].text.starts_with("//");
+      flow.add(line, isComment ? theme().muted : theme().ink, step,
+               std::exchange(followsAssignment, isAssignment) && isAssignment);
     }
+    if (step > subject.request.step) continue;
+    const bool isFine = subject.trace().steps[step].succeeded && !subject.plan().steps[step].verdict.problem;
+    if (step == subject.request.step || !isFine)
+      flow.add({{"// " + outcomeText(subject.trace(), step)}}, isFine ? theme().muted : theme().alarm, step, true);
+    current_ = {top, flow.nextTop()};
   }
-  ImGui::BeginChild("code", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar);
-  const auto* fetch = subject.planned().as<Fetch>();
-  const size_t last =
-      fetch != nullptr && !fetch->texture ? textureStepOf(subject.request.scene, step).value_or(step) : step;
-  const bool isFine = subject.trace().steps[last].succeeded && !subject.plan().steps[last].verdict.problem;
-  drawCode(codeOf(subject, true), {{"// " + outcomeText(subject.trace(), last)}},
-           isFine ? theme().muted : theme().alarm);
+  size_ = flow.size();
+}
+
+void CodePanel::drawCode(Workspace& workspace, const Subject& subject) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(6, 0);
+  const ImVec2 pointer = ImGui::GetIO().MousePos - corner;
+  const bool isClicked = ImGui::InvisibleButton(
+      "code", {std::max(size_.x + 8, ImGui::GetContentRegionAvail().x), std::max(size_.y, 1.0F)});
+  const bool isHovered = ImGui::IsItemHovered();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(corner + ImVec2(-6, current_.x), {ImGui::GetItemRectMax().x, corner.y + current_.y},
+                     packed(theme().panel), 4);
+  list.AddRectFilled(corner + ImVec2(-6, current_.x), corner + ImVec2(-3, current_.y), packed(theme().accent), 1.5F);
+
+  View& view = workspace.view();
+  const float inset = std::floor((lineHeight() - ImGui::GetFontSize()) / 2);
+  const auto first = std::ranges::lower_bound(pieces_, ImGui::GetScrollY() - lineHeight(), {},
+                                              [](const Piece& piece) { return piece.at.y; });
+  for (auto piece = first; piece != pieces_.end() && piece->at.y < ImGui::GetScrollY() + room_.y; ++piece) {
+    const bool isCurrent = piece->step == subject.request.step;
+    const bool isOnItsLine = isHovered && pointer.y >= piece->at.y && pointer.y < piece->at.y + lineHeight();
+    const ImVec2 from = corner + piece->at;
+    const ImVec2 to = from + ImVec2(piece->width, lineHeight());
+    if (const std::optional<Slot> argument = piece->span.argument; argument && isCurrent) {
+      const bool isUnderPointer = isOnItsLine && pointer.x >= piece->at.x && pointer.x < piece->at.x + piece->width;
+      if (isUnderPointer) view.litArgument = argument;
+      if (isUnderPointer || (view.argumentUnderPointer && areTied(*view.argumentUnderPointer, *argument))) {
+        list.AddRectFilled(from - ImVec2(2, 0), to + ImVec2(2, 0), packed(theme().highlight.faded(0.3)), 3);
+      }
+      if (const Parameter* parameter = subject.planned().call().find(*argument))
+        widgetMemory().places["code/" + parameter->path] = {from.x, from.y, to.x, to.y};
+    }
+    if (isOnItsLine && piece->step && !isCurrent) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (const std::optional<size_t> step = piece->step;
+        isOnItsLine && isClicked && step && workspace.isShownBy(subject))
+      workspace.showStep(*step);
+    list.AddText(from + ImVec2(0, inset), packed(piece->colour.faded(isCurrent ? 1 : 0.72)), piece->span.text.c_str());
+  }
+}
+
+void CodePanel::drawLinks(Workspace& workspace, FileCommands& files, const Subject& subject) {
+  const FontScope font(Font::Sans, kSmallTextSize);
+  const std::array<Control, 4> links{"code.copy_call", "code.copy_program", "code.export",
+                                     isTall_ ? "code.shrink" : "code.enlarge"};
+  alignLinksRight(links);
+  if (linkButton(links[0]))
+    copyToClipboard(workspace, plainText(subject.diagnosis->listing.steps[subject.request.step]));
+  ImGui::SameLine(0, kLinkGap);
+  if (linkButton(links[1])) copyToClipboard(workspace, programText(subject.request.scene));
+  ImGui::SameLine(0, kLinkGap);
+  if (beginMenuAfter(linkButton(links[2]), links[2])) {
+    if (listItem("code.export_program", false)) files.exportAs(false);
+    if (listItem("code.export_project", false)) files.exportAs(true);
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine(0, kLinkGap);
+  if (linkButton(links[3])) isTall_ = !isTall_;
+}
+
+void CodePanel::draw(Workspace& workspace, FileCommands& files, const std::shared_ptr<const Subject>& subject) {
+  heading(tr("code.heading"));
+  drawLinks(workspace, files, *subject);
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const FontScope font(Font::Mono, room.x > 700 ? 16 : 14);
+  if (subject_.lock() != subject || room.x != room_.x || room.y != room_.y) {
+    subject_ = subject;
+    room_ = room;
+    layOut(*subject, room.x - ImGui::GetStyle().ScrollbarSize - 12);
+    // The call ends its step, so that end matters most.
+    const float lines = std::floor(room.y / lineHeight());
+    const float spare = std::max(lines - (current_.y - current_.x) / lineHeight(), 0.0F);
+    ImGui::SetNextWindowContentSize(size_);
+    ImGui::SetNextWindowScroll({-1, std::max(current_.y + (std::floor(spare / 3) - lines) * lineHeight(), 0.0F)});
+  }
+  ImGui::BeginChild("code", {0, std::floor(room.y / lineHeight()) * lineHeight()}, 0,
+                    ImGuiWindowFlags_HorizontalScrollbar);
+  workspace.view().litArgument.reset();
+  drawCode(workspace, *subject);
   ImGui::EndChild();
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/program/program.hpp"
 
 namespace pitchlab {
 
@@ -9,6 +10,10 @@ void FileCommands::startAgain() {
   const Tab tab = workspace_.tab();
   afterSecuring(
       tab, [this, tab] { workspace_.open(Document(tab == Tab::Copy ? startingCopyScene() : startingTextureScene())); });
+}
+
+void FileCommands::startWith(const Scene& scene) {
+  afterSecuring(workspace_.tab(), [this, scene] { workspace_.startWith(scene); });
 }
 
 void FileCommands::chooseAndOpen() {
@@ -44,6 +49,20 @@ void FileCommands::saveAs(const std::function<void()>& then) {
     if (saved && then) then();
     return saved;
   });
+}
+
+void FileCommands::exportAs(bool withCMakeLists) {
+  std::filesystem::path suggestion = workspace_.document().path();
+  if (!suggestion.empty()) suggestion.replace_extension(".cu");
+  dialog_.open(FileDialog::Purpose::Export, suggestion.string(),
+               [this, withCMakeLists](const std::string& path) -> Result<Done> {
+                 std::error_code missing;
+                 if (std::filesystem::equivalent(path, workspace_.document().path(), missing))
+                   return Failure{tr("program.over_scene")};
+                 auto exported = exportProgram(workspace_.document().scene(), path, withCMakeLists);
+                 if (exported) workspace_.notice = Notice{tr("notice.saved", withoutControlCharacters(path)), false};
+                 return exported;
+               });
 }
 
 void FileCommands::quit() {

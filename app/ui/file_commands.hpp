@@ -12,11 +12,14 @@ class FileCommands {
 
   // Puts the starting scene back in this tab.
   void startAgain();
+  // The same with a scene that has no file yet.
+  void startWith(const Scene& scene);
   void chooseAndOpen();
   // A file that cannot be opened leaves the open scenes alone.
   Result<Done> open(const std::string& path);
   void save(const std::function<void()>& then = {});
   void saveAs(const std::function<void()>& then = {});
+  void exportAs(bool withCMakeLists);
   void quit();
 
   bool hasQuit() const { return hasQuit_; }

@@ -12,10 +12,11 @@ namespace pitchlab {
 
 namespace fs = std::filesystem;
 
-bool beginDialog(const char* id, const std::string& title) {
+bool beginDialog(const char* id, const std::string& title, float width) {
   if (!ImGui::IsPopupOpen(id)) return false;
-  ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * ImVec2(0.5F, 0.14F), ImGuiCond_Always, {0.5F, 0});
-  ImGui::SetNextWindowSize({560, 0});
+  ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * ImVec2(0.5F, width > 560 ? 0.07F : 0.14F), ImGuiCond_Always,
+                          {0.5F, 0});
+  ImGui::SetNextWindowSize({width, 0});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {20, 18});
   const bool isOpen = ImGui::BeginPopupModal(
       id, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
@@ -30,7 +31,7 @@ void FileDialog::open(Purpose purpose, const std::string& suggestion, UsePath us
   std::error_code error;
   if (!suggestion.empty()) folder_ = fs::absolute(suggestion, error).parent_path();
   enter(folder_.empty() ? fs::current_path(error) : folder_);
-  name_ = suggestion.empty() ? "scene.json" : fs::path(suggestion).filename().string();
+  name_ = suggestion.empty() ? "scene" + extension() : fs::path(suggestion).filename().string();
   if (purpose == Purpose::Open) name_.clear();
   isOpening_ = true;
 }
@@ -44,7 +45,7 @@ void FileDialog::enter(const fs::path& folder) {
     std::error_code unknown;
     const bool isFile = !entry->is_directory(unknown);
     const std::string name = entry->path().filename().string();
-    if (!name.starts_with('.') && (!isFile || name.ends_with(".json"))) entries_.push_back({isFile, name});
+    if (!name.starts_with('.') && (!isFile || name.ends_with(extension()))) entries_.push_back({isFile, name});
   }
   std::sort(entries_.begin() + 1, entries_.end());
   problem_ = error ? error.message() : "";
@@ -84,8 +85,8 @@ bool FileDialog::submit() {
     name_.clear();
     return false;
   }
-  if (purpose_ == Purpose::Save) {
-    if (!path.has_extension()) path += ".json";
+  if (purpose_ != Purpose::Open) {
+    if (!path.has_extension()) path += extension();
     if (fs::exists(path, error) && std::exchange(replacing_, path) != path) {
       problem_ = tr("dialog.replace", withoutControlCharacters(path.filename().string()));
       return false;
@@ -100,8 +101,10 @@ bool FileDialog::submit() {
 
 void FileDialog::draw() {
   if (std::exchange(isOpening_, false)) ImGui::OpenPopup("file");
-  const bool saves = purpose_ == Purpose::Save;
-  if (!beginDialog("file", saves ? tr("dialog.save_title") : tr("dialog.open_title"))) return;
+  const bool saves = purpose_ != Purpose::Open;
+  // In the order of Purpose.
+  constexpr std::array kTitles{"dialog.open_title", "dialog.save_title", "dialog.export_title"};
+  if (!beginDialog("file", tr(kTitles.at(static_cast<size_t>(purpose_))))) return;
   labelText(withoutControlCharacters(folder_.string()), {Font::Mono, 14, theme().muted},
             ImGui::GetContentRegionAvail().x);
   bool isSubmitted = drawEntries();

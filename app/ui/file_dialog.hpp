@@ -9,10 +9,10 @@
 
 namespace pitchlab {
 
-// Asks for a scene file. Stays open, showing the cause, if `use` fails.
+// Asks for the file of a scene or a program. Stays open, showing the cause, if `use` fails.
 class FileDialog {
  public:
-  enum class Purpose : uint8_t { Open, Save };
+  enum class Purpose : uint8_t { Open, Save, Export };
   using UsePath = std::function<Result<Done>(const std::string&)>;
 
   // `suggestion` may be empty.
@@ -26,6 +26,7 @@ class FileDialog {
     auto operator<=>(const Entry&) const = default;
   };
 
+  std::string extension() const { return purpose_ == Purpose::Export ? ".cu" : ".json"; }
   void enter(const std::filesystem::path& folder);
   bool drawEntries();
   bool submit();
@@ -43,6 +44,6 @@ class FileDialog {
 };
 
 // If this gives true, draw the contents and call ImGui::EndPopup().
-bool beginDialog(const char* id, const std::string& title);
+bool beginDialog(const char* id, const std::string& title, float width = 560);
 
 }  // namespace pitchlab

@@ -71,6 +71,8 @@ std::string argumentHelp(const CallInfo& call, Slot argument) {
     case Role::Pointer:
     case Role::HostPointer: return tr("help.pointer");
     case Role::Array: return tr("help.array");
+    case Role::Symbol: return tr("help.symbol");
+    case Role::Device: return tr("help.device");
     case Role::MemoryType: return tr("help.memory_type");
     case Role::X: return tr("help.x");
     case Role::Y: return tr("help.y");

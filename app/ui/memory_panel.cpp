@@ -92,13 +92,7 @@ void homeRow(Workspace& workspace, const Snapshot& open, const Bench& bench, Sid
   }
 }
 
-void memoryPanel(Workspace& workspace, const Snapshot& open) {
-  if (!open.bench) {
-    const FontScope font(Font::Sans, kSmallTextSize);
-    wrappedText(tr("bench.other_shape"), theme().muted);
-    return;
-  }
-  const Bench& bench = *open.bench;
+void memoryPanel(Workspace& workspace, const Snapshot& open, const Bench& bench) {
   typeRow(workspace, open, bench);
   if (!bench.destination) {
     sizeRows(workspace, open, bench, Side::Source);

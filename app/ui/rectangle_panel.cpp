@@ -65,6 +65,15 @@ void argumentRows(Workspace& workspace, const Snapshot& open, const Controls& co
   ImGui::PopStyleVar();
 }
 
+// What the call works on. A bench chooses that under Memory.
+void objectRows(Workspace& workspace, const Snapshot& open) {
+  const Step& step = open.scene.steps[open.step];
+  for (const Parameter& parameter : step.call->parameters) {
+    const bool isInUse = parameter.namesMemory() && !step.field(parameter.path).empty();
+    if (isInUse || parameter.slot.role == Role::FillValue) parameterRow(workspace, open, parameter, "object/");
+  }
+}
+
 void callRow(Workspace& workspace, const Snapshot& open) {
   const std::string_view name = open.scene.steps[open.step].call->name;
   if (!open.bench || open.bench->steps.action != open.step) {
@@ -86,6 +95,7 @@ void rectanglePanel(Workspace& workspace, const Snapshot& open) {
   const Controls controls(open.scene, open.plan, open.step);
   callRow(workspace, open);
   ImGui::Spacing();
+  if (!open.bench) objectRows(workspace, open);
   argumentRows(workspace, open, controls, {Role::Width});
   argumentRows(workspace, open, controls, {Role::Height});
   for (const Side side : {Side::Source, Side::Destination}) {

@@ -1,11 +1,57 @@
 #pragma once
 
-#include "app/ui/workspace.hpp"
+#include "app/ui/file_commands.hpp"
+#include "app/ui/look.hpp"
+#include "core/explain/history.hpp"
 
-// The two panels below the picture. Both describe the subject, so they always agree with the picture.
+// The panels below the picture. They describe the subject, so they always agree with the picture.
 namespace pitchlab {
 
-void codePanel(Workspace& workspace, const Subject& subject);
-void accountPanel(const Subject& subject);
+// The whole scene as code, with the current step in sight.
+class CodePanel {
+ public:
+  void draw(Workspace& workspace, FileCommands& files, const std::shared_ptr<const Subject>& subject);
+  bool isTall() const { return isTall_; }
+
+  struct Piece {
+    ImVec2 at;
+    float width;
+    CodeSpan span;
+    Colour colour;
+    // Empty for the source.
+    std::optional<size_t> step;
+  };
+
+ private:
+  void drawLinks(Workspace& workspace, FileCommands& files, const Subject& subject);
+  void layOut(const Subject& subject, float width);
+  void drawCode(Workspace& workspace, const Subject& subject);
+
+  bool isTall_ = false;
+  std::vector<Piece> pieces_;
+  ImVec2 size_;
+  // What the pieces were laid out for.
+  std::weak_ptr<const Subject> subject_;
+  ImVec2 room_;
+  // The top and the bottom of the current step.
+  ImVec2 current_;
+};
+
+// What the step did and its findings, or the history of the chosen cell.
+class AccountPanel {
+ public:
+  void draw(Workspace& workspace, const Subject& subject);
+
+ private:
+  void drawMistakeControls(Workspace& workspace);
+  void drawHistory(Workspace& workspace, const Inspection& inspection);
+
+  // Both are worked out once for each snapshot.
+  std::vector<Mistake> mistakes_;
+  std::weak_ptr<const Snapshot> mistakesOf_;
+  std::vector<HistoryEntry> history_;
+  std::weak_ptr<const Snapshot> historyOf_;
+  Inspection told_;
+};
 
 }  // namespace pitchlab

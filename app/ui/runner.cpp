@@ -3,10 +3,12 @@
 namespace pitchlab {
 namespace {
 
-Runner::Outcome runToOutcome(const SubjectRequest& request, BackendChoice backend) {
+Runner::Outcome runToOutcome(const SubjectRequest& request, BackendChoice backend,
+                             std::shared_ptr<const Diagnosis>& latest) {
   try {
-    auto subject = runSubject(request, backend);
+    auto subject = runSubject(request, backend, latest);
     if (!subject) return Failure{subject.error()};
+    latest = subject->diagnosis;
     return std::make_shared<const Subject>(std::move(*subject));
   } catch (const std::exception& error) {
     // A failure of our own must not take the user's unsaved scene with it.
@@ -80,6 +82,7 @@ void Runner::startCuda() {
 }
 
 void Runner::work() {
+  std::shared_ptr<const Diagnosis> diagnosis;
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [this] { return isPending_ || isStopping_; });
@@ -89,7 +92,7 @@ void Runner::work() {
     isPending_ = false;
     isRunning_ = true;
     lock.unlock();
-    Outcome outcome = runToOutcome(request, backend);
+    Outcome outcome = runToOutcome(request, backend, diagnosis);
     lock.lock();
     outcome_ = std::move(outcome);
     isRunning_ = false;

@@ -3,16 +3,10 @@
 #include "core/edit/sampling_grid.hpp"
 
 namespace pitchlab {
+namespace {
 
-void sidebar(Workspace& workspace, const Subject* subject) {
-  const auto snapshot = workspace.snapshot();
-  const Snapshot& open = *snapshot;
-  if (!open.hasSteps()) return;
-  // Folding is remembered apart for the workbench's own scenes, which need the steps less.
-  ImGui::PushID(open.bench ? "bench" : "other");
-  if (section("section.steps", !open.bench)) stepsPanel(workspace, open, subject);
-  if (section("section.memory", false)) memoryPanel(workspace, open);
-
+void stepSections(Workspace& workspace, const Snapshot& open) {
+  if (open.bench && section("section.memory", false)) memoryPanel(workspace, open, *open.bench);
   const CallInfo& call = *open.scene.steps[open.step].call;
   std::optional<size_t> textureStep;
   if (call.family == Family::Fetch) textureStep = textureStepOf(open.scene, open.step);
@@ -27,7 +21,15 @@ void sidebar(Workspace& workspace, const Subject* subject) {
   ImGui::PushID(isOnlyForm ? "only" : "extra");
   if (section("section.arguments", isOnlyForm)) argumentsPanel(workspace, open);
   ImGui::PopID();
-  ImGui::PopID();
+}
+
+}  // namespace
+
+void sidebar(Workspace& workspace, const Subject* subject, CodeDialogs& dialogs) {
+  const auto snapshot = workspace.snapshot();
+  if (section("section.steps", true)) stepsPanel(workspace, *snapshot, subject, dialogs);
+  if (snapshot->hasSteps()) stepSections(workspace, *snapshot);
+  if (section("section.names", false)) namesPanel(workspace, *snapshot, dialogs);
 }
 
 }  // namespace pitchlab

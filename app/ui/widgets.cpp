@@ -125,6 +125,13 @@ bool linkButton(const Control& control) {
   return pressed;
 }
 
+void alignLinksRight(std::span<const Control> links) {
+  float width = -kLinkGap;
+  for (const Control& link : links) width += ImGui::CalcTextSize(link.label.c_str()).x + kLinkGap;
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+}
+
 bool checkbox(const Control& control, bool isChecked) {
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 2);
   const bool toggled = ImGui::Checkbox(labelled(control).c_str(), &isChecked);
@@ -133,30 +140,37 @@ bool checkbox(const Control& control, bool isChecked) {
   return toggled;
 }
 
-bool listItem(const Control& control, bool isSelected) {
+bool listItem(const Control& control, bool isSelected, float width) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const bool fitsItself = isAnyPopupOpen();
   const float room = ImGui::GetContentRegionAvail().x;
-  const float width =
-      fitsItself ? std::max(room, std::min(ImGui::CalcTextSize(control.label.c_str()).x, 400.0F)) : room;
+  if (width <= 0)
+    width = fitsItself ? std::max(room, std::min(ImGui::CalcTextSize(control.label.c_str()).x, 400.0F)) : room;
   const float height = ImGui::GetFontSize() + 4;
   const bool pressed =
       ImGui::Selectable(hidden(control).c_str(), isSelected, ImGuiSelectableFlags_AllowDoubleClick, {width, height});
   if (ImGui::IsItemVisible()) {
-    drawText({at.x, at.y + height / 2}, control.label, {Font::Sans, ImGui::GetFontSize(), theme().ink}, width + 1);
+    drawText({at.x, at.y + height / 2}, control.label,
+             {Font::Sans, ImGui::GetFontSize(), theme().ink.faded(ImGui::GetStyle().Alpha)}, width + 1);
   }
   finishControl(control);
   return pressed;
 }
 
-bool beginMenu(const Control& control) {
+bool beginMenu(const Control& control, bool isSelected) { return beginMenuAfter(button(control, isSelected), control); }
+
+bool beginMenuAfter(bool isPressed, const Control& control) {
   const std::string popup = control.id + ".menu";
-  if (button(control)) ImGui::OpenPopup(popup.c_str());
+  if (isPressed) ImGui::OpenPopup(popup.c_str());
   const Box box = lastItemBox();
   if (ImGui::IsPopupOpen(popup.c_str())) {
-    const bool isNearRight = box.left + 240 > ImGui::GetIO().DisplaySize.x;
-    ImGui::SetNextWindowPos(vectorOf({isNearRight ? box.right : box.left, box.bottom + 4}), ImGuiCond_Always,
-                            {isNearRight ? 1.0F : 0.0F, 0});
+    const ImVec2 display = ImGui::GetIO().DisplaySize;
+    const bool isNearRight = box.left + 240 > display.x;
+    const bool opensUpward = box.top > display.y * 0.55;
+    ImGui::SetNextWindowPos(vectorOf({isNearRight ? box.right : box.left, opensUpward ? box.top - 4 : box.bottom + 4}),
+                            ImGuiCond_Always, {isNearRight ? 1.0F : 0.0F, opensUpward ? 1.0F : 0.0F});
+    ImGui::SetNextWindowSizeConstraints(
+        {0, 0}, {display.x, static_cast<float>(opensUpward ? box.top : display.y - box.bottom) - 10});
   }
   if (!ImGui::BeginPopup(popup.c_str(), ImGuiWindowFlags_NoMove)) return false;
   closePopupOnEscape();
@@ -240,6 +254,22 @@ std::optional<double> slider(const Control& control, double value, double low, d
   paint(picture);
   finishControl(control);
   return dragged;
+}
+
+bool codeField(const Control& control, std::string& text, ImVec2 size) {
+  const FontScope font(Font::Mono, 14);
+  const ImVec2 corner = ImGui::GetCursorScreenPos() + ImGui::GetStyle().FramePadding;
+  if (ImGui::IsWindowAppearing() && text.empty()) ImGui::SetKeyboardFocusHere();
+  // Escape would put back the text that the field had at first, and it only closes the dialog.
+  std::string edited = text;
+  const bool isEdited =
+      ImGui::InputTextMultiline(hidden(control).c_str(), &edited, size, ImGuiInputTextFlags_WordWrap) &&
+      !ImGui::IsKeyPressed(ImGuiKey_Escape);
+  if (isEdited) text = edited;
+  if (text.empty())
+    ImGui::GetForegroundDrawList()->AddText(corner + ImVec2(2, 0), packed(theme().faint), control.label.c_str());
+  finishControl(control);
+  return isEdited;
 }
 
 std::optional<FieldRefusal> textField(const Control& control, const std::string& current, float width, Accept when,

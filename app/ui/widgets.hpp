@@ -56,11 +56,16 @@ void closePopupOnEscape();
 float buttonWidth(const Control& control);
 bool button(const Control& control, bool isSelected = false, float width = 0);
 bool linkButton(const Control& control);
+inline constexpr float kLinkGap = 14;
+// Moves to where these links end at the right edge, on the line of the last item.
+void alignLinksRight(std::span<const Control> links);
 bool checkbox(const Control& control, bool isChecked);
 // A row of a list or menu. The label is never read as markup.
-bool listItem(const Control& control, bool isSelected);
+bool listItem(const Control& control, bool isSelected, float width = 0);
 // If this gives true, draw the items and call ImGui::EndPopup().
-bool beginMenu(const Control& control);
+bool beginMenu(const Control& control, bool isSelected = false);
+// The same for a control that has just been drawn.
+bool beginMenuAfter(bool isPressed, const Control& control);
 // A heading that folds. Gives whether it is open.
 bool section(const Control& control, bool startsOpen);
 
@@ -69,6 +74,9 @@ std::optional<size_t> dropdown(const Control& control, std::span<const std::stri
                                float width = 0);
 std::optional<size_t> segments(const Control& control, std::span<const std::string> options, size_t current);
 std::optional<double> slider(const Control& control, double value, double low, double high, Colour colour, float width);
+
+// Several lines, with the label as a hint while it is empty. Gives whether the text was edited.
+bool codeField(const Control& control, std::string& text, ImVec2 size);
 
 using AcceptText = std::function<Result<Done>(const std::string&)>;
 enum class Accept : uint8_t { WhileTyping, WhenDone };

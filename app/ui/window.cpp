@@ -147,20 +147,26 @@ void Window::run() {
   constexpr int kSettlingFrames = 4;
   constexpr int kTooltipFrames = 4;
   constexpr double kTooltipTick = 0.16;
+  constexpr double kPlayingTick = 0.03;
   int quietFrames = 0;
   while (true) {
+    const bool wasPlaying = workbench_->isPlaying();
     drawFrame();
     glfwSwapBuffers(handle());
     if (workbench_->files().hasQuit()) return;
     if (quietFrames < kSettlingFrames) {
       glfwPollEvents();
+    } else if (workbench_->isPlaying()) {
+      glfwWaitEventsTimeout(kPlayingTick);
     } else if (quietFrames < kSettlingFrames + kTooltipFrames || ImGui::GetIO().WantTextInput) {
       glfwWaitEventsTimeout(kTooltipTick);
     } else {
       glfwWaitEvents();
       quietFrames = 0;
     }
-    quietFrames = ImGui::GetCurrentContext()->InputEventsQueue.empty() ? quietFrames + 1 : 0;
+    quietFrames = ImGui::GetCurrentContext()->InputEventsQueue.empty() && (wasPlaying == workbench_->isPlaying())
+                      ? quietFrames + 1
+                      : 0;
   }
 }
 

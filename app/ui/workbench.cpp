@@ -1,7 +1,6 @@
 #include "app/ui/workbench.hpp"
 
 #include "app/ui/form.hpp"
-#include "app/ui/report_panels.hpp"
 #include "app/ui/top_bar.hpp"
 #include "core/base/text.hpp"
 
@@ -10,6 +9,7 @@ namespace {
 
 constexpr double kBarHeight = 46;
 constexpr double kToolbarHeight = 44;
+constexpr double kTransportHeight = 39;
 // A small scene runs within this, so its picture follows an edit in the same frame.
 constexpr std::chrono::milliseconds kPatience{12};
 constexpr double kNoticeableWait = 0.35;
@@ -43,35 +43,6 @@ void Workbench::catchUp() {
     workspace_.notice = Notice{result.error()};
 }
 
-void Workbench::drawNotice() {
-  noticeBox_ = {};
-  if (!workspace_.notice) return;
-  const Notice notice = *workspace_.notice;
-  const FontScope font(Font::Sans, 15);
-  const auto room = static_cast<float>(std::min(canvasBox_.width() - 100, 760.0));
-  const std::string text = brokenAtSpaces(notice.text, room - 2);
-  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, room) + ImVec2(50, 16);
-  const ImVec2 corner = vectorOf({std::round(canvasBox_.centre().x - size.x / 2), canvasBox_.bottom - size.y - 6});
-  const ImU32 ink = packed(notice.isError ? theme().alarm : theme().good);
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(corner, corner + size, packed(notice.isError ? theme().alarmFill : theme().goodFill), 7);
-  list.AddRect(corner, corner + size, ink, 7);
-  list.AddText(nullptr, 0, corner + ImVec2(14, 8), ink, text.c_str(), nullptr, room);
-  list.AddText(corner + ImVec2(size.x - 24, 8), ink, "×");
-  noticeBox_ = {corner.x, corner.y, corner.x + size.x, corner.y + size.y};
-}
-
-// Comes before the canvas, since the first item under the pointer gets the click.
-void Workbench::handleNotice() {
-  if (!workspace_.notice || noticeBox_.isEmpty()) return;
-  ImGui::SetCursorScreenPos(vectorOf(noticeBox_.corner()));
-  const bool isDismissed = ImGui::InvisibleButton("notice", vectorOf({noticeBox_.width(), noticeBox_.height()}));
-  finishControl({"notice", "", tr("notice.dismiss")});
-  // Good news needs no answer, so it goes with the next click anywhere.
-  if (isDismissed || (!workspace_.notice->isError && ImGui::IsMouseClicked(ImGuiMouseButton_Left)))
-    workspace_.notice.reset();
-}
-
 // A slow run leaves the last picture on show, which must not pass for the current one.
 void Workbench::drawVeil() const {
   if (!isBehind()) return;
@@ -84,7 +55,14 @@ void Workbench::drawVeil() const {
 bool Workbench::isBehind() const { return ImGui::GetTime() - idleAt_ > kNoticeableWait; }
 
 void Workbench::drawMain(const Box& box) {
-  const double reportTop = box.bottom - std::round(std::clamp(box.height() * 0.215, 140.0, 210.0));
+  const double transportTop = box.bottom - kTransportHeight;
+  const double reportTop =
+      transportTop - std::round(code_.isTall() ? box.height() * 0.45 : std::clamp(box.height() * 0.215, 136.0, 210.0));
+  {
+    const Panel panel("transport", {box.left, transportTop + 1, box.right, box.bottom}, theme().panel, {14, 6});
+    transport_.draw(workspace_, subject());
+  }
+  rule({box.left, transportTop}, {box.right, transportTop});
   canvasBox_ = {box.left, box.top + kToolbarHeight, box.right, reportTop};
   {
     const Panel panel("toolbar", {box.left, box.top, box.right, canvasBox_.top}, theme().canvas, {20, 10});
@@ -92,7 +70,7 @@ void Workbench::drawMain(const Box& box) {
   }
   {
     const Panel panel("picture", canvasBox_, theme().canvas, {0, 0});
-    handleNotice();
+    notice_.handleInput(workspace_);
     canvas_.handleInput(workspace_, toolbox_, subject_, canvasBox_);
     catchUp();
     if (subject_) {
@@ -102,18 +80,21 @@ void Workbench::drawMain(const Box& box) {
       wrappedText(runFailure_, theme().muted);
     }
     drawVeil();
-    drawNotice();
+    notice_.draw(workspace_, canvasBox_);
   }
-  if (!subject_ || isBehind()) return;
-  const double middle = std::round(box.left + box.width() * 0.6);
-  rule({box.left, reportTop}, {box.right, reportTop});
-  rule({middle, reportTop}, {middle, box.bottom});
+  if (subject_ && !isBehind()) drawReport({box.left, reportTop, box.right, transportTop});
+}
+
+void Workbench::drawReport(const Box& box) {
+  const double middle = std::round(box.left + box.width() * 0.54);
+  rule(box.corner(), {box.right, box.top});
+  rule({middle, box.top}, {middle, box.bottom});
   {
-    const Panel panel("code", {box.left, reportTop + 1, middle, box.bottom}, theme().canvas, {20, 9});
-    codePanel(workspace_, *subject_);
+    const Panel panel("code", {box.left, box.top + 1, middle, box.bottom}, theme().canvas, {14, 6});
+    code_.draw(workspace_, files_, subject_);
   }
-  const Panel panel("account", {middle + 1, reportTop + 1, box.right, box.bottom}, theme().canvas, {18, 9});
-  accountPanel(*subject_);
+  const Panel panel("account", {middle + 1, box.top + 1, box.right, box.bottom}, theme().canvas, {14, 6});
+  account_.draw(workspace_, *subject_);
 }
 
 void Workbench::draw() {
@@ -133,7 +114,7 @@ void Workbench::draw() {
   const double sidebarWidth = size.x >= 1600 ? 330 : 304;
   {
     const Panel panel("sidebar", {0, kBarHeight + 1, sidebarWidth, size.y}, theme().panel, {14, 8}, true);
-    sidebar(workspace_, subject());
+    sidebar(workspace_, subject(), dialogs_);
   }
   drawMain({sidebarWidth + 1, kBarHeight + 1, size.x, size.y});
   {
@@ -143,6 +124,11 @@ void Workbench::draw() {
   }
   rule({0, kBarHeight}, {size.x, kBarHeight});
   rule({sidebarWidth, kBarHeight}, {sidebarWidth, size.y});
+  if (!ImGui::GetIO().WantTextInput && shortcut(ImGuiMod_Ctrl | ImGuiKey_V)) {
+    const char* clipboard = ImGui::GetClipboardText();
+    dialogs_.openPaste(clipboard != nullptr ? clipboard : "");
+  }
+  dialogs_.draw();
   files_.drawDialogs();
   ImGui::End();
   const bool movedToAnotherField = !fieldBefore.empty() && fieldBefore != widgetMemory().typingIn;

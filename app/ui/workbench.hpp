@@ -3,8 +3,11 @@
 #include "app/render/cell_renderer.hpp"
 #include "app/ui/badge.hpp"
 #include "app/ui/canvas.hpp"
-#include "app/ui/file_commands.hpp"
+#include "app/ui/code_dialogs.hpp"
+#include "app/ui/notice_box.hpp"
 #include "app/ui/open_window.hpp"
+#include "app/ui/report_panels.hpp"
+#include "app/ui/transport_bar.hpp"
 
 namespace pitchlab {
 
@@ -26,22 +29,26 @@ class Workbench {
   const Subject* subject() const { return subject_.get(); }
   ShownBuffers& shownBuffers() { return buffers_; }
   Badge badge() const { return badgeFor(subject(), runner_, buffers_); }
+  bool isPlaying() const { return transport_.isPlaying(); }
   const Box& canvasBox() const { return canvasBox_; }
 
  private:
   void catchUp();
   void drawMain(const Box& box);
-  void handleNotice();
-  void drawNotice();
+  void drawReport(const Box& box);
   void drawVeil() const;
   bool isBehind() const;
 
   Workspace workspace_;
   FileCommands files_{workspace_};
+  CodeDialogs dialogs_{workspace_, files_};
   Toolbox toolbox_;
   Canvas canvas_;
   Box canvasBox_;
-  Box noticeBox_;
+  NoticeBox notice_;
+  CodePanel code_;
+  AccountPanel account_;
+  TransportBar transport_;
   CellRenderer cells_;
   ShownBuffers buffers_;
   std::shared_ptr<const Subject> subject_;

@@ -15,6 +15,17 @@ size_t mostTellingStep(const Scene& scene) {
   return scene.steps.empty() ? 0 : scene.steps.size() - 1;
 }
 
+// Follows a step through an edit that added or removed steps. One that was itself changed goes to the last that
+// changed.
+size_t stepAfterEdit(const std::vector<Step>& before, const std::vector<Step>& now, size_t step) {
+  if (before.size() == now.size() || now.empty()) return now.empty() ? 0 : step;
+  const auto same = static_cast<size_t>(std::ranges::mismatch(before, now).in1 - before.begin());
+  if (step < same) return step;
+  const auto sameAtEnd = static_cast<size_t>(
+      std::mismatch(before.rbegin(), before.rend(), now.rbegin(), now.rend()).first - before.rbegin());
+  return now.size() - std::clamp<size_t>(std::min(before.size() - step, sameAtEnd + 1), 1, now.size());
+}
+
 bool haveSameDrawing(const Snapshot& a, const Snapshot& b) {
   return a.bench && b.bench && a.bench->type == b.bench->type && a.bench->source.width == b.bench->source.width &&
          a.bench->source.height == b.bench->source.height && a.bench->values(a.scene) == b.bench->values(b.scene);
@@ -31,43 +42,98 @@ bool Workspace::needsSaving(Tab tab) const {
   return sheets_.at(static_cast<size_t>(tab)).wasEdited && document(tab).hasUnsavedChanges();
 }
 
-SubjectRequest Workspace::request() const { return {snapshot_->scene, snapshot_->step, probe, showsAllAddressModes}; }
+SubjectRequest Workspace::request() const {
+  return {snapshot_->scene, snapshot_->step, probe, showsAllAddressModes, rowsDone, compared};
+}
 
 bool Workspace::isShownBy(const Subject& subject) const {
   return subject.request.step == snapshot_->step && subject.request.scene == snapshot_->scene;
 }
 
-void Workspace::adopt(Plan plan) {
+void Workspace::replan(std::optional<size_t> step) {
   const Scene& scene = document().scene();
-  // Moving a source to the device adds steps before the call, and the call should stay on show.
-  if (sheet().step >= scene.steps.size() || (snapshot_ && snapshot_->scene.steps.size() != scene.steps.size())) {
-    sheet().step = mostTellingStep(scene);
-  }
-  const auto bench = readBench(scene, plan);
-  const auto before =
-      std::exchange(snapshot_, std::make_shared<Snapshot>(Snapshot{scene, std::move(plan), bench, sheet().step}));
-  if (before && !haveSameDrawing(*before, *snapshot_)) drawnLast_ = tab_;
-}
-
-void Workspace::replan() {
-  auto plan = planScene(document().scene(), profile_);
+  auto plan = planScene(scene, profile_);
   // Every open scene has planned for the measured profile; a GPU with a wider pitch may pass a limit.
-  adopt(plan ? std::move(*plan) : std::move(*planScene(document().scene())));
+  if (!plan) plan = planScene(scene);
+  size_t& shown = sheet().step;
+  if (snapshot_ && !step) shown = stepAfterEdit(snapshot_->scene.steps, scene.steps, shown);
+  shown = scene.steps.empty() ? 0 : std::min(step.value_or(shown), scene.steps.size() - 1);
+  const auto bench = readBench(scene, *plan);
+  const RowsOfStep rows = scene.steps.empty() ? RowsOfStep() : rowsOfStep(*plan, shown);
+  const auto before =
+      std::exchange(snapshot_, std::make_shared<Snapshot>(Snapshot{scene, std::move(*plan), bench, shown, rows}));
+  if (before && !haveSameDrawing(*before, *snapshot_)) drawnLast_ = tab_;
+  if (before && before->scene.steps.size() != scene.steps.size()) inspection_.reset();
+  if (before && before->step != shown && !compared) view().cameras = {};
+  rowsDone.reset();
+  settleView();
 }
 
-Result<Done> Workspace::tryEdit(Scene edited) {
+void Workspace::settleView() {
+  const Snapshot& open = *snapshot_;
+  if (inspection_) {
+    const auto [id, offset] = inspection_->cell;
+    const bool exists = id < open.plan.buffers.size() && open.plan.buffers[id].isAliveAfter(inspection_->step) &&
+                        offset < open.plan.buffers[id].size;
+    if (!exists) inspection_.reset();
+  }
+  view().selected = inspection_ ? std::optional(inspection_->cell) : std::nullopt;
+  // With one copy, or for a fetch, the strip has something better to show.
+  const bool isFetch = open.hasSteps() && open.scene.steps[open.step].call->family == Family::Fetch;
+  view().showsMap = chosenMap_.value_or(!open.bench && open.scene.steps.size() > 3 && !isFetch);
+}
+
+void Workspace::forgetView() {
+  snapshot_.reset();
+  probe.reset();
+  compared.reset();
+  inspection_.reset();
+  trial_.reset();
+  notice.reset();
+}
+
+Result<Done> Workspace::tryEdit(Scene edited, std::optional<size_t> step) {
   if (edited == document().scene()) return Done{};
   if (const auto plan = planScene(edited); !plan) return Failure{plan.error()};
   sheet().document.edit(std::move(edited));
   sheet().wasEdited = true;
   notice.reset();
-  replan();
+  trial_.reset();
+  replan(step);
   return Done{};
 }
 
-void Workspace::edit(const Result<Scene>& edited) {
-  const auto result = edited ? tryEdit(*edited) : Failure{edited.error()};
+void Workspace::edit(const Result<Scene>& edited, std::optional<size_t> step) {
+  const auto result = edited ? tryEdit(*edited, step) : Failure{edited.error()};
   if (!result) notice = Notice{result.error()};
+}
+
+void Workspace::apply(const Change& change) {
+  edit(change.appliedTo(document().scene()), std::max<size_t>(change.placeOf(sheet().step).second, 1) - 1);
+}
+
+const Trial* Workspace::trial() const {
+  return trial_ && (showsMistake() || trial_->right == snapshot_->scene) ? &*trial_ : nullptr;
+}
+
+void Workspace::tryMistake(const Mistake& mistake) {
+  Trial trial{document().scene(), sheet().step, mistake};
+  endGesture();
+  edit(mistake.scene, mistake.step);
+  endGesture();
+  trial_ = std::move(trial);
+}
+
+void Workspace::showMistake(bool isShown) {
+  const Trial* tried = trial();
+  if (tried == nullptr || isShown == showsMistake()) return;
+  isShown ? sheet().document.redo() : sheet().document.undo();
+  replan(isShown ? tried->mistake.step : tried->rightStep);
+}
+
+void Workspace::endTrial() {
+  showMistake(false);
+  trial_.reset();
 }
 
 void Workspace::cancelGesture() {
@@ -85,11 +151,31 @@ void Workspace::redo() {
   replan();
 }
 
-void Workspace::showStep(size_t step) {
-  sheet().step = step;
+void Workspace::showStep(size_t step, std::optional<int64_t> rows) {
+  if (step != sheet().step) {
+    probe.reset();
+    replan(step);
+  }
+  rowsDone = rows && *rows < snapshot_->rows.count ? rows : std::nullopt;
+}
+
+void Workspace::compare(const Subject& subject, size_t side, const std::string& name) {
+  std::array<std::string, 2> names = subject.namesOnShow();
+  names.at(side) = name;
+  if (names.at(1 - side).empty())
+    names.at(1 - side) = subject.namesOnShow().at(side).empty() ? name : subject.namesOnShow().at(side);
+  compared = names;
   view().cameras = {};
-  probe.reset();
-  replan();
+}
+
+void Workspace::showMap(bool isShown) {
+  chosenMap_ = isShown;
+  settleView();
+}
+
+void Workspace::inspect(std::optional<ByteAddress> cell) {
+  inspection_ = cell ? std::optional(Inspection{*cell, sheet().step}) : std::nullopt;
+  settleView();
 }
 
 void Workspace::useProfile(const DeviceProfile& profile) {
@@ -101,9 +187,9 @@ void Workspace::useProfile(const DeviceProfile& profile) {
 void Workspace::switchTo(Tab tab) {
   if (tab == tab_) return;
   endGesture();
-  const auto left = std::exchange(snapshot_, nullptr);
+  const auto left = snapshot_;
   tab_ = tab;
-  notice.reset();
+  forgetView();
   replan();
   if (drawnLast_ == otherTab() && document().path().empty() && !haveSameDrawing(*left, *snapshot_))
     bringDrawingFrom(*left);
@@ -144,10 +230,18 @@ void Workspace::open(Document document) {
   drawnLast_ = needsSaving(otherTab()) ? std::nullopt : std::optional(tab_);
   const size_t step = mostTellingStep(document.scene());
   sheet() = {std::move(document), step};
-  snapshot_.reset();
-  probe.reset();
-  notice.reset();
+  forgetView();
   replan();
+}
+
+void Workspace::startWith(const Scene& scene) {
+  endGesture();
+  sheet() = {Document(Scene())};
+  forgetView();
+  replan();
+  edit(scene, mostTellingStep(scene));
+  endGesture();
+  drawnLast_.reset();
 }
 
 Result<Done> Workspace::saveAs(const std::string& path) {

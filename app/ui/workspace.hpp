@@ -6,6 +6,7 @@
 #include "app/picture/stage.hpp"
 #include "core/edit/bench.hpp"
 #include "core/edit/document.hpp"
+#include "core/explain/mistakes.hpp"
 
 namespace pitchlab {
 
@@ -18,8 +19,23 @@ struct Snapshot {
   std::optional<Bench> bench;
   // The step on show. Meaningless if the scene has none.
   size_t step = 0;
+  RowsOfStep rows;
 
   bool hasSteps() const { return !scene.steps.empty(); }
+};
+
+// A cell whose history is on show, as of a step.
+struct Inspection {
+  ByteAddress cell;
+  size_t step = 0;
+  bool operator==(const Inspection&) const = default;
+};
+
+// A mistake that is being tried. It is the latest edit, so undo and redo switch between the two scenes.
+struct Trial {
+  Scene right;
+  size_t rightStep = 0;
+  Mistake mistake;
 };
 
 struct Notice {
@@ -43,14 +59,31 @@ class Workspace {
   // False while a run is catching up with an edit. No edit may start from such a subject.
   bool isShownBy(const Subject& subject) const;
 
-  Result<Done> tryEdit(Scene edited);
+  // Without `step`, the step on show stays so if it can.
+  Result<Done> tryEdit(Scene edited, std::optional<size_t> step = {});
   // The same, telling the user if it fails.
-  void edit(const Result<Scene>& edited);
+  void edit(const Result<Scene>& edited, std::optional<size_t> step = {});
+  void apply(const Change& change);
   void endGesture() { sheet().document.endGesture(); }
   void cancelGesture();
   void undo();
   void redo();
-  void showStep(size_t step);
+  // A number of rows at or beyond the step's shows it whole.
+  void showStep(size_t step, std::optional<int64_t> rows = {});
+  // Puts a buffer on one side, and keeps what the subject shows on the other.
+  void compare(const Subject& subject, size_t side, const std::string& name);
+  void showMap(bool isShown);
+  const std::optional<Inspection>& inspection() const { return inspection_; }
+  void inspect(std::optional<ByteAddress> cell);
+
+  // Null once any other edit has been made.
+  const Trial* trial() const;
+  bool showsMistake() const { return trial_ && trial_->mistake.scene == snapshot_->scene; }
+  void tryMistake(const Mistake& mistake);
+  void showMistake(bool isShown);
+  // Goes back to the right scene.
+  void endTrial();
+
   void useProfile(const DeviceProfile& profile);
 
   // Brings the drawing along, unless the other tab holds a file or a later drawing of its own.
@@ -60,11 +93,15 @@ class Workspace {
   static Result<Document> load(const std::string& path);
   static Tab tabFor(const Scene& scene);
   void open(Document document);
+  // Replaces this tab's scene with one that has no file yet.
+  void startWith(const Scene& scene);
   Result<Done> saveAs(const std::string& path);
 
   View& view() { return sheet().view; }
   std::optional<Coordinate> probe;
   bool showsAllAddressModes = false;
+  std::optional<int64_t> rowsDone;
+  std::optional<std::array<std::string, 2>> compared;
   std::optional<Notice> notice;
 
  private:
@@ -77,8 +114,9 @@ class Workspace {
   };
 
   Sheet& sheet() { return sheets_.at(static_cast<size_t>(tab_)); }
-  void adopt(Plan plan);
-  void replan();
+  void replan(std::optional<size_t> step = {});
+  void settleView();
+  void forgetView();
   void bringDrawingFrom(const Snapshot& other);
 
   std::array<Sheet, 2> sheets_;
@@ -86,6 +124,9 @@ class Workspace {
   std::optional<Tab> drawnLast_;
   DeviceProfile profile_ = measuredProfile();
   std::shared_ptr<const Snapshot> snapshot_;
+  std::optional<bool> chosenMap_;
+  std::optional<Inspection> inspection_;
+  std::optional<Trial> trial_;
 };
 
 }  // namespace pitchlab

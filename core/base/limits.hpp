@@ -7,6 +7,7 @@ namespace pitchlab::limits {
 inline constexpr Bytes kBuffer{int64_t{1} << 30};
 inline constexpr Bytes kScene{int64_t{4} << 30};
 inline constexpr Bytes kFile{int64_t{256} << 20};
+inline constexpr Bytes kSource{int64_t{1} << 20};
 inline constexpr size_t kSteps = 10'000;
 inline constexpr int kNesting = 64;
 

@@ -36,6 +36,8 @@ std::string exactText(float value) {
   return isModestWholeNumber(value) ? toChars(value, std::chars_format::fixed) : toChars(value);
 }
 
+double asShortFloat(double value) { return parseAnyReal(exactText(static_cast<float>(value))).value_or(value); }
+
 std::string roundedText(double value, int significantDigits) {
   return toChars(value, std::chars_format::general, significantDigits);
 }
@@ -50,6 +52,8 @@ std::optional<double> parseReal(std::string_view text) {
   const auto value = fromChars<double>(text);
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
+
+std::optional<double> parseAnyReal(std::string_view text) { return fromChars<double>(text); }
 
 std::optional<int64_t> parseInteger(std::string_view text, int base) { return fromChars<int64_t>(text, base); }
 

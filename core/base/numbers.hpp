@@ -13,11 +13,16 @@ namespace pitchlab {
 std::string exactText(double value);
 std::string exactText(float value);
 
+// The nearest float, as the double that prints with the fewest digits.
+double asShortFloat(double value);
+
 std::string roundedText(double value, int significantDigits);
 std::string hexText(uint64_t value, int leastDigits);
 
 // Both take the whole text or nothing. parseReal refuses infinities and NaN, which JSON cannot hold.
 std::optional<double> parseReal(std::string_view text);
+// Also takes nan, inf and -inf.
+std::optional<double> parseAnyReal(std::string_view text);
 std::optional<int64_t> parseInteger(std::string_view text, int base = 10);
 
 }  // namespace pitchlab

@@ -70,6 +70,16 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
+std::vector<std::string_view> splitAt(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (size_t start = 0; start < text.size();) {
+    const size_t end = std::min(text.find_first_of(separators, start), text.size());
+    if (end > start) pieces.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return pieces;
+}
+
 std::string joined(const std::vector<std::string>& items, std::string_view separator) {
   std::string result;
   for (const std::string& item : items) {

@@ -34,6 +34,8 @@ std::string excerpt(std::string_view text);
 std::string withoutControlCharacters(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
+// The pieces between any of the separators, without the empty ones.
+std::vector<std::string_view> splitAt(std::string_view text, std::string_view separators);
 std::string joined(const std::vector<std::string>& items, std::string_view separator);
 
 }  // namespace pitchlab

@@ -16,11 +16,13 @@ using TextureId = size_t;
 struct Pointer {
   std::optional<BufferId> buffer;
   Bytes offset;
+  // `&p`: the address of a variable on the host, which belongs to no buffer.
+  bool isAddressOfPointer = false;
   bool operator==(const Pointer&) const = default;
 };
 
 struct Argument {
-  // An integer, or the value of a choice's constant.
+  // An integer, or the value of a choice's constant. For a symbol, 1 if the text is a symbol's bare name.
   int64_t number = 0;
   double real = 0;
   Pointer pointer;

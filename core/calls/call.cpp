@@ -43,8 +43,9 @@ std::string Parameter::label() const {
 }
 
 std::string Parameter::defaultText() const {
+  if (!defaultArgument.empty()) return std::string(defaultArgument);
   if (kind == Kind::Choice) return std::string(choicesFor(slot.role).front());
-  if (kind == Kind::Pointer || kind == Kind::Array) return "NULL";
+  if (namesMemory()) return "NULL";
   return slot.role == Role::Shape || slot.role == Role::SampleScale ? "1" : "0";
 }
 
@@ -63,10 +64,6 @@ const CallInfo& callInfo(CallId id) { return *std::ranges::find(allCalls(), id, 
 const CallInfo* findCall(std::string_view name) {
   const auto found = std::ranges::find(allCalls(), name, &CallInfo::name);
   return found == allCalls().end() ? nullptr : &*found;
-}
-
-bool isUnmodelledCall(std::string_view name) {
-  return name == "launch" || name == "cudaMemcpyToSymbol" || name == "cudaMemcpyFromSymbol";
 }
 
 size_t fetchDimensions(CallId id) {

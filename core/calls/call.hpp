@@ -20,8 +20,13 @@ enum class CallId : uint8_t {
   CudaMalloc3DArray,
   CudaFree,
   CudaFreeArray,
+  CudaFreeHost,
+  CuMemFree,
+  Free,
   CudaMemset,
   CudaMemset2D,
+  CudaMemset3D,
+  Memset,
   CudaMemcpy,
   CuMemcpyHtoD,
   CuMemcpyDtoH,
@@ -34,6 +39,12 @@ enum class CallId : uint8_t {
   CuMemcpy2D,
   CuMemcpy2DUnaligned,
   CudaMemcpy3D,
+  CuMemcpy3D,
+  CudaMemcpyToSymbol,
+  CudaMemcpyFromSymbol,
+  CudaMemcpyPeer,
+  Memcpy,
+  CudaSetDevice,
   CudaCreateTextureObject,
   Tex1Dfetch,
   Tex1D,
@@ -42,10 +53,10 @@ enum class CallId : uint8_t {
 };
 
 enum class Api : uint8_t { C, Runtime, Driver };
-enum class Family : uint8_t { Allocate, Free, Fill, Copy, CreateTexture, Fetch };
+enum class Family : uint8_t { Allocate, Release, Fill, Copy, ChooseDevice, CreateTexture, Fetch };
 
 // How a field's text is understood.
-enum class Kind : uint8_t { NewName, Type, PitchVariable, Integer, Real, Choice, Pointer, Array, Texture };
+enum class Kind : uint8_t { NewName, Type, PitchVariable, Integer, Real, Choice, Pointer, Array, Symbol, Texture };
 
 // What an integer counts. cudaMemcpy3D's x and width count elements if an array takes part, else bytes.
 enum class Unit : uint8_t { None, Byte, Element, ByteOrElement, Row, Slice };
@@ -60,6 +71,8 @@ enum class Role : uint8_t {
   Pointer,
   HostPointer,
   Array,
+  Symbol,
+  Device,
   MemoryType,
   X,
   Y,
@@ -120,11 +133,14 @@ struct Parameter {
   Kind kind = Kind::Integer;
   Unit unit = Unit::None;
   bool required = true;
+  // The default argument of a C++ overload. Without one, a field that is left out is zero.
+  std::string_view defaultArgument = {};
 
   // For "srcPtr.pitch", the parent is "srcPtr" and the part "pitch". A plain field has no parent.
   std::string_view parent() const;
   std::string_view part() const;
   bool isListItem() const;
+  bool namesMemory() const { return kind == Kind::Pointer || kind == Kind::Array || kind == Kind::Symbol; }
   bool isForDrawing() const { return slot.role >= Role::Shape; }
   // The path as C writes it: "extent[0]".
   std::string label() const;
@@ -152,9 +168,6 @@ struct CallInfo {
 const std::vector<CallInfo>& allCalls();
 const CallInfo& callInfo(CallId id);
 const CallInfo* findCall(std::string_view name);
-
-// True for a call of the scene format that this version cannot run.
-bool isUnmodelledCall(std::string_view name);
 
 size_t fetchDimensions(CallId id);
 

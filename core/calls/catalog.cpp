@@ -23,6 +23,9 @@ Parameter type() { return {"type", {Role::Type}, Kind::Type}; }
 Parameter pitchVariable() { return {"pitch", {Role::PitchVariable}, Kind::PitchVariable, Unit::None, false}; }
 Parameter fillValue() { return number("value", {Role::FillValue}, Unit::None); }
 
+Parameter device(std::string path, Side side) { return number(std::move(path), {Role::Device, side}, Unit::None); }
+Parameter symbol(Side side) { return {"symbol", {Role::Symbol, side}, Kind::Symbol}; }
+
 Parameters operator+(Parameters first, const Parameters& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -71,15 +74,34 @@ Parameters memcpy2DMembers() {
                     Parameters{width("WidthInBytes"), height("Height")});
 }
 
+Parameters driver3DSide(const std::string& prefix, Side side) {
+  Parameters members = memcpy2DSide(prefix, side);
+  members.insert(members.begin() + 2, number(prefix + "Z", {Role::Z, side}, Unit::Slice));
+  members.push_back(number(prefix + "Height", {Role::YSize, side}, Unit::Row));
+  return members;
+}
+
+Parameters driver3DMembers() {
+  return optionally(driver3DSide("src", kSource) + driver3DSide("dst", kDestination) +
+                    Parameters{width("WidthInBytes"), height("Height"), number("Depth", {Role::Depth}, Unit::Slice)});
+}
+
+Parameters pitchedPointer(const std::string& name, Side side) {
+  return optionally({pointer(name + ".ptr", side), pitch(name + ".pitch", side),
+                     number(name + ".xsize", {Role::XSize, side}, Unit::None),
+                     number(name + ".ysize", {Role::YSize, side}, Unit::Row)});
+}
+
 Parameters memcpy3DSide(const std::string& prefix, Side side) {
-  return {array(prefix + "Array", side),
-          number(prefix + "Pos.0", {Role::X, side}, Unit::ByteOrElement),
-          y(prefix + "Pos.1", side),
-          number(prefix + "Pos.2", {Role::Z, side}, Unit::Slice),
-          pointer(prefix + "Ptr.ptr", side),
-          pitch(prefix + "Ptr.pitch", side),
-          number(prefix + "Ptr.xsize", {Role::XSize, side}, Unit::None),
-          number(prefix + "Ptr.ysize", {Role::YSize, side}, Unit::Row)};
+  return Parameters{array(prefix + "Array", side), number(prefix + "Pos.0", {Role::X, side}, Unit::ByteOrElement),
+                    y(prefix + "Pos.1", side), number(prefix + "Pos.2", {Role::Z, side}, Unit::Slice)} +
+         pitchedPointer(prefix + "Ptr", side);
+}
+
+Parameters symbolCopy(Parameter to, Parameter from, Side symbolSide) {
+  Parameter kind = direction();
+  kind.defaultArgument = symbolSide == kDestination ? "cudaMemcpyHostToDevice" : "cudaMemcpyDeviceToHost";
+  return Parameters{std::move(to), std::move(from), width("count")} + optionally({x("offset", symbolSide), kind});
 }
 
 Parameters memcpy3DMembers() {
@@ -134,12 +156,18 @@ std::vector<CallInfo> describeCalls() {
        allocation(Parameters{width("width", Unit::Element)} + optionally({height("height")}))},
       {CudaMalloc3DArray, "cudaMalloc3DArray", Runtime, Allocate, allocation(extent(Unit::Element))},
 
-      {CudaFree, "cudaFree", Runtime, Free, {pointer("devPtr", kDestination)}},
-      {CudaFreeArray, "cudaFreeArray", Runtime, Free, {array("array", kDestination)}},
+      {CudaFree, "cudaFree", Runtime, Release, {pointer("devPtr", kDestination)}},
+      {CudaFreeArray, "cudaFreeArray", Runtime, Release, {array("array", kDestination)}},
+      {CudaFreeHost, "cudaFreeHost", Runtime, Release, {pointer("ptr", kDestination)}},
+      {CuMemFree, "cuMemFree", Driver, Release, {pointer("dptr", kDestination)}},
+      {Free, "free", C, Release, {pointer("ptr", kDestination)}},
 
       {CudaMemset, "cudaMemset", Runtime, Fill, {pointer("devPtr", kDestination), fillValue(), width("count")}},
       {CudaMemset2D, "cudaMemset2D", Runtime, Fill,
        {pointer("devPtr", kDestination), pitch("pitch", kDestination), fillValue(), width("width"), height("height")}},
+      {CudaMemset3D, "cudaMemset3D", Runtime, Fill,
+       pitchedPointer("pitchedDevPtr", kDestination) + Parameters{fillValue()} + extent(Unit::Byte)},
+      {Memset, "memset", C, Fill, {pointer("dest", kDestination), fillValue(), width("count")}},
 
       {CudaMemcpy, "cudaMemcpy", Runtime, Copy,
        {pointer("dst", kDestination), pointer("src", kSource), width("count"), direction()}},
@@ -169,6 +197,17 @@ std::vector<CallInfo> describeCalls() {
       {CuMemcpy2D, "cuMemcpy2D", Driver, Copy, memcpy2DMembers(), "CUDA_MEMCPY2D"},
       {CuMemcpy2DUnaligned, "cuMemcpy2DUnaligned", Driver, Copy, memcpy2DMembers(), "CUDA_MEMCPY2D"},
       {CudaMemcpy3D, "cudaMemcpy3D", Runtime, Copy, memcpy3DMembers(), "cudaMemcpy3DParms"},
+      {CuMemcpy3D, "cuMemcpy3D", Driver, Copy, driver3DMembers(), "CUDA_MEMCPY3D"},
+      {CudaMemcpyToSymbol, "cudaMemcpyToSymbol", Runtime, Copy,
+       symbolCopy(symbol(kDestination), pointer("src", kSource), kDestination)},
+      {CudaMemcpyFromSymbol, "cudaMemcpyFromSymbol", Runtime, Copy,
+       symbolCopy(pointer("dst", kDestination), symbol(kSource), kSource)},
+      {CudaMemcpyPeer, "cudaMemcpyPeer", Runtime, Copy,
+       {pointer("dst", kDestination), device("dstDevice", kDestination),
+        pointer("src", kSource), device("srcDevice", kSource), width("count")}},
+      {Memcpy, "memcpy", C, Copy, {pointer("dest", kDestination), pointer("src", kSource), width("count")}},
+
+      {CudaSetDevice, "cudaSetDevice", Runtime, ChooseDevice, {device("device", Side::Neither)}},
 
       {CudaCreateTextureObject, "cudaCreateTextureObject", Runtime, CreateTexture, textureMembers()},
       {Tex1Dfetch, "tex1Dfetch", Runtime, Fetch, fetch()},

@@ -16,6 +16,8 @@ std::string statusName(Status status, Api api) {
     case Status::InvalidFilterSetting: return "cudaErrorInvalidFilterSetting";
     case Status::InvalidNormSetting: return "cudaErrorInvalidNormSetting";
     case Status::InvalidResourceHandle: return "cudaErrorInvalidResourceHandle";
+    case Status::InvalidSymbol: return "cudaErrorInvalidSymbol";
+    case Status::InvalidDevice: return "cudaErrorInvalidDevice";
     case Status::Success: break;
   }
   return "cudaSuccess";

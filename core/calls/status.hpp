@@ -17,6 +17,8 @@ enum class Status : uint8_t {
   InvalidFilterSetting,
   InvalidNormSetting,
   InvalidResourceHandle,
+  InvalidSymbol,
+  InvalidDevice,
 };
 
 // The name of the cudaError_t or CUresult, and "ok" for plain C.

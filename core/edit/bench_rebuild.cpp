@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/bench_steps.hpp"
 #include "core/edit/controls.hpp"
+#include "core/edit/painting.hpp"
 #include "core/edit/sampling_grid.hpp"
 #include "core/scene/expression.hpp"
 #include "core/trace/drawing_layout.hpp"
@@ -35,24 +35,8 @@ std::string retyped(std::string expression, const ElementType& from, const Eleme
   return expression;
 }
 
-// Keeps the drawing in the upper left corner. New channels repeat the last old one.
-Values refitted(const Values& values, const BenchMatrix& from, int fromChannels, const BenchMatrix& to,
-                int toChannels) {
-  if (values.form != Values::Form::List) return values;
-  if (from.width == to.width && from.height == to.height && fromChannels == toChannels) return values;
-  const int64_t count = saturatingMultiply(saturatingMultiply(to.width, to.height), toChannels);
-  if (count > limits::kDrawnScalars) throw InputError(tr("paint.too_large_to_keep", limits::kDrawnScalars));
-  std::vector<double> scalars(static_cast<size_t>(count));
-  for (int64_t row = 0; row < std::min(from.height, to.height); ++row) {
-    for (int64_t column = 0; column < std::min(from.width, to.width); ++column) {
-      for (int channel = 0; channel < toChannels; ++channel) {
-        const int64_t old = (row * from.width + column) * fromChannels + std::min(channel, fromChannels - 1);
-        scalars[static_cast<size_t>((row * to.width + column) * toChannels + channel)] =
-            values.scalar(static_cast<size_t>(old));
-      }
-    }
-  }
-  return Values::of(std::move(scalars));
+DrawingSize sizeOfDrawing(const BenchMatrix& matrix, const ElementType& type) {
+  return {matrix.width, matrix.height, 1, type.channels};
 }
 
 class Rebuilder {
@@ -63,9 +47,9 @@ class Rebuilder {
   Scene rebuild(const std::optional<Values>& drawing) {
     scene_.steps.clear();
     const MatrixText source = spell(old_.steps.source, old_.source, new_.source);
-    const Values values =
-        drawing ? *drawing
-                : refitted(old_.values(before_), old_.source, old_.type.channels, new_.source, new_.type.channels);
+    const Values values = drawing ? *drawing
+                                  : refitted(old_.values(before_), sizeOfDrawing(old_.source, old_.type),
+                                             sizeOfDrawing(new_.source, new_.type));
     addSource(source, values);
     if (old_.destination && new_.destination) {
       addCopy(source, *old_.destination, *new_.destination);
@@ -203,7 +187,7 @@ class Rebuilder {
     if (preset.form != Values::Form::Unwritten && !destination.isOnHost())
       throw InputError(tr("bench.destination_has_values"));
     add(allocationStep(destination), old_.steps.target).values =
-        refitted(preset, before, old_.type.channels, now, new_.type.channels);
+        refitted(preset, sizeOfDrawing(before, old_.type), sizeOfDrawing(now, new_.type));
 
     Step& copy = add(copyStep(new_.call, source, destination), old_.steps.action);
     const auto keep = [&](Slot slot) {

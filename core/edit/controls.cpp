@@ -1,6 +1,7 @@
 #include "core/edit/controls.hpp"
 
 #include "core/base/text.hpp"
+#include "core/edit/step_writing.hpp"
 
 namespace pitchlab {
 
@@ -25,15 +26,11 @@ std::string bytesExpression(Bytes value, const std::string& previous, const Elem
 }
 
 Controls::Controls(const Scene& scene, const Plan& plan, size_t step)
-    : scene_(scene), plan_(plan), step_(scene.steps[step]), planned_(plan.steps[step]), variables_(scene.defines) {
-  for (size_t earlier = 0; earlier < step; ++earlier) {
-    const Step& allocating = scene.steps[earlier];
-    if (allocating.call->family != Family::Allocate || allocating.field("pitch").empty()) continue;
-    const auto* allocation = plan.steps[earlier].as<Allocation>();
-    variables_.setPitch(allocating.field("pitch"),
-                        allocation != nullptr ? plan.buffers[allocation->buffer].layout.pitch : Bytes());
-  }
-}
+    : scene_(scene),
+      plan_(plan),
+      step_(scene.steps[step]),
+      planned_(plan.steps[step]),
+      variables_(variablesBefore(scene, plan, step)) {}
 
 std::optional<BufferId> Controls::buffer(Side side) const {
   if (const auto* fill = planned_.as<Fill>()) return fill->to.buffer;
@@ -73,7 +70,7 @@ void Controls::setText(Step& step, Slot slot, const std::string& text) const {
 
 std::string Controls::nameOfOwnPitch(Side side, Bytes pitch) const {
   const auto id = buffer(side);
-  if (!id) return {};
+  if (!id || plan_.buffers[*id].symbol != nullptr) return {};
   const Step& allocation = scene_.steps[plan_.buffers[*id].createdAt];
   const std::string& name = allocation.field(plan_.buffers[*id].isPitched ? "pitch" : "rowPitch");
   return !name.empty() && variables_.tryEvaluate(name) == pitch.count ? name : std::string();

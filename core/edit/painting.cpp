@@ -114,6 +114,23 @@ Result<std::vector<double>> parseCellValue(std::string_view text, const ElementT
   return Failure{tr("paint.channels", type.name(), counted("count.numbers", type.channels))};
 }
 
+Values refitted(const Values& values, const DrawingSize& from, const DrawingSize& to) {
+  if (values.form != Values::Form::List || from == to) return values;
+  const int64_t count = (Elements(to.width) * to.height * to.depth * to.channels).count;
+  if (count > limits::kDrawnScalars) throw InputError(tr("paint.too_large_to_keep", limits::kDrawnScalars));
+  std::vector<double> scalars(static_cast<size_t>(count));
+  for (int64_t n = 0; n < count; ++n) {
+    const int64_t column = n / to.channels % to.width;
+    const int64_t row = n / to.channels / to.width % to.height;
+    const int64_t slice = n / to.channels / to.width / to.height;
+    if (column >= from.width || row >= from.height || slice >= from.depth) continue;
+    const int64_t old = ((slice * from.height + row) * from.width + column) * from.channels +
+                        std::min<int64_t>(n % to.channels, from.channels - 1);
+    scalars[static_cast<size_t>(n)] = values.scalar(static_cast<size_t>(old));
+  }
+  return Values::of(std::move(scalars));
+}
+
 Result<Done> checkDrawable(const Buffer& buffer) {
   if (buffer.size / sizeOf(buffer.type.scalar) > limits::kDrawnScalars) return tooMany();
   return Done{};

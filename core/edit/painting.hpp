@@ -43,6 +43,18 @@ Result<std::vector<double>> parseCellValue(std::string_view text, const ElementT
 Result<Scene> paintCells(Scene scene, const Plan& plan, const Matrix& matrix, std::span<const Cell> cells,
                          const std::vector<double>& channels);
 
+struct DrawingSize {
+  int64_t width = 1;
+  int64_t height = 1;
+  int64_t depth = 1;
+  int channels = 1;
+  bool operator==(const DrawingSize&) const = default;
+};
+
+// Keeps the drawing in the upper left corner. New channels repeat the last old one. Throws InputError if it gets too
+// large.
+Values refitted(const Values& values, const DrawingSize& from, const DrawingSize& to);
+
 // Fails if the buffer has too many scalars to list.
 Result<Done> checkDrawable(const Buffer& buffer);
 

@@ -28,7 +28,8 @@ const std::string& fieldOf(const Step& step, Role role, Side side) {
 }
 
 Offsets readOffsets(const Step& step, Side side, const ElementType& type) {
-  const PointerText pointer = parsePointer(fieldOf(step, Role::Pointer, side));
+  const std::string& text = fieldOf(step, Role::Pointer, side);
+  const PointerText pointer = text.empty() ? PointerText() : parsePointer(text);
   Offsets offsets{pointer.name};
   const ElementType unit = parseElementType(pointer.cast).value_or(type);
   std::string x;

@@ -8,14 +8,6 @@
 #include "core/trace/drawing_layout.hpp"
 
 namespace pitchlab {
-namespace {
-
-// The float that a kernel would get, as the double that prints with the fewest digits.
-double asShortFloat(double value) {
-  return parseReal(exactText(static_cast<float>(std::clamp(value, -1e30, 1e30)))).value_or(0);
-}
-
-}  // namespace
 
 std::optional<size_t> textureStepOf(const Scene& scene, size_t fetchStep) {
   const std::string& name = scene.steps[fetchStep].field("tex");
@@ -59,8 +51,8 @@ void setSamplingGrid(Step& fetch, const SamplingGrid& grid, int64_t width, int64
     for (int64_t column = 0; column < grid.columns; ++column) {
       const double u = fromCentre(column, grid.columns, w);
       const double v = fromCentre(row, grid.rows, h);
-      const double x = w / 2 + grid.offsetX + u * std::cos(angle) - v * std::sin(angle);
-      const double y = h / 2 + grid.offsetY + u * std::sin(angle) + v * std::cos(angle);
+      const double x = std::clamp(w / 2 + grid.offsetX + u * std::cos(angle) - v * std::sin(angle), -1e30, 1e30);
+      const double y = std::clamp(h / 2 + grid.offsetY + u * std::sin(angle) + v * std::cos(angle), -1e30, 1e30);
       if (fetch.call->id == CallId::Tex1Dfetch) {
         coordinates.push_back({std::floor(asShortFloat(y)) * w + std::floor(asShortFloat(x)), 0, 0});
       } else {

@@ -1,9 +1,11 @@
 #include "core/explain/account.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
+#include "core/edit/sampling_grid.hpp"
 #include "core/explain/describe.hpp"
 #include "core/model/texture_unit.hpp"
 #include "core/trace/drawing_layout.hpp"
@@ -29,14 +31,6 @@ std::string amountText(const Region& region, const ElementType& type) {
   return tr("account.rows", rows, bytesText(region.width), inElements(region.width, type), bytesText(region.size()));
 }
 
-void noteOtherPitch(Remarks& remarks, const Plan& plan, const Access& access) {
-  if (!access.buffer || access.region.height <= 1) return;
-  const Bytes own = drawingLayout(plan, *access.buffer).pitch;
-  if (access.region.pitch == own) return;
-  remarks.push_back({Tone::Plain, tr("account.other_pitch", excerpt(plan.buffers[*access.buffer].name), bytesText(own),
-                                     access.region.pitch)});
-}
-
 void noteUndefinedCells(Remarks& remarks, const Trace& trace, BufferId id) {
   const Buffer& buffer = trace.plan.buffers[id];
   const Layout layout = drawingLayout(trace.plan, id);
@@ -58,11 +52,13 @@ void noteUndefinedCells(Remarks& remarks, const Trace& trace, BufferId id) {
 
 void describeTransfer(Remarks& remarks, const Plan& plan, const Transfer& transfer) {
   const Region& region = transfer.to.region;
-  if (region.isEmpty() || !transfer.from.buffer) {
+  if (region.isEmpty() || !transfer.from.buffer || !transfer.to.buffer) {
     remarks.push_back({Tone::Plain, tr("account.nothing")});
     return;
   }
-  remarks.push_back({Tone::Plain, tr("account.copied", amountText(region, plan.buffers[*transfer.from.buffer].type))});
+  remarks.push_back({Tone::Plain, tr("account.copied", amountText(region, plan.buffers[*transfer.from.buffer].type),
+                                     excerpt(plan.buffers[*transfer.from.buffer].name),
+                                     excerpt(plan.buffers[*transfer.to.buffer].name))});
   const auto isArray = [&](const Access& side) {
     return side.buffer && plan.buffers[*side.buffer].space == Space::Array;
   };
@@ -70,6 +66,9 @@ void describeTransfer(Remarks& remarks, const Plan& plan, const Transfer& transf
     remarks.push_back({Tone::Aside, tr("account.array_layout")});
   } else if (region.height > 1) {
     remarks.push_back({Tone::Plain, tr("account.strides", bytesText(transfer.from.region.pitch), region.pitch)});
+    if (region.depth > 1)
+      remarks.push_back(
+          {Tone::Plain, tr("account.slice_strides", bytesText(transfer.from.region.slicePitch), region.slicePitch)});
   }
 }
 
@@ -90,20 +89,53 @@ void describeTexture(Remarks& remarks, const Texture& texture) {
     remarks.push_back({Tone::Plain, tr("account.integer_border")});
 }
 
-void describeSuccess(Remarks& remarks, const Plan& plan, const PlannedStep& planned) {
+std::string allocationText(const Buffer& buffer) {
+  // In the order of Space.
+  constexpr std::array kKeys{"account.allocated_host", "account.allocated_pinned", "account.allocated_device",
+                             "account.allocated_device", "account.allocated_array"};
+  const std::string text =
+      tr(kKeys.at(static_cast<size_t>(buffer.space)), bytesText(buffer.size), excerpt(buffer.name));
+  return buffer.values.form == Values::Form::Unwritten ? tr("text.two_sentences", text, tr("account.holds_nothing"))
+                                                       : text;
+}
+
+void addFindings(Remarks& remarks, const std::vector<Finding>& findings,
+                 const std::function<bool(const Finding&)>& isWanted) {
+  for (size_t i = 0; i < findings.size(); ++i) {
+    if (isWanted(findings[i])) remarks.push_back({Tone::Plain, findings[i].message, i});
+  }
+}
+
+void addFailure(Remarks& remarks, const Trace& trace, size_t step) {
+  const std::string outcome = outcomeText(trace, step);
+  const bool mayWritePartly = trace.plan.steps[step].verdict.mayWritePartly;
+  const std::string refusal = tr(mayWritePartly ? "account.refused_midway" : "account.refused", outcome);
+  remarks.push_back({Tone::Alarm, trace.steps[step].succeeded ? tr("account.undefined", outcome) : refusal});
+}
+
+}  // namespace
+
+std::vector<Remark> summaryOf(const Plan& plan, size_t step) {
+  const PlannedStep& planned = plan.steps[step];
+  Remarks remarks;
   const auto say = [&](std::string text) { remarks.push_back({Tone::Plain, std::move(text)}); };
   if (const auto* allocation = planned.as<Allocation>()) {
     const Buffer& buffer = plan.buffers[allocation->buffer];
-    say(tr("account.allocated", bytesText(buffer.size), excerpt(buffer.name)));
-    if (buffer.isPitched) say(tr("account.padded", bytesText(buffer.layout.rowBytes), buffer.layout.pitch));
+    say(allocationText(buffer));
+    if (buffer.isPitched)
+      say(tr(buffer.layout.pitch > buffer.layout.rowBytes ? "account.padded" : "account.not_padded",
+             bytesText(buffer.layout.rowBytes), buffer.layout.pitch));
   } else if (const auto* release = planned.as<Release>()) {
     say(tr("account.freed", excerpt(plan.buffers[release->buffer].name)));
   } else if (const auto* transfer = planned.as<Transfer>()) {
     describeTransfer(remarks, plan, *transfer);
-  } else if (const auto* fill = planned.as<Fill>(); fill != nullptr && fill->to.buffer) {
-    say(tr("account.filled", hexText(fill->value, 2),
-           amountText(fill->to.region, plan.buffers[*fill->to.buffer].type)));
+  } else if (const auto* fill = planned.as<Fill>(); fill != nullptr && fill->to.buffer && !fill->to.region.isEmpty()) {
+    const Buffer& buffer = plan.buffers[*fill->to.buffer];
+    say(tr("account.filled", hexText(fill->value, 2), excerpt(buffer.name), amountText(fill->to.region, buffer.type)));
+  } else if (const auto* choice = planned.as<DeviceChoice>()) {
+    say(tr("account.device", choice->device));
   } else if (const auto* creation = planned.as<TextureCreation>()) {
+    say(tr("account.texture", excerpt(plan.buffers[plan.textures[creation->texture].buffer].name)));
     describeTexture(remarks, plan.textures[creation->texture]);
   } else if (const auto* fetch = planned.as<Fetch>(); fetch != nullptr && fetch->texture) {
     const Texture& texture = plan.textures[*fetch->texture];
@@ -113,46 +145,47 @@ void describeSuccess(Remarks& remarks, const Plan& plan, const PlannedStep& plan
   } else {
     say(tr("account.nothing"));
   }
+  return remarks;
 }
 
-}  // namespace
-
-std::vector<Remark> accountOf(const Scene& scene, const Trace& trace, size_t step) {
+std::vector<Remark> accountOf(const Scene& scene, const Trace& trace, size_t step,
+                              const std::vector<Finding>& findings) {
   Remarks remarks;
   for (const std::string& disagreement : trace.disagreements) remarks.push_back({Tone::Alarm, disagreement});
-  int failures = 0;
-  for (size_t earlier = 0; earlier < step && failures < kEarlierFailuresShown; ++earlier) {
-    const auto& problem = trace.plan.steps[earlier].verdict.problem;
-    if (!problem) continue;
-    ++failures;
-    remarks.push_back({Tone::Alarm, tr("account.earlier", static_cast<int64_t>(earlier) + 1,
-                                       trace.plan.steps[earlier].call().name, outcomeText(trace, earlier))});
-    remarks.push_back({Tone::Plain, problem->message});
-  }
-
   const PlannedStep& planned = trace.plan.steps[step];
-  if (const auto* fetch = planned.as<Fetch>(); fetch != nullptr && !fetch->texture) {
+  const auto* fetch = planned.as<Fetch>();
+  if (fetch != nullptr && !fetch->texture) {
+    // The texture's creation is the step that matters.
+    const size_t creation = textureStepOf(scene, step).value_or(step);
+    remarks.push_back({Tone::Alarm, tr("account.earlier", static_cast<int64_t>(creation) + 1,
+                                       trace.plan.steps[creation].call().name, outcomeText(trace, creation))});
+    addFindings(remarks, findings, [&](const Finding& finding) { return finding.step == creation; });
     remarks.push_back({Tone::Aside, tr("account.nothing_to_fetch")});
     return remarks;
   }
-  if (const auto& problem = planned.verdict.problem) {
-    const std::string outcome = outcomeText(trace, step);
-    remarks.push_back(
-        {Tone::Alarm, trace.steps[step].succeeded ? tr("account.undefined", outcome) : tr("account.refused", outcome)});
-    remarks.push_back({Tone::Plain, problem->message});
-  } else {
-    describeSuccess(remarks, trace.plan, planned);
-    if (trace.steps[step].ranOn != trace.backend) remarks.push_back({Tone::Aside, outcomeText(trace, step)});
+
+  if (planned.verdict.problem) addFailure(remarks, trace, step);
+  addFindings(remarks, findings,
+              [&](const Finding& finding) { return finding.step == step && finding.severity != Severity::Note; });
+  if (!planned.verdict.problem) {
+    std::ranges::move(summaryOf(trace.plan, step), std::back_inserter(remarks));
+    if (trace.steps[step].ranOn != trace.backend || planned.needsSecondDevice)
+      remarks.push_back({Tone::Aside, outcomeText(trace, step)});
   }
-  if (trace.steps[step].succeeded) {
-    if (const auto* transfer = planned.as<Transfer>()) {
-      noteOtherPitch(remarks, trace.plan, transfer->from);
-      noteOtherPitch(remarks, trace.plan, transfer->to);
-    }
-    if (const auto written = planned.writtenBuffer()) noteUndefinedCells(remarks, trace, *written);
+  int shown = 0;
+  for (const Finding& earlier : findings) {
+    if (!earlier.step || *earlier.step >= step || earlier.severity == Severity::Note || ++shown > kEarlierFailuresShown)
+      continue;
+    remarks.push_back({earlier.severity == Severity::Error ? Tone::Alarm : Tone::Plain,
+                       tr("account.earlier_finding", static_cast<int64_t>(*earlier.step) + 1,
+                          trace.plan.steps[*earlier.step].call().name, earlier.message)});
   }
+  addFindings(remarks, findings, [&](const Finding& finding) {
+    return !finding.step || (finding.step == step && finding.severity == Severity::Note);
+  });
+  if (const auto written = planned.writtenBuffer(); written && trace.steps[step].succeeded)
+    noteUndefinedCells(remarks, trace, *written);
   if (!scene.steps[step].note.empty()) remarks.push_back({Tone::Aside, scene.steps[step].note});
-  if (!scene.source.empty()) remarks.push_back({Tone::Aside, tr("finding.source_ignored")});
   return remarks;
 }
 

@@ -5,6 +5,7 @@
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/expression.hpp"
+#include "core/trace/drawing_layout.hpp"
 
 namespace pitchlab {
 namespace {
@@ -14,6 +15,7 @@ std::string spaceName(Space space) {
     case Space::Host: return tr("space.host");
     case Space::Pinned: return tr("space.pinned");
     case Space::Device: return tr("space.device");
+    case Space::Constant: return tr("space.constant");
     case Space::Array: break;
   }
   return tr("space.array");
@@ -23,9 +25,10 @@ std::string spaceName(Space space) {
 
 std::string objectName(const Step& step, Side side) {
   for (const Parameter& parameter : step.call->parameters) {
-    if (parameter.slot.side != side || (parameter.kind != Kind::Pointer && parameter.kind != Kind::Array)) continue;
+    if (parameter.slot.side != side || !parameter.namesMemory()) continue;
+    if (parameter.kind == Kind::Symbol) return excerpt(step.field(parameter.path));
     const auto pointer = catchInputError([&] { return parsePointer(step.field(parameter.path)); });
-    if (pointer && !pointer->name.empty()) return excerpt(pointer->name);
+    if (pointer && !pointer->name.empty()) return (pointer->takesAddress ? "&" : "") + excerpt(pointer->name);
   }
   return "NULL";
 }
@@ -33,6 +36,7 @@ std::string objectName(const Step& step, Side side) {
 std::string stepTitle(const Step& step) {
   const std::string call = std::string(step.call->name) + " ";
   if (step.call->has({Role::Name})) return call + excerpt(step.field("name"));
+  if (step.call->family == Family::ChooseDevice) return call + excerpt(step.field("device"));
   const std::string source = step.call->family == Family::Copy ? objectName(step, Side::Source) + " → " : "";
   return call + source + objectName(step, Side::Destination);
 }
@@ -40,12 +44,15 @@ std::string stepTitle(const Step& step) {
 std::string outcomeText(const Trace& trace, size_t step) {
   const StepResult& result = trace.steps[step];
   const std::string outcome = trace.plan.steps[step].verdict.isUndefined() ? tr("outcome.undefined") : result.status;
+  if (trace.plan.steps[step].needsSecondDevice) return tr("outcome.second_device", outcome);
   return result.ranOn == trace.backend ? outcome : tr("outcome.model_only", outcome);
 }
 
 std::string bufferSummary(const Trace& trace, BufferId id, const Layout& layout) {
   const Buffer& buffer = trace.plan.buffers[id];
-  std::vector<std::string> parts{spaceName(buffer.space), buffer.type.name()};
+  std::vector<std::string> parts{
+      buffer.device == 0 ? spaceName(buffer.space) : tr("space.on_device", spaceName(buffer.space), buffer.device),
+      buffer.type.name()};
   const bool isWhole =
       (layout.rowBytes % buffer.type.size()).isZero() && layout.slicePitch() * layout.depth == buffer.size;
   if (isWhole) {
@@ -55,17 +62,22 @@ std::string bufferSummary(const Trace& trace, BufferId id, const Layout& layout)
   } else {
     parts.push_back(bytesText(buffer.size));
   }
-  const PlannedStep& creation = trace.plan.steps[buffer.createdAt];
+  const bool isResult = buffer.symbol == nullptr && trace.plan.steps[buffer.createdAt].call().family == Family::Fetch;
   const bool hasRows = layout.height > 1 || layout.pitch > layout.rowBytes;
-  if (hasRows && buffer.space != Space::Array && creation.call().family != Family::Fetch) {
-    // Flat memory has no pitch unless the scene says so.
-    const bool isStated = buffer.isPitched || !creation.arguments.bytes(Role::RowPitch).isZero() ||
-                          creation.arguments[{Role::Shape, Side::Neither, 1}].number > 1;
-    parts.push_back(isStated ? tr("buffer.pitch", layout.pitch) : tr("buffer.drawn_rows", layout.pitch));
+  if (hasRows && buffer.space != Space::Array && !isResult) {
+    parts.push_back(hasStatedRows(trace.plan, id) ? tr("buffer.pitch", layout.pitch)
+                                                  : tr("buffer.drawn_rows", layout.pitch));
   }
   if (trace.buffers[id].holdsModelResult) parts.push_back(tr("buffer.from_model"));
   if (!trace.isAlive(id)) parts.push_back(tr("buffer.freed"));
   return joined(parts, " · ");
+}
+
+std::string cellName(const std::string& buffer, const ElementType& type, const Layout& layout, Bytes offset) {
+  const auto index = [](int64_t n) { return "[" + std::to_string(n) + "]"; };
+  const int64_t row = offset / layout.pitch;
+  return buffer + (layout.depth > 1 ? index(row / layout.height) : "") + index(row % layout.height) +
+         index(offset % layout.pitch / type.size());
 }
 
 std::string scalarText(Scalar scalar, const uint8_t* memory, Radix radix, int significantDigits) {

@@ -22,6 +22,9 @@ std::string outcomeText(const Trace& trace, size_t step);
 // "device · float · 8 × 8 · pitch 512 B"
 std::string bufferSummary(const Trace& trace, BufferId id, const Layout& layout);
 
+// "src[4][5]", row first as in C.
+std::string cellName(const std::string& buffer, const ElementType& type, const Layout& layout, Bytes offset);
+
 // In decimal a float gets all the digits it needs, or `significantDigits` if that is not 0.
 // Hex shows the bits of any type.
 std::string scalarText(Scalar scalar, const uint8_t* memory, Radix radix, int significantDigits = 0);

@@ -1,24 +1,185 @@
 #include "core/explain/findings.hpp"
 
+#include <algorithm>
+
 #include "core/base/text.hpp"
+#include "core/explain/suspicions.hpp"
+#include "core/source/module.hpp"
 
 namespace pitchlab {
+namespace {
+
+// Trying a fix plans the whole scene again. Beyond this many planned steps, findings come without fixes.
+constexpr int64_t kTrialBudget = 200'000;
+
+enum class Effect : uint8_t { Harms, None, Helps, Mends };
+
+// Puts each step's suspicions to the test, and keeps causes rather than symptoms.
+class Examiner {
+ public:
+  Examiner(const Scene& scene, const Trace& trace) : scene_(scene), trace_(trace), inquiry_(scene, trace.plan) {}
+
+  std::vector<Finding> run() {
+    noteSource();
+    for (size_t step = 0; step < scene_.steps.size(); ++step) {
+      inquiry_.moveTo(step);
+      std::vector<Finding> found = examineStep();
+      std::ranges::stable_sort(found, {}, &Finding::severity);
+      remember(found);
+      for (Finding& finding : found) {
+        finding.step = step;
+        findings_.push_back(std::move(finding));
+      }
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  const std::optional<Problem>& problem() const { return inquiry_.planned().verdict.problem; }
+
+  void noteSource() {
+    const Plan& plan = trace_.plan;
+    if (!plan.sourceError.empty())
+      findings_.push_back({"bad-source", Severity::Warning, {}, tr("finding.bad_source", plan.sourceError)});
+    if (plan.module && plan.module->hasKernels)
+      findings_.push_back({"not-modelled", Severity::Note, {}, tr("finding.kernels")});
+  }
+
+  // What a change does to the current step. It helps if the step then fails over another argument.
+  Effect effectOf(const Change& change) {
+    budget_ -= std::ssize(scene_.steps);
+    if (budget_ < 0) return Effect::Harms;
+    const auto plan = planScene(change.appliedTo(scene_), trace_.plan.profile);
+    if (!plan) return Effect::Harms;
+    const auto [first, end] = change.placeOf(inquiry_.index());
+    for (size_t step = first; step < end; ++step) {
+      const auto& left = plan->steps[step].verdict.problem;
+      if (!left) continue;
+      if (!problem()) return Effect::Harms;
+      return left->argument.side != problem()->argument.side && end == first + 1 ? Effect::Helps : Effect::None;
+    }
+    return problem() ? Effect::Mends : Effect::None;
+  }
+
+  Suspicions suspicions() const {
+    Suspicions found;
+    for (const auto suspect :
+         {suspectUnsetFields, suspectElementsForBytes, suspectBytesForElements, suspectDenseAddressing, suspectPitches,
+          suspectDirection, suspectMemsetValue, suspectSampling}) {
+      suspect(inquiry_, found);
+    }
+    return found;
+  }
+
+  std::vector<Finding> examineStep() {
+    std::vector<Finding> found;
+    bool isExplained = false;
+    bool isMended = false;
+    for (Finding& suspicion : suspicions()) {
+      const bool needsProof = suspicion.severity == Severity::Error;
+      if ((needsProof && (!problem() || isMended)) || isCoveredBy(found, suspicion)) continue;
+      const Effect effect = suspicion.fix ? effectOf(*suspicion.fix) : Effect::None;
+      const bool explains = effect >= Effect::Helps || (problem() && problem()->kind == suspicion.kind && !needsProof);
+      if (needsProof && !explains) continue;
+      if (explains) suspicion.severity = Severity::Error;
+      if (effect == Effect::Harms) suspicion.fix.reset();
+      isExplained = isExplained || explains;
+      isMended = isMended || effect == Effect::Mends;
+      found.push_back(std::move(suspicion));
+    }
+    if (problem() && !isExplained) found.insert(found.begin(), explainProblem(*problem()));
+    if (std::ranges::all_of(found, [](const Finding& each) { return each.severity == Severity::Note; }))
+      addLesserFindings(found);
+    return found;
+  }
+
+  // One fix may rewrite several arguments that have the same mistake.
+  bool isCoveredBy(const std::vector<Finding>& found, const Finding& suspicion) const {
+    return suspicion.argument && std::ranges::any_of(found, [&](const Finding& earlier) {
+             if (!earlier.fix || earlier.fix->splices.back().at != inquiry_.index() ||
+                 earlier.fix->splices.back().steps.size() != 1)
+               return false;
+             const Step& mended = earlier.fix->splices.back().steps.front();
+             return mended.call == inquiry_.step().call &&
+                    mended.field(*suspicion.argument) != inquiry_.step().field(*suspicion.argument);
+           });
+  }
+
+  void addLesserFindings(std::vector<Finding>& found) {
+    Suspicions lesser;
+    const auto read = bufferReadBy(trace_.plan, inquiry_.index());
+    if (read && !spoiled_.contains(*read))
+      suspectUnwrittenReads(inquiry_, trace_.steps[inquiry_.index()].reads, lesser);
+    suspectUnportable(inquiry_, lesser);
+    for (Finding& finding : lesser) {
+      if (finding.fix && effectOf(*finding.fix) == Effect::Harms) finding.fix.reset();
+      found.push_back(std::move(finding));
+    }
+  }
+
+  // The cause may lie in the step that made the memory or the texture.
+  std::optional<Finding> earlierCause() {
+    std::vector<size_t> makers;
+    for (const Use& use : inquiry_.uses()) makers.push_back(use.buffer->createdAt);
+    if (const auto* fetch = inquiry_.planned().as<Fetch>(); fetch != nullptr && fetch->texture)
+      makers.push_back(trace_.plan.textures[*fetch->texture].createdAt);
+    for (const size_t maker : makers) {
+      for (const Finding& earlier : std::ranges::equal_range(findings_, std::optional(maker), {}, &Finding::step)) {
+        if (earlier.fix && effectOf(*earlier.fix) >= Effect::Helps) return earlier;
+      }
+    }
+    return std::nullopt;
+  }
+
+  Finding explainProblem(const Problem& broken) {
+    const Access* access = inquiry_.planned().access(broken.argument.side);
+    Finding finding{broken.kind, Severity::Error, {}, broken.message, broken.argument, touchedCells(inquiry_)};
+    if (access != nullptr && !broken.culprit.isEmpty()) finding.cells = {{access->buffer, broken.culprit}};
+    if (const auto cause = earlierCause()) {
+      finding.kind = cause->kind;
+      finding.message = tr("finding.caused_earlier", broken.message, static_cast<int64_t>(cause->step.value_or(0)) + 1,
+                           cause->message);
+      finding.fix = cause->fix;
+      return finding;
+    }
+    for (Change& remedy : remediesFor(inquiry_, broken)) {
+      if (effectOf(remedy) < Effect::Helps) continue;
+      finding.fix = std::move(remedy);
+      break;
+    }
+    return finding;
+  }
+
+  // That memory holds no data after a mistake is no second mistake.
+  void remember(const std::vector<Finding>& found) {
+    const PlannedStep& planned = inquiry_.planned();
+    const auto read = bufferReadBy(trace_.plan, inquiry_.index());
+    const bool isMistaken =
+        (!found.empty() && found.front().severity != Severity::Note) || (read && spoiled_.contains(*read));
+    if (!isMistaken) return;
+    if (const auto* allocation = planned.as<Allocation>()) spoiled_.insert(allocation->buffer);
+    if (const auto* fetch = planned.as<Fetch>()) spoiled_.insert(fetch->result);
+    for (const Use& use : inquiry_.uses()) {
+      if (use.side == Side::Destination || inquiry_.call().family == Family::CreateTexture || !found.empty())
+        spoiled_.insert(use.id);
+    }
+  }
+
+  const Scene& scene_;
+  const Trace& trace_;
+  Inquiry inquiry_;
+  std::vector<Finding> findings_;
+  std::set<BufferId> spoiled_;
+  int64_t budget_ = kTrialBudget;
+};
+
+}  // namespace
 
 std::string_view severityName(Severity severity) {
   if (severity == Severity::Error) return "error";
   return severity == Severity::Warning ? "warning" : "note";
 }
 
-std::vector<Finding> findingsOf(const Scene& scene, const Trace& trace) {
-  std::vector<Finding> findings;
-  if (!scene.source.empty()) findings.push_back({"not-modelled", Severity::Note, {}, tr("finding.source_ignored")});
-  for (size_t step = 0; step < trace.steps.size(); ++step) {
-    const PlannedStep& planned = trace.plan.steps[step];
-    if (const auto& problem = planned.verdict.problem) {
-      findings.push_back({problem->kind, Severity::Error, step, problem->message});
-    }
-  }
-  return findings;
-}
+std::vector<Finding> findingsOf(const Scene& scene, const Trace& trace) { return Examiner(scene, trace).run(); }
 
 }  // namespace pitchlab

@@ -4,10 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "core/edit/change.hpp"
 #include "core/trace/trace.hpp"
 
 namespace pitchlab {
 
+// The worst comes first.
 enum class Severity : uint8_t { Error, Warning, Note };
 
 std::string_view severityName(Severity severity);
@@ -18,9 +20,15 @@ struct Finding {
   // Counts from 0. Empty for a finding about the whole scene.
   std::optional<size_t> step;
   std::string message;
+  std::optional<Slot> argument = {};
+  // The bytes to light.
+  std::vector<Access> cells = {};
+  // Has been planned, and mends what the finding names.
+  std::optional<Change> fix = {};
 };
 
-// The rules that the run broke, and what the model leaves out.
+// In the order of the steps, and for each step the worst first. Steps that the trace has beyond the scene's are left
+// out.
 std::vector<Finding> findingsOf(const Scene& scene, const Trace& trace);
 
 }  // namespace pitchlab

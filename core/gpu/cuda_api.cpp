@@ -29,6 +29,8 @@ const DriverApi& driverApi() {
     load(loaded.getErrorName, "cuGetErrorName");
     load(loaded.memAlloc, "cuMemAlloc");
     load(loaded.memAllocPitch, "cuMemAllocPitch");
+    load(loaded.memFree, "cuMemFree");
+    load(loaded.memcpy3D, "cuMemcpy3D");
     load(loaded.memcpyHtoD, "cuMemcpyHtoD");
     load(loaded.memcpyDtoH, "cuMemcpyDtoH");
     load(loaded.memcpyDtoD, "cuMemcpyDtoD");

@@ -15,6 +15,8 @@ struct DriverApi {
   decltype(&cuGetErrorName) getErrorName;
   decltype(&cuMemAlloc) memAlloc;
   decltype(&cuMemAllocPitch) memAllocPitch;
+  decltype(&cuMemFree) memFree;
+  decltype(&cuMemcpy3D) memcpy3D;
   decltype(&cuMemcpyHtoD) memcpyHtoD;
   decltype(&cuMemcpyDtoH) memcpyDtoH;
   decltype(&cuMemcpyDtoD) memcpyDtoD;

@@ -76,6 +76,8 @@ const Result<Gpu>& findGpu() {
   return gpu;
 }
 
+bool isGpuResponding() { return CallStatus(cudaDeviceSynchronize()).succeeded; }
+
 std::string runtimeCudaVersion() { return versionText(CUDART_VERSION); }
 
 }  // namespace pitchlab

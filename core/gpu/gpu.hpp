@@ -19,6 +19,9 @@ struct Gpu {
 // The first CUDA device, or why there is none to use. The first call starts CUDA, which can take seconds.
 const Result<Gpu>& findGpu();
 
+// False once a fault has ended the CUDA context, after which every call fails.
+bool isGpuResponding();
+
 // The CUDA version that this program was built with, such as "13.0".
 std::string runtimeCudaVersion();
 

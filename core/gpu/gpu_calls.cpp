@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "core/model/rules.hpp"
@@ -32,6 +33,17 @@ struct Native {
   void* pointer(Side side, Role role = Role::Pointer) const { return addressOf(arguments.pointer(role, side), memory); }
   CUdeviceptr device(Side side) const { return std::bit_cast<CUdeviceptr>(pointer(side)); }
   cudaArray_t array(Side side) const { return static_cast<cudaArray_t>(pointer(side, Role::Array)); }
+  int deviceNumber(Side side) const { return static_cast<int>(arguments.number(Role::Device, side)); }
+  cudaPitchedPtr pitched(Side side) const {
+    return {pointer(side), pitch(side), size(Role::XSize, side), size(Role::YSize, side)};
+  }
+
+  // C++ passes a symbol by reference, so any other expression arrives as the address of some host object.
+  const void* symbol(Side side) const {
+    const Argument& argument = arguments[{Role::Symbol, side}];
+    const auto& id = argument.pointer.buffer;
+    return argument.number != 0 && id ? memory[*id].symbolHandle() : &argument;
+  }
 };
 
 // What cudaCreateChannelDesc<T>() gives, which is "none" for a type that has no format.
@@ -44,8 +56,11 @@ cudaChannelFormatDesc channelFormat(const ElementType& type) {
   return {bits(0), bits(1), bits(2), bits(3), isFloating(type.scalar) ? cudaChannelFormatKindFloat : integerKind};
 }
 
-CUDA_MEMCPY2D memcpy2DOf(const Native& a) {
-  CUDA_MEMCPY2D copy;
+// The members that CUDA_MEMCPY2D and CUDA_MEMCPY3D share.
+template <class Descriptor>
+Descriptor driverCopyOf(const Native& a) {
+  Descriptor copy;
+  std::memset(&copy, 0, sizeof copy);
   copy.srcXInBytes = a.x(kSource);
   copy.srcY = a.y(kSource);
   copy.srcMemoryType = a.arguments.choice<CUmemorytype>({Role::MemoryType, kSource});
@@ -65,13 +80,28 @@ CUDA_MEMCPY2D memcpy2DOf(const Native& a) {
   return copy;
 }
 
+CUDA_MEMCPY3D driver3DOf(const Native& a) {
+  auto copy = driverCopyOf<CUDA_MEMCPY3D>(a);
+  copy.srcZ = a.size(Role::Z, kSource);
+  copy.srcHeight = a.size(Role::YSize, kSource);
+  copy.dstZ = a.size(Role::Z, kDestination);
+  copy.dstHeight = a.size(Role::YSize, kDestination);
+  copy.Depth = a.size(Role::Depth);
+  return copy;
+}
+
+CallStatus callOnHost(const Native& a) {
+  const CallId id = a.arguments.call().id;
+  if (id == CallId::Free) std::free(a.pointer(kDestination));
+  if (id == CallId::Memset && a.width() > 0) std::memset(a.pointer(kDestination), a.value(), a.width());
+  if (id == CallId::Memcpy && a.width() > 0) std::memmove(a.pointer(kDestination), a.pointer(kSource), a.width());
+  return {"ok", true};
+}
+
 cudaMemcpy3DParms memcpy3DOf(const Native& a) {
   const auto position = [&](Side side) { return cudaPos{a.x(side), a.y(side), a.size(Role::Z, side)}; };
-  const auto pitched = [&](Side side) {
-    return cudaPitchedPtr{a.pointer(side), a.pitch(side), a.size(Role::XSize, side), a.size(Role::YSize, side)};
-  };
-  return {a.array(kSource),       position(kSource),     pitched(kSource), a.array(kDestination),
-          position(kDestination), pitched(kDestination), a.extent(),       a.kind()};
+  return {a.array(kSource),       position(kSource),       a.pitched(kSource), a.array(kDestination),
+          position(kDestination), a.pitched(kDestination), a.extent(),         a.kind()};
 }
 
 cudaResourceDesc resourceOf(const Native& a, const ElementType& type) {
@@ -128,11 +158,22 @@ CallStatus callOnMemory(const Arguments& arguments, const GpuMemory& memory) {
   const Native a{arguments, memory};
   constexpr Side to = kDestination;
   constexpr Side from = kSource;
+  if (arguments.call().api == Api::C) return callOnHost(a);
   switch (arguments.call().id) {
+    case CallId::CudaSetDevice: return cudaSetDevice(a.deviceNumber(Side::Neither));
+    case CallId::CudaFreeHost: return cudaFreeHost(a.pointer(to));
+    case CallId::CuMemFree: return driverApi().memFree(a.device(to));
     case CallId::CudaFree: return cudaFree(a.pointer(to));
     case CallId::CudaFreeArray: return cudaFreeArray(a.array(to));
     case CallId::CudaMemset: return cudaMemset(a.pointer(to), a.value(), a.width());
     case CallId::CudaMemset2D: return cudaMemset2D(a.pointer(to), a.pitch(to), a.value(), a.width(), a.height());
+    case CallId::CudaMemset3D: return cudaMemset3D(a.pitched(to), a.value(), a.extent());
+    case CallId::CudaMemcpyToSymbol:
+      return cudaMemcpyToSymbol(a.symbol(to), a.pointer(from), a.width(), a.x(to), a.kind());
+    case CallId::CudaMemcpyFromSymbol:
+      return cudaMemcpyFromSymbol(a.pointer(to), a.symbol(from), a.width(), a.x(from), a.kind());
+    case CallId::CudaMemcpyPeer:
+      return cudaMemcpyPeer(a.pointer(to), a.deviceNumber(to), a.pointer(from), a.deviceNumber(from), a.width());
     case CallId::CudaMemcpy: return cudaMemcpy(a.pointer(to), a.pointer(from), a.width(), a.kind());
     case CallId::CuMemcpyHtoD: return driverApi().memcpyHtoD(a.device(to), a.pointer(from), a.width());
     case CallId::CuMemcpyDtoH: return driverApi().memcpyDtoH(a.pointer(to), a.device(from), a.width());
@@ -152,7 +193,7 @@ CallStatus callOnMemory(const Arguments& arguments, const GpuMemory& memory) {
                                       a.height(), a.kind());
     case CallId::CuMemcpy2D:
     case CallId::CuMemcpy2DUnaligned: {
-      const CUDA_MEMCPY2D copy = memcpy2DOf(a);
+      const auto copy = driverCopyOf<CUDA_MEMCPY2D>(a);
       return arguments.call().id == CallId::CuMemcpy2D ? driverApi().memcpy2D(&copy)
                                                        : driverApi().memcpy2DUnaligned(&copy);
     }
@@ -160,7 +201,11 @@ CallStatus callOnMemory(const Arguments& arguments, const GpuMemory& memory) {
       const cudaMemcpy3DParms copy = memcpy3DOf(a);
       return cudaMemcpy3D(&copy);
     }
-    default: throw std::logic_error(std::string(arguments.call().name) + " is no free, memset or copy");
+    case CallId::CuMemcpy3D: {
+      const CUDA_MEMCPY3D copy = driver3DOf(a);
+      return driverApi().memcpy3D(&copy);
+    }
+    default: throw std::logic_error(std::string(arguments.call().name) + " creates an object");
   }
 }
 

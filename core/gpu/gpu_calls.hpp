@@ -15,7 +15,7 @@ struct GpuAllocation {
 // `size` is for the host calls, whose argument the scene gives as a shape.
 GpuAllocation callAllocation(const Arguments& arguments, const ElementType& type, Bytes size);
 
-// Frees, memsets and copies.
+// The calls that create nothing.
 CallStatus callOnMemory(const Arguments& arguments, const GpuMemory& memory);
 
 CallStatus callCreateTexture(const Arguments& arguments, const Plan& plan, const GpuMemory& memory,

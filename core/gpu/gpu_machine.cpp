@@ -4,12 +4,13 @@
 #include "core/gpu/fetch_kernel.hpp"
 #include "core/gpu/gpu.hpp"
 #include "core/gpu/gpu_calls.hpp"
+#include "core/gpu/gpu_module.hpp"
 #include "core/model/texture_unit.hpp"
 
 namespace pitchlab {
 namespace {
 
-GpuStep stepOf(const CallStatus& status) { return {std::string(status.name), status.succeeded}; }
+GpuStep gpuStepOf(const CallStatus& status) { return {std::string(status.name), status.succeeded}; }
 
 GpuBuffer allocateOnDevice(Buffer buffer) {
   buffer.space = Space::Device;
@@ -34,24 +35,41 @@ FetchedAs fetchedAs(Scalar scalar) {
 GpuMachine::GpuMachine(const Plan& plan) : plan_(plan), memory_(plan.buffers.size()) {
   // The driver API needs the context to be current on this thread.
   require(cudaSetDevice(0), "cudaSetDevice");
+  require(cudaGetDeviceCount(&deviceCount_), "cudaGetDeviceCount");
+  for (BufferId id = 0; id < plan.buffers.size() && plan.buffers[id].symbol != nullptr; ++id) {
+    if (!module_) module_ = std::make_unique<GpuModule>(plan.module);
+    memory_[id] = GpuBuffer(plan.buffers[id], *module_);
+  }
+}
+
+GpuMemory GpuMachine::takeMemory() {
+  // The next run resets the symbols, and this one may still be on show.
+  for (BufferId id = 0; id < plan_.buffers.size() && plan_.buffers[id].symbol != nullptr; ++id) {
+    GpuBuffer copy = allocateOnDevice(plan_.buffers[id]);
+    memory_[id].copyTo(copy.handle());
+    memory_[id] = std::move(copy);
+  }
+  return std::move(memory_);
 }
 
 GpuMachine::~GpuMachine() {
-  for (const cudaTextureObject_t texture : textures_) cudaDestroyTextureObject(texture);
+  for (const cudaTextureObject_t texture : textures_) {
+    if (texture != 0) cudaDestroyTextureObject(texture);
+  }
 }
 
 std::optional<GpuStep> GpuMachine::execute(size_t step, const std::vector<Contents>& model) {
   const PlannedStep& planned = plan_.steps[step];
   if (!isSafe(planned)) {
-    adoptModelResult(planned, model);
+    adoptModelResult(step, model);
     return std::nullopt;
   }
   if (planned.call().family == Family::Allocate) return allocate(step, model);
   if (planned.call().family == Family::CreateTexture) return createTexture(step);
   if (const auto* operation = planned.as<Fetch>()) return fetch(planned, *operation);
 
-  GpuStep result = stepOf(callOnMemory(planned.arguments, memory_));
-  if (planned.call().family == Family::Free) {
+  GpuStep result = gpuStepOf(callOnMemory(planned.arguments, memory_));
+  if (planned.call().family == Family::Release) {
     const auto& freed = planned.arguments[planned.call().parameters.front().slot].pointer.buffer;
     if (result.succeeded && freed) memory_[*freed].disown();
     requireAgreement(step, result);
@@ -61,9 +79,14 @@ std::optional<GpuStep> GpuMachine::execute(size_t step, const std::vector<Conten
 }
 
 bool GpuMachine::isSafe(const PlannedStep& planned) const {
-  if (!planned.verdict.isSafeOnGpu) return false;
+  if (!planned.verdict.isSafeOnGpu || planned.needsSecondDevice) return false;
+  for (const Side side : {Side::Neither, Side::Source, Side::Destination}) {
+    // Only the first GPU is used, however many this machine has.
+    const int64_t device = planned.arguments.number(Role::Device, side);
+    if (device > 0 && device < deviceCount_) return false;
+  }
   const Pointer& pointer = planned.arguments.pointer(Role::Pointer, Side::Destination);
-  if (planned.call().id != CallId::CudaFree || planned.verdict.succeeds() || !pointer.buffer) return true;
+  if (planned.call().family != Family::Release || planned.verdict.succeeds() || !pointer.buffer) return true;
   const auto& freedAt = plan_.buffers[*pointer.buffer].freedAt;
   if (!freedAt || &plan_.steps[*freedAt] > &planned) return true;
   // A second free is harmless only while CUDA has not handed the address out again.
@@ -72,12 +95,17 @@ bool GpuMachine::isSafe(const PlannedStep& planned) const {
   return attributes.type == cudaMemoryTypeUnregistered;
 }
 
-void GpuMachine::adoptModelResult(const PlannedStep& planned, const std::vector<Contents>& model) {
+// What the model made on its second device gets a stand-in on this one, so that later steps can go on.
+void GpuMachine::adoptModelResult(size_t step, const std::vector<Contents>& model) {
+  const PlannedStep& planned = plan_.steps[step];
+  if (planned.as<Allocation>() != nullptr) allocate(step, model);
+  if (const auto* release = planned.as<Release>()) memory_[release->buffer].release();
+  if (planned.as<TextureCreation>() != nullptr) textures_.push_back(0);
   const auto written = planned.writtenBuffer();
   if (!written || !planned.verdict.succeeds()) return;
   if (planned.as<Fetch>() != nullptr) memory_[*written] = allocateOnDevice(plan_.buffers[*written]);
-  const auto* transfer = planned.as<Transfer>();
-  const bool changesNothing = planned.as<Fill>() != nullptr || (transfer != nullptr && transfer->to.region.isEmpty());
+  const Access* access = planned.access(Side::Destination);
+  const bool changesNothing = access != nullptr && access->region.isEmpty();
   if (!changesNothing && !model[*written].size().isZero()) memory_[*written].copyFrom(model[*written].bytes().data());
 }
 
@@ -88,20 +116,20 @@ GpuStep GpuMachine::allocate(size_t step, const std::vector<Contents>& model) {
       allocation != nullptr ? plan_.buffers[allocation->buffer] : std::get<RefusedAllocation>(planned.operation).wanted;
   const GpuAllocation made = callAllocation(planned.arguments, buffer.type, buffer.size);
   GpuBuffer memory(buffer, made.status.succeeded ? made.handle : nullptr);
-  requireAgreement(step, stepOf(made.status));
-  if (allocation == nullptr) return stepOf(made.status);
+  requireAgreement(step, gpuStepOf(made.status));
+  if (allocation == nullptr) return gpuStepOf(made.status);
 
   if (buffer.isPitched && made.pitch != buffer.layout.pitch) {
     throw GpuError(tr("gpu.other_pitch", static_cast<int64_t>(step) + 1, made.pitch, buffer.layout.pitch));
   }
   if (buffer.values.form != Values::Form::Unwritten) memory.copyFrom(model[allocation->buffer].bytes().data());
   memory_[allocation->buffer] = std::move(memory);
-  return stepOf(made.status);
+  return gpuStepOf(made.status);
 }
 
 GpuStep GpuMachine::createTexture(size_t step) {
   cudaTextureObject_t texture = 0;
-  GpuStep result = stepOf(callCreateTexture(plan_.steps[step].arguments, plan_, memory_, texture));
+  GpuStep result = gpuStepOf(callCreateTexture(plan_.steps[step].arguments, plan_, memory_, texture));
   if (result.succeeded) textures_.push_back(texture);
   requireAgreement(step, result);
   return result;
@@ -120,14 +148,14 @@ GpuStep GpuMachine::fetch(const PlannedStep& planned, const Fetch& fetch) {
 
   const Buffer& result = plan_.buffers[fetch.result];
   memory_[fetch.result] = allocateOnDevice(result);
-  return stepOf(runFetchKernel({.texture = textures_.at(fetch.texture.value_or(textures_.size())),
-                                .function = functionOf(planned.call().id),
-                                .fetchedAs = fetchedAs(result.type.scalar),
-                                .channels = static_cast<unsigned>(result.type.channels),
-                                .bytesPerChannel = static_cast<unsigned>(sizeOf(result.type.scalar).count),
-                                .points = static_cast<const FetchPoint*>(devicePoints.handle()),
-                                .count = static_cast<unsigned>(points.size()),
-                                .results = static_cast<uint8_t*>(memory_[fetch.result].handle())}));
+  return gpuStepOf(runFetchKernel({.texture = textures_.at(fetch.texture.value_or(textures_.size())),
+                                   .function = functionOf(planned.call().id),
+                                   .fetchedAs = fetchedAs(result.type.scalar),
+                                   .channels = static_cast<unsigned>(result.type.channels),
+                                   .bytesPerChannel = static_cast<unsigned>(sizeOf(result.type.scalar).count),
+                                   .points = static_cast<const FetchPoint*>(devicePoints.handle()),
+                                   .count = static_cast<unsigned>(points.size()),
+                                   .results = static_cast<uint8_t*>(memory_[fetch.result].handle())}));
 }
 
 void GpuMachine::requireAgreement(size_t step, const GpuStep& result) const {

@@ -27,17 +27,19 @@ class GpuMachine {
   // memory, and the result of a step that is not safe to make. Such a step gives no GpuStep.
   std::optional<GpuStep> execute(size_t step, const std::vector<Contents>& model);
 
-  GpuMemory& memory() { return memory_; }
+  GpuMemory takeMemory();
 
  private:
   bool isSafe(const PlannedStep& planned) const;
-  void adoptModelResult(const PlannedStep& planned, const std::vector<Contents>& model);
+  void adoptModelResult(size_t step, const std::vector<Contents>& model);
   GpuStep allocate(size_t step, const std::vector<Contents>& model);
   GpuStep createTexture(size_t step);
   GpuStep fetch(const PlannedStep& planned, const Fetch& fetch);
   void requireAgreement(size_t step, const GpuStep& result) const;
 
   const Plan& plan_;
+  std::unique_ptr<GpuModule> module_;
+  int deviceCount_ = 0;
   GpuMemory memory_;
   // cudaTextureObject_t, by TextureId.
   std::vector<unsigned long long> textures_;

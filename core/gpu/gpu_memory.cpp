@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/gpu/cuda_api.hpp"
+#include "core/gpu/gpu_module.hpp"
 
 namespace pitchlab {
 
@@ -15,11 +16,18 @@ GpuBuffer::GpuBuffer(const Buffer& buffer, void* handle)
       layout_(buffer.layout),
       type_(buffer.type) {}
 
+GpuBuffer::GpuBuffer(const Buffer& buffer, const GpuModule& module)
+    : handle_(module.addressOf(*buffer.symbol)),
+      symbolHandle_(module.handleOf(*buffer.symbol)),
+      space_(buffer.space),
+      size_(buffer.size) {}
+
 void GpuBuffer::Release::operator()(void* handle) const {
   switch (space) {
     case Space::Host: std::free(handle); break;
     case Space::Pinned: cudaFreeHost(handle); break;
     case Space::Device: cudaFree(handle); break;
+    case Space::Constant: break;
     case Space::Array: cudaFreeArray(static_cast<cudaArray_t>(handle)); break;
   }
 }

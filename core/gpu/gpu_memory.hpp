@@ -8,17 +8,24 @@
 
 namespace pitchlab {
 
+class GpuModule;
+
 // The real allocation behind one Buffer, in any space. Its methods throw GpuError.
 class GpuBuffer {
  public:
   GpuBuffer() = default;
   // Takes ownership of a pointer or a cudaArray_t.
   GpuBuffer(const Buffer& buffer, void* handle);
+  // A symbol, which stays the module's.
+  GpuBuffer(const Buffer& buffer, const GpuModule& module);
 
   // Still known after the scene has freed it, since a scene may pass it again.
   void* handle() const { return handle_; }
   // For when the scene's own call has freed the memory.
   void disown();
+  void release() { owner_.reset(); }
+  // What the symbol calls take.
+  const void* symbolHandle() const { return symbolHandle_; }
 
   // Arrays are read and written row by row, with no padding. A destination may be on the host or the device.
   void copyTo(void* destination) const;
@@ -34,6 +41,7 @@ class GpuBuffer {
 
   void* handle_ = nullptr;
   std::unique_ptr<void, Release> owner_{nullptr, Release{Space::Host}};
+  const void* symbolHandle_ = nullptr;
   Space space_ = Space::Host;
   Bytes size_;
   Layout layout_;

@@ -2,8 +2,8 @@
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/model/memory_use.hpp"
 #include "core/model/rules.hpp"
+#include "core/source/module.hpp"
 
 namespace pitchlab {
 namespace {
@@ -79,10 +79,6 @@ void checkValues(const Buffer& buffer) {
   }
 }
 
-Ruling badFree(const std::string& message, bool isSafeOnGpu) {
-  return {{}, {Status::InvalidValue, Problem{"bad-free", message, {Role::Pointer, Side::Destination}}, isSafeOnGpu}};
-}
-
 }  // namespace
 
 bool hasChannelFormat(const ElementType& type) { return type.channels != 3 && type.scalar != Scalar::Double; }
@@ -97,6 +93,7 @@ Ruling ruleOnAllocation(const RuleContext& context) {
   buffer.layout = layoutOf(buffer, arguments, context.profile);
   buffer.size = buffer.layout.slicePitch() * buffer.layout.depth;
   buffer.values = context.step.values;
+  buffer.device = isOnDevice(buffer.space) ? context.plan.currentDevice() : 0;
   buffer.createdAt = context.plan.steps.size();
   if (buffer.size.count == kLargest) throw InputError(tr("limit.buffer_overflow", excerpt(buffer.name)));
   if (buffer.size > limits::kBuffer) throw InputError(tr("limit.buffer", excerpt(buffer.name), buffer.size));
@@ -114,32 +111,19 @@ Ruling ruleOnAllocation(const RuleContext& context) {
   return {Allocation{context.plan.buffers.size() - 1}, {}};
 }
 
-Ruling ruleOnFree(const RuleContext& context) {
-  const bool wantsArray = context.arguments.call().id == CallId::CudaFreeArray;
-  const Pointer& pointer = context.arguments.pointer(wantsArray ? Role::Array : Role::Pointer, Side::Destination);
-  if (!pointer.buffer) return pointer.offset.isZero() ? Ruling() : badFree(tr("rule.free_wild"), false);
-
-  Buffer& buffer = context.plan.buffers[*pointer.buffer];
-  const std::string name = excerpt(buffer.name);
-  const bool isArray = buffer.space == Space::Array;
-  if (wantsArray && (!isArray || !pointer.offset.isZero())) {
-    return {{}, Verdict::undefined({"bad-free", tr("rule.not_an_array", name), {Role::Array, Side::Destination}})};
+Buffer bufferOfSymbol(const Symbol& symbol) {
+  Buffer buffer;
+  buffer.name = symbol.name;
+  buffer.type = symbol.type;
+  buffer.space = symbol.isConstant ? Space::Constant : Space::Device;
+  buffer.size = symbol.size;
+  buffer.symbol = &symbol;
+  buffer.layout = {symbol.size, symbol.size};
+  if (symbol.extents.size() > 1) {
+    const Bytes row = symbol.type.size() * symbol.extents[0];
+    buffer.layout = {row, row, symbol.extents[1], symbol.size / (row * symbol.extents[1])};
   }
-  if (buffer.freedAt && !buffer.size.isZero()) {
-    const std::string message = tr("rule.double_free", name, static_cast<int64_t>(*buffer.freedAt) + 1);
-    return wantsArray ? Ruling{{}, Verdict::undefined({"bad-free", message, {Role::Array, Side::Destination}})}
-                      : badFree(message, true);
-  }
-  if (!wantsArray && isArray) return badFree(tr("rule.free_array", name), false);
-  if (!pointer.offset.isZero()) {
-    return badFree(tr("rule.free_inner", name, bytesText(pointer.offset)), pointsInside(buffer, pointer.offset));
-  }
-  // CUDA's empty allocations are NULL.
-  const bool isHostPointer = buffer.space == Space::Host || (buffer.space == Space::Pinned && !buffer.size.isZero());
-  if (isHostPointer) return badFree(tr("rule.free_host", name), true);
-  if (buffer.freedAt) return {};
-  buffer.freedAt = context.plan.steps.size();
-  return {Release{*pointer.buffer}, {}};
+  return buffer;
 }
 
 }  // namespace pitchlab

@@ -7,6 +7,7 @@ Direction directionOf(const Arguments& arguments) {
   switch (arguments.call().id) {
     case CallId::CuMemcpyHtoD: return Direction::HostToDevice;
     case CallId::CuMemcpyDtoH: return Direction::DeviceToHost;
+    case CallId::CudaMemcpyPeer:
     case CallId::CuMemcpyDtoD: return Direction::DeviceToDevice;
     default: return arguments.choice<Direction>({Role::Direction});
   }
@@ -29,7 +30,12 @@ void identifyByDirection(CopySide& side, const Arguments& arguments) {
   const Direction direction = directionOf(arguments);
   const Direction calledHostBy = side.side() == Side::Source ? Direction::HostToDevice : Direction::DeviceToHost;
   side.isCalledHost = direction == Direction::HostToHost || direction == calledHostBy;
-  if (!arguments.call().has(side.argument) || arguments.pointer(Role::Array, side.side()) != Pointer()) {
+  if (arguments.call().api == Api::C) {
+    side.expected = Expected::HostMemory;
+  } else if (arguments.call().has({Role::Symbol, side.side()})) {
+    side.argument.role = Role::Symbol;
+    side.expected = Expected::Symbol;
+  } else if (!arguments.call().has(side.argument) || arguments.pointer(Role::Array, side.side()) != Pointer()) {
     side.argument.role = Role::Array;
     side.expected = Expected::Array;
   } else if (direction != Direction::Default && !side.isCalledHost) {

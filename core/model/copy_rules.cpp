@@ -33,6 +33,8 @@ class CopyRules {
     for (const CopySide* side : request_.sides()) {
       if (reachesForeignMemory(*side, plan_) || upsetsTheRuntime(*side)) verdict.isSafeOnGpu = false;
     }
+    verdict.mayWritePartly = arguments_.call().id == CallId::CudaMemcpyToArray && !verdict.succeeds() &&
+                             verdict.problem && verdict.problem->kind == "out-of-bounds";
     return {Transfer{request_.source.access(), request_.destination.access()}, verdict};
   }
 
@@ -55,6 +57,10 @@ class CopyRules {
       case CallId::CudaMemcpy3D:
         rules = {&R::isDescribedFor3D, &R::arraysAgree, &R::rowFitsPitch, &R::rowsFitSlice, &R::fitsArray};
         break;
+      case CallId::CuMemcpy3D: rules = {&R::hasMemoryType, &R::rowFitsPitch, &R::rowsFitSlice, &R::fitsArray}; break;
+      case CallId::CudaMemcpyToSymbol:
+      case CallId::CudaMemcpyFromSymbol: rules = {&R::fitsSymbol, &R::symbolIsOnDevice}; break;
+      case CallId::CudaMemcpyPeer: rules = {&R::deviceExists}; break;
       default: break;
     }
     for (const Rule last : {&R::pitchIsUsable, &R::namesLiveMemory, &R::staysInBounds, &R::sidesAreApart})
@@ -84,6 +90,22 @@ class CopyRules {
 
   std::string label(Role role, const CopySide& side) const { return arguments_.label(role, side.side()); }
 
+  Outcome deviceExists(const CopySide& side) const { return checkDeviceNumber(arguments_, side.side()); }
+
+  Outcome fitsSymbol(const CopySide& side) const {
+    if (side.expected != Expected::Symbol) return std::nullopt;
+    const Outcome outcome = namesLiveMemory(side);
+    return outcome ? outcome : checkBounds(side, plan_);
+  }
+
+  Outcome symbolIsOnDevice(const CopySide& side) const {
+    if (side.expected != Expected::Symbol || !side.isCalledHost) return std::nullopt;
+    const std::string message =
+        tr("rule.symbol_as_host", constantName(Role::Direction, arguments_.number(Role::Direction)));
+    return Verdict::refused(Status::InvalidMemcpyDirection,
+                            {"wrong-direction", message, {Role::Direction, side.side()}, side.region});
+  }
+
   Outcome hasMemoryType(const CopySide& side) const {
     const Slot slot{Role::MemoryType, side.side()};
     if (arguments_.choice<MemoryType>(slot) != MemoryType::Unset) return std::nullopt;
@@ -92,8 +114,8 @@ class CopyRules {
   }
 
   Outcome isDescribedFor3D(const CopySide& side) const {
-    const bool hasArray = arguments_.pointer(Role::Array, side.side()) != Pointer();
-    if (hasArray == (arguments_.pointer(Role::Pointer, side.side()) != Pointer())) {
+    const bool hasArray = !isNull(arguments_.pointer(Role::Array, side.side()), plan_);
+    if (hasArray == !isNull(arguments_.pointer(Role::Pointer, side.side()), plan_)) {
       const std::string message = tr("rule.one_object", label(Role::Array, side), label(Role::Pointer, side));
       return Verdict::refused(Status::InvalidValue, {"copy-fields-unset", message, side.argument});
     }

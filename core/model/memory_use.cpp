@@ -10,13 +10,6 @@ namespace {
 // Beyond this the driver's own arithmetic might wrap around to a range that passes its checks.
 constexpr Bytes kSaneReach{int64_t{1} << 48};
 
-bool isNull(const MemoryUse& use, const Plan& plan) {
-  if (!use.pointer.offset.isZero()) return false;
-  if (!use.pointer.buffer) return true;
-  const Buffer& buffer = plan.buffers[*use.pointer.buffer];
-  return buffer.size.isZero() && buffer.space != Space::Host;
-}
-
 // CUDA takes an address that it does not know for ordinary host memory, and uses it if it may.
 Verdict unknownAddress(const MemoryUse& use, Problem problem) {
   if (use.expected == Expected::DeviceMemory) return Verdict::refused(Status::InvalidValue, std::move(problem));
@@ -24,6 +17,13 @@ Verdict unknownAddress(const MemoryUse& use, Problem problem) {
 }
 
 }  // namespace
+
+bool isNull(const Pointer& pointer, const Plan& plan) {
+  if (!pointer.offset.isZero() || pointer.isAddressOfPointer) return false;
+  if (!pointer.buffer) return true;
+  const Buffer& buffer = plan.buffers[*pointer.buffer];
+  return buffer.size.isZero() && buffer.space != Space::Host;
+}
 
 bool pointsInside(const Buffer& buffer, Bytes offset) { return offset >= Bytes(0) && offset < buffer.size; }
 
@@ -35,7 +35,14 @@ const Buffer* liveArray(const MemoryUse& use, const Plan& plan) {
 
 std::optional<Verdict> checkTarget(const MemoryUse& use, const Arguments& arguments, const Plan& plan) {
   const std::string label = arguments.label(use.argument.role, use.side());
-  if (isNull(use, plan)) {
+  if (use.expected == Expected::Symbol) {
+    if (arguments[use.argument].number != 0) return std::nullopt;
+    return Verdict::refused(Status::InvalidSymbol, {"not-a-symbol", tr("rule.not_a_symbol"), use.argument});
+  }
+  if (use.pointer.isAddressOfPointer) {
+    return unknownAddress(use, {"address-of-pointer", tr("rule.address_of_pointer", label), use.argument});
+  }
+  if (isNull(use.pointer, plan)) {
     const bool isHandle = use.expected == Expected::Array && arguments.call().api == Api::Runtime;
     return Verdict::refused(isHandle ? Status::InvalidResourceHandle : Status::InvalidValue,
                             {"bad-argument", tr("rule.null", label), use.argument});
@@ -55,9 +62,17 @@ std::optional<Verdict> checkTarget(const MemoryUse& use, const Arguments& argume
   if (buffer.space == Space::Array) {
     return unknownAddress(use, {"array-as-pointer", tr("rule.array_as_pointer", name, label), use.argument});
   }
+  if (buffer.symbol != nullptr) {
+    return unknownAddress(use, {"not-a-symbol", tr("rule.symbol_as_pointer", name, label), use.argument});
+  }
+  if (use.expected == Expected::HostMemory && isOnDevice(buffer.space)) {
+    return Verdict::undefined(
+        {"host-reads-device", tr("rule.device_as_host", arguments.call().name, name), use.argument, use.region});
+  }
   if (use.expected == Expected::DeviceMemory && buffer.space == Space::Host) {
-    return Verdict::refused(Status::InvalidValue,
-                            {"wrong-direction", tr("rule.host_as_device", name), use.argument, use.region});
+    const bool hasDirection = arguments.call().family == Family::Copy;
+    return Verdict::refused(Status::InvalidValue, {hasDirection ? "wrong-direction" : "device-reads-host",
+                                                   tr("rule.host_as_device", name), use.argument, use.region});
   }
   return std::nullopt;
 }
@@ -89,11 +104,14 @@ std::optional<Verdict> checkBounds(const MemoryUse& use, const Plan& plan) {
 
 bool reachesForeignMemory(const MemoryUse& use, const Plan& plan) {
   if (use.region.end() > kSaneReach) return true;
-  if (isNull(use, plan)) return false;
+  if (use.expected == Expected::Symbol) return false;
+  if (isNull(use.pointer, plan)) return false;
   if (!use.pointer.buffer) return true;
   if (use.expected == Expected::Array) return liveArray(use, plan) == nullptr;
   const Buffer& buffer = plan.buffers[*use.pointer.buffer];
-  if (buffer.freedAt || buffer.space == Space::Array || !pointsInside(buffer, use.pointer.offset)) return true;
+  if (buffer.freedAt || buffer.space == Space::Array || buffer.symbol != nullptr ||
+      !pointsInside(buffer, use.pointer.offset))
+    return true;
   if (buffer.space == Space::Host) return !use.region.fitsIn(buffer.size);
   // The driver adds x and y to the pointer, and the sum may lie in some other allocation.
   return !pointsInside(buffer, use.region.offset);

@@ -5,7 +5,7 @@
 namespace pitchlab {
 
 // What a call takes one of its arguments to be.
-enum class Expected : uint8_t { AnyMemory, DeviceMemory, Array };
+enum class Expected : uint8_t { AnyMemory, DeviceMemory, HostMemory, Array, Symbol };
 
 // One side of a copy, a memset or a texture: an argument, and the bytes to be reached through it.
 struct MemoryUse {
@@ -18,6 +18,8 @@ struct MemoryUse {
   Access access() const { return {pointer.buffer, region}; }
 };
 
+// CUDA's empty allocations are NULL too.
+bool isNull(const Pointer& pointer, const Plan& plan);
 bool pointsInside(const Buffer& buffer, Bytes offset);
 
 // The array behind a use, or null if the argument is no live array.

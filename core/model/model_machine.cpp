@@ -4,13 +4,14 @@
 #include <cstring>
 
 #include "core/model/texture_unit.hpp"
+#include "core/source/module.hpp"
 
 namespace pitchlab {
 namespace {
 
-// Visits the parts of a region's rows that lie in the buffer, however many lie outside.
+// Visits the parts of a region's first `limit` bytes that lie in the buffer, however many lie outside.
 template <class Visit>
-void forEachRunInside(const Region& region, Bytes size, const Visit& visit) {
+void forEachRunInside(const Region& region, Bytes limit, Bytes size, const Visit& visit) {
   if (region.isEmpty()) return;
   const Bytes sliceLength = region.pitch * (region.height - 1) + region.width;
   const auto [firstSlice, endSlice] = runsInside(region.offset, sliceLength, region.slicePitch, region.depth, size);
@@ -20,22 +21,42 @@ void forEachRunInside(const Region& region, Bytes size, const Visit& visit) {
     for (int64_t row = firstRow; row < endRow; ++row) {
       const Bytes start = region.at({Bytes(0), row, slice});
       const Bytes first = std::max(start, Bytes(0));
-      const Bytes end = std::min(start + region.width, size);
+      const Bytes done = region.width * region.height * slice + region.width * row;
+      const Bytes length = limit.count == kLargest ? region.width : std::min(region.width, limit - done);
+      const Bytes end = std::min(start + length, size);
       if (first < end) visit(RegionPlace{first - start, row, slice}, first, end - first);
     }
   }
 }
 
+void fill(const Fill& fill, Contents& destination, Bytes limit) {
+  forEachRunInside(fill.to.region, limit, destination.size(), [&](const RegionPlace& /*place*/, Bytes to, Bytes count) {
+    std::memset(destination.at(to), fill.value, count.asSize());
+    destination.setWritten(to, count, true);
+  });
+}
+
 }  // namespace
 
-void ModelMachine::execute(size_t step) {
+ModelMachine::ModelMachine(const Plan& plan) : plan_(plan), memory_(plan.buffers.size()) {
+  for (BufferId id = 0; id < plan.buffers.size() && plan.buffers[id].symbol != nullptr; ++id) {
+    const Symbol& symbol = *plan.buffers[id].symbol;
+    memory_[id] = Contents(symbol.size);
+    std::ranges::copy(symbol.initializer, memory_[id].bytes().begin());
+    memory_[id].setWritten(Bytes(0), symbol.size, symbol.isInitializerKnown);
+  }
+}
+
+void ModelMachine::execute(size_t step, Bytes limit) {
   const PlannedStep& planned = plan_.steps[step];
   if (!planned.verdict.succeeds()) return;
   if (const auto* allocation = planned.as<Allocation>()) allocate(allocation->buffer);
   if (const auto* release = planned.as<Release>()) memory_[release->buffer] = Contents();
-  if (const auto* operation = planned.as<Transfer>()) transfer(*operation, planned.verdict);
-  if (const auto* operation = planned.as<Fill>()) fill(*operation);
   if (const auto* operation = planned.as<Fetch>()) fetch(*operation);
+  const auto written = planned.writtenBuffer();
+  if (!written) return;
+  if (const auto* operation = planned.as<Transfer>()) transfer(planned, *operation, memory_[*written], limit);
+  if (const auto* operation = planned.as<Fill>()) fill(*operation, memory_[*written], limit);
 }
 
 void ModelMachine::allocate(BufferId id) {
@@ -50,31 +71,18 @@ void ModelMachine::allocate(BufferId id) {
   contents.setWritten(Bytes(0), buffer.size, true);
 }
 
-void ModelMachine::transfer(const Transfer& transfer, const Verdict& verdict) {
-  if (!transfer.to.buffer) return;
-  const bool readsArrayHandle = verdict.problem && verdict.problem->kind == "array-as-pointer";
-  if (readsArrayHandle && verdict.problem->argument.side == Side::Destination) return;
-
+void ModelMachine::transfer(const PlannedStep& planned, const Transfer& transfer, Contents& destination, Bytes limit) {
   const Contents nothing;
-  const bool mayOverlap = verdict.problem && transfer.from.buffer == transfer.to.buffer;
-  const Contents& source =
-      transfer.from.buffer && !mayOverlap && !readsArrayHandle ? memory_[*transfer.from.buffer] : nothing;
-  Contents& destination = memory_[*transfer.to.buffer];
-  forEachRunInside(transfer.to.region, destination.size(), [&](const RegionPlace& place, Bytes to, Bytes count) {
+  const bool mayOverlap = planned.verdict.problem && transfer.from.buffer == transfer.to.buffer;
+  const Contents& source = transfer.from.buffer && !mayOverlap && planned.reachesBytes(Side::Source)
+                               ? memory_[*transfer.from.buffer]
+                               : nothing;
+  forEachRunInside(transfer.to.region, limit, destination.size(), [&](const RegionPlace& place, Bytes to, Bytes count) {
     const Bytes from = transfer.from.region.at(place);
     const Bytes first = std::max(from, Bytes(0));
     const Bytes readable = std::min(from + count, source.size()) - first;
     if (readable < count) destination.setWritten(to, count, false);
     if (readable > Bytes(0)) destination.copyFrom(source, first, to + (first - from), readable);
-  });
-}
-
-void ModelMachine::fill(const Fill& fill) {
-  if (!fill.to.buffer) return;
-  Contents& destination = memory_[*fill.to.buffer];
-  forEachRunInside(fill.to.region, destination.size(), [&](const RegionPlace& /*place*/, Bytes to, Bytes count) {
-    std::memset(destination.at(to), fill.value, count.asSize());
-    destination.setWritten(to, count, true);
   });
 }
 

@@ -11,18 +11,17 @@ namespace pitchlab {
 // scene's buffers, and leaves undefined every byte that it cannot know.
 class ModelMachine {
  public:
-  explicit ModelMachine(const Plan& plan) : plan_(plan), memory_(plan.buffers.size()) {}
+  explicit ModelMachine(const Plan& plan);
 
-  // Steps must come in order.
-  void execute(size_t step);
+  // Steps must come in order. A copy or a memset stops once it has written `limit` bytes.
+  void execute(size_t step, Bytes limit = Bytes(kLargest));
 
   // By BufferId. A buffer that is not alive is empty.
   std::vector<Contents>& memory() { return memory_; }
 
  private:
   void allocate(BufferId id);
-  void transfer(const Transfer& transfer, const Verdict& verdict);
-  void fill(const Fill& fill);
+  void transfer(const PlannedStep& planned, const Transfer& transfer, Contents& destination, Bytes limit);
   void fetch(const Fetch& fetch);
 
   const Plan& plan_;

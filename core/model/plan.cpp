@@ -12,10 +12,29 @@ Region Texture::region() const {
 }
 
 std::optional<BufferId> PlannedStep::writtenBuffer() const {
-  if (const auto* transfer = as<Transfer>()) return transfer->to.buffer;
-  if (const auto* fill = as<Fill>()) return fill->to.buffer;
   if (const auto* fetch = as<Fetch>()) return fetch->result;
-  return std::nullopt;
+  const Access* written = access(Side::Destination);
+  return written != nullptr && reachesBytes(Side::Destination) ? written->buffer : std::nullopt;
+}
+
+const Access* PlannedStep::access(Side side) const {
+  if (const auto* transfer = as<Transfer>()) return &transfer->side(side);
+  const auto* fill = as<Fill>();
+  return fill != nullptr && side == Side::Destination ? &fill->to : nullptr;
+}
+
+bool PlannedStep::reachesBytes(Side side) const {
+  if (!verdict.problem || verdict.problem->argument.side != side) return true;
+  const std::string_view kind = verdict.problem->kind;
+  return kind != "array-as-pointer" && kind != "host-reads-device" && kind != "not-a-symbol";
+}
+
+std::optional<BufferId> bufferReadBy(const Plan& plan, size_t step) {
+  const PlannedStep& planned = plan.steps[step];
+  if (const auto* fetch = planned.as<Fetch>(); fetch != nullptr && fetch->texture)
+    return plan.textures[*fetch->texture].buffer;
+  const Access* source = planned.access(Side::Source);
+  return source != nullptr ? source->buffer : std::nullopt;
 }
 
 }  // namespace pitchlab

@@ -16,9 +16,14 @@
 
 namespace pitchlab {
 
-enum class Space : uint8_t { Host, Pinned, Device, Array };
+struct Module;
+struct Symbol;
 
-inline bool isOnDevice(Space space) { return space == Space::Device || space == Space::Array; }
+inline constexpr int kModelDevices = 2;
+
+enum class Space : uint8_t { Host, Pinned, Device, Constant, Array };
+
+inline bool isOnDevice(Space space) { return space != Space::Host && space != Space::Pinned; }
 
 // How a buffer's bytes form rows. Each row is `rowBytes` of data, then padding up to `pitch`.
 struct Layout {
@@ -43,6 +48,9 @@ struct Buffer {
   // 1, 2 or 3 for an array.
   int dimensions = 0;
   Values values;
+  int device = 0;
+  // Points into the plan's module. A symbol is there before the first step, and no step creates it.
+  const Symbol* symbol = nullptr;
   size_t createdAt = 0;
   std::optional<size_t> freedAt;
 
@@ -63,6 +71,8 @@ struct Texture {
   ReadMode readMode = ReadMode::ElementType;
   bool normalizedCoords = false;
   std::array<float, 4> border{};
+  int device = 0;
+  size_t createdAt = 0;
 
   ElementType resultType() const;
   Region region() const;
@@ -93,6 +103,9 @@ struct Fill {
   Access to;
   uint8_t value;
 };
+struct DeviceChoice {
+  int device;
+};
 struct TextureCreation {
   TextureId texture;
 };
@@ -103,8 +116,8 @@ struct Fetch {
   // False if the function does not suit the texture, which leaves every result undefined.
   bool isDefined = true;
 };
-using Operation =
-    std::variant<std::monostate, Allocation, RefusedAllocation, Release, Transfer, Fill, TextureCreation, Fetch>;
+using Operation = std::variant<std::monostate, Allocation, RefusedAllocation, Release, Transfer, Fill, DeviceChoice,
+                               TextureCreation, Fetch>;
 
 // The rule that a call breaks.
 struct Problem {
@@ -122,6 +135,8 @@ struct Verdict {
   std::optional<Problem> problem;
   // False if the real call could harm this process or its CUDA context.
   bool isSafeOnGpu = true;
+  // The real call goes in pieces, and may have made some of them before it is refused.
+  bool mayWritePartly = false;
 
   bool succeeds() const { return status == Status::Success; }
   bool isUndefined() const { return succeeds() && problem; }
@@ -134,6 +149,10 @@ struct PlannedStep {
   Arguments arguments;
   Operation operation;
   Verdict verdict;
+  // The current device after the step.
+  int device = 0;
+  // Only the model has a second device.
+  bool needsSecondDevice = false;
 
   const CallInfo& call() const { return arguments.call(); }
   template <class Wanted>
@@ -142,15 +161,28 @@ struct PlannedStep {
   }
   // The memory that the step writes, if it succeeds.
   std::optional<BufferId> writtenBuffer() const;
+  // One side of a copy or a memset. Null for other calls.
+  const Access* access(Side side) const;
+  // False if the argument on that side names the buffer, but is no way to its bytes.
+  bool reachesBytes(Side side) const;
 };
 
 // A scene with every expression evaluated and every call judged by CUDA's rules. No rule depends on the
 // contents of memory, so making a plan allocates no buffer, and the limits are enforced here.
 struct Plan {
+  DeviceProfile profile;
   std::vector<Buffer> buffers;
   std::vector<Texture> textures;
   std::vector<PlannedStep> steps;
+  // Null if the scene has no source, or if that does not compile, which `sourceError` then explains.
+  std::shared_ptr<const Module> module;
+  std::string sourceError;
+
+  int currentDevice() const { return steps.empty() ? 0 : steps.back().device; }
 };
+
+// The memory that a copy or a fetch reads.
+std::optional<BufferId> bufferReadBy(const Plan& plan, size_t step);
 
 // Fails for what a compiler would refuse, and for sizes beyond the limits. A call that CUDA would refuse
 // is no failure: it is a step with a Problem.

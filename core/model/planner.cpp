@@ -1,7 +1,10 @@
+#include <algorithm>
+
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/model/rules.hpp"
 #include "core/model/scope.hpp"
+#include "core/source/module.hpp"
 
 namespace pitchlab {
 namespace {
@@ -9,9 +12,10 @@ namespace {
 Ruling ruleOn(const RuleContext& context) {
   switch (context.step.call->family) {
     case Family::Allocate: return ruleOnAllocation(context);
-    case Family::Free: return ruleOnFree(context);
+    case Family::Release: return ruleOnFree(context);
     case Family::Fill: return ruleOnFill(context);
     case Family::Copy: return ruleOnCopy(context);
+    case Family::ChooseDevice: return ruleOnDeviceChoice(context);
     case Family::CreateTexture: return ruleOnTextureCreation(context);
     case Family::Fetch: break;
   }
@@ -24,6 +28,8 @@ class Planner {
 
   Plan plan() {
     if (!scene_.isExcerpt && scene_.steps.size() > limits::kSteps) throw InputError(tr("limit.steps"));
+    plan_.profile = profile_;
+    if (!scene_.source.empty()) addSymbols();
     for (const Step& step : scene_.steps) {
       try {
         add(step);
@@ -36,6 +42,29 @@ class Planner {
   }
 
  private:
+  // Source that does not compile fails only the steps that need one of its symbols.
+  void addSymbols() {
+    const auto module = compileSource(scene_.source);
+    if (!module) {
+      plan_.sourceError = module.error();
+      return;
+    }
+    plan_.module = *module;
+    for (const Symbol& symbol : plan_.module->symbols) {
+      if (isHiddenByStep(symbol.name)) continue;
+      plan_.buffers.push_back(bufferOfSymbol(symbol));
+      reserve(symbol.size);
+      scope_.declareSymbol(plan_.buffers.size() - 1, plan_);
+    }
+  }
+
+  // As a local variable hides a global one.
+  bool isHiddenByStep(const std::string& name) const {
+    return std::ranges::any_of(scene_.steps, [&](const Step& step) {
+      return step.field(Slot{Role::Name}) == name || step.field(Slot{Role::PitchVariable}) == name;
+    });
+  }
+
   void add(const Step& step) {
     Arguments arguments = scope_.bind(step, plan_);
     const size_t buffersBefore = plan_.buffers.size();
@@ -44,7 +73,14 @@ class Planner {
     if (const auto* release = std::get_if<Release>(&ruling.operation)) {
       inUse_ = inUse_ - plan_.buffers[release->buffer].size;
     }
-    plan_.steps.push_back({std::move(arguments), std::move(ruling.operation), std::move(ruling.verdict)});
+    if (ruling.verdict.mayWritePartly) ruling.verdict.isSafeOnGpu = false;
+    // Plain C checks nothing.
+    if (step.call->api == Api::C && ruling.verdict.problem)
+      ruling.verdict = Verdict::undefined(*ruling.verdict.problem);
+    const auto* choice = std::get_if<DeviceChoice>(&ruling.operation);
+    const int device = choice != nullptr ? choice->device : plan_.currentDevice();
+    plan_.steps.push_back({std::move(arguments), std::move(ruling.operation), std::move(ruling.verdict), device});
+    plan_.steps.back().needsSecondDevice = needsSecondDevice(plan_.steps.back(), plan_);
     scope_.declare(step, plan_.steps.back(), plan_);
   }
 

@@ -22,8 +22,17 @@ Ruling ruleOnAllocation(const RuleContext& context);
 Ruling ruleOnFree(const RuleContext& context);
 Ruling ruleOnFill(const RuleContext& context);
 Ruling ruleOnCopy(const RuleContext& context);
+Ruling ruleOnDeviceChoice(const RuleContext& context);
 Ruling ruleOnTextureCreation(const RuleContext& context);
 Ruling ruleOnFetch(const RuleContext& context);
+
+Buffer bufferOfSymbol(const Symbol& symbol);
+CallId freeingCall(const Buffer& buffer);
+CallId fetchFor(const Texture& texture);
+
+// Gives nothing if the model has the device that the argument on that side names.
+std::optional<Verdict> checkDeviceNumber(const Arguments& arguments, Side side);
+bool needsSecondDevice(const PlannedStep& step, const Plan& plan);
 
 // Whether arrays and textures can hold the type: 1, 2 or 4 channels of at most 32 bits.
 bool hasChannelFormat(const ElementType& type);

@@ -23,8 +23,9 @@ int64_t choiceValue(Role role, const std::string& text) {
 
 void checkRange(const Parameter& parameter, int64_t value) {
   const Role role = parameter.slot.role;
-  if (role != Role::FillValue && role != Role::Normalized && value < 0) throw InputError(tr("scene.negative", value));
-  const bool has32Bits = role == Role::FillValue || role == Role::Normalized || role == Role::AccessSize;
+  const bool isInt = role == Role::FillValue || role == Role::Normalized || role == Role::Device;
+  if (!isInt && value < 0) throw InputError(tr("scene.negative", value));
+  const bool has32Bits = isInt || role == Role::AccessSize;
   if (has32Bits &&
       (value < std::numeric_limits<int32_t>::min() || value > int64_t{std::numeric_limits<uint32_t>::max()})) {
     throw InputError(tr("scene.not_32_bits", value));
@@ -40,7 +41,7 @@ Arguments Scope::bind(const Step& step, const Plan& plan) {
     if (text.empty() && parameter.required) {
       throw InputError(tr("scene.missing", parameter.isListItem() ? parameter.parent() : parameter.path));
     }
-    if (text.empty() && !parameter.isForDrawing()) continue;
+    if (text.empty() && !parameter.isForDrawing() && parameter.defaultArgument.empty()) continue;
     try {
       arguments.set(parameter, bindField(parameter, text.empty() ? parameter.defaultText() : text, step, plan));
     } catch (const InputError& error) {
@@ -73,25 +74,46 @@ Argument Scope::bindField(const Parameter& parameter, const std::string& text, c
     }
     case Kind::Choice: argument.number = choiceValue(parameter.slot.role, text); break;
     case Kind::Pointer:
-    case Kind::Array: argument.pointer = bindPointer(text); break;
-    case Kind::Texture: argument.texture = find(text, true).id; break;
+    case Kind::Array: argument.pointer = bindPointer(text, plan); break;
+    case Kind::Symbol: return bindSymbol(trimmed(text), plan);
+    case Kind::Texture: argument.texture = find(text, true, plan).id; break;
   }
   return argument;
 }
 
-Pointer Scope::bindPointer(const std::string& text) {
+Argument Scope::bindSymbol(std::string_view text, const Plan& plan) {
+  if (plan.currentDevice() != 0) throw InputError(tr("scene.symbol_on_second_device"));
+  const auto symbolNamed = [&](std::string_view name) -> std::optional<BufferId> {
+    const auto found = objects_.find(name);
+    const auto id = found != objects_.end() && !found->second.isTexture ? found->second.id : std::nullopt;
+    return id && plan.buffers[*id].symbol != nullptr ? id : std::nullopt;
+  };
+  Argument argument;
+  argument.number = symbolNamed(text) ? 1 : 0;
+  // Before CUDA 5, a symbol could be named by a string.
+  if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
+  if (text.find("::") != std::string_view::npos) find(std::string(text), false, plan);
+  argument.pointer = symbolNamed(text) ? Pointer{symbolNamed(text), {}} : bindPointer(std::string(text), plan);
+  return argument;
+}
+
+Pointer Scope::bindPointer(const std::string& text, const Plan& plan) {
   const PointerText parts = parsePointer(text);
   if (parts.name.empty()) return {};
-  const Object& object = find(parts.name, false);
+  const Object& object = find(parts.name, false, plan);
+  const bool isSymbol = object.id && plan.buffers[*object.id].symbol != nullptr;
+  if (parts.takesAddress && !isSymbol) return {std::nullopt, {}, true};
   const Elements steps(parts.offset.empty() ? 0 : variables_.evaluate(parts.offset));
   const Bytes offset = parseElementType(parts.cast).value_or(object.type).bytesIn(steps);
   if (offset.count == kLargest || offset.count == -kLargest) throw InputError(tr("expression.overflow"));
   return {object.id, offset};
 }
 
-const Scope::Object& Scope::find(const std::string& name, bool texture) const {
+const Scope::Object& Scope::find(const std::string& name, bool texture, const Plan& plan) const {
   const auto found = objects_.find(name);
   if (found != objects_.end() && found->second.isTexture == texture) return found->second;
+  if (!texture && !plan.sourceError.empty())
+    throw InputError(tr("scene.unknown_symbol", excerpt(name), plan.sourceError));
   throw InputError(texture ? tr("scene.unknown_texture", excerpt(name)) : tr("scene.unknown_buffer", excerpt(name)));
 }
 
@@ -124,6 +146,10 @@ void Scope::declare(const Step& step, const PlannedStep& planned, const Plan& pl
   if (step.call->has({Role::PitchVariable}) && !step.field("pitch").empty()) {
     variables_.setPitch(step.field("pitch"), pitch);
   }
+}
+
+void Scope::declareSymbol(BufferId id, const Plan& plan) {
+  objects_[plan.buffers[id].name] = {false, plan.buffers[id].type, id};
 }
 
 void Scope::checkDefines(const Scene& scene) {

@@ -17,6 +17,7 @@ class Scope {
   Arguments bind(const Step& step, const Plan& plan);
   // Gives meaning to the names that a planned step introduces.
   void declare(const Step& step, const PlannedStep& planned, const Plan& plan);
+  void declareSymbol(BufferId id, const Plan& plan);
   // Evaluates the defines that no step used, so that none hides an error.
   void checkDefines(const Scene& scene);
 
@@ -29,8 +30,9 @@ class Scope {
   };
 
   Argument bindField(const Parameter& parameter, const std::string& text, const Step& step, const Plan& plan);
-  Pointer bindPointer(const std::string& text);
-  const Object& find(const std::string& name, bool texture) const;
+  Pointer bindPointer(const std::string& text, const Plan& plan);
+  Argument bindSymbol(std::string_view text, const Plan& plan);
+  const Object& find(const std::string& name, bool texture, const Plan& plan) const;
   void checkNewName(const std::string& name, const Plan& plan) const;
 
   Variables variables_;

@@ -29,6 +29,7 @@ int fractionBits(const Texture& texture) {
 double positionInTexels(const Texture& texture, size_t axis, double coordinate) {
   // Every float beyond 2^24 is an even whole number, so limiting it changes no address mode's answer.
   constexpr float kFar = 0x1p25F;
+  if (std::isnan(coordinate)) return 0;
   const double value = std::clamp(withoutDenormal(static_cast<float>(coordinate)), -kFar, kFar);
   if (!texture.normalizedCoords) return value;
   const double steps = std::ldexp(1, fractionBits(texture));
@@ -100,6 +101,7 @@ float withoutDenormal(float value) {
 
 int32_t fetchIndex(double coordinate) {
   using Range = std::numeric_limits<int32_t>;
+  if (std::isnan(coordinate)) return 0;
   return static_cast<int32_t>(std::clamp<double>(coordinate, Range::min(), Range::max()));
 }
 

@@ -41,29 +41,36 @@ std::optional<RawScalar> readScalar(const Texture& texture, const Contents& texe
   return raw;
 }
 
+struct SliceSum {
+  double value = 0;
+  // Of the largest texel, as frexp gives it.
+  int exponent = std::numeric_limits<float>::min_exponent;
+};
+
 // Texels are cut to 28 bits below the slice's largest, which makes the sum exact in a double.
-double sumOfSlice(std::span<const Weighted> slice) {
+SliceSum sumOfSlice(std::span<const Weighted> slice) {
   double largest = 0;
   for (const Weighted& texel : slice) largest = std::max(largest, std::abs(texel.value));
-  int exponent = 0;
-  std::frexp(largest, &exponent);
-  const double quantum = std::ldexp(1, exponent - 28);
-  double sum = 0;
-  for (const Weighted& texel : slice) sum += std::trunc(texel.value / quantum) * quantum * texel.weight;
-  return sum / kFullWeight;
+  SliceSum sum;
+  if (largest > 0) std::frexp(largest, &sum.exponent);
+  const double quantum = std::ldexp(1, sum.exponent - 28);
+  for (const Weighted& texel : slice)
+    sum.value += std::trunc(texel.value / quantum) * quantum * texel.weight / kFullWeight;
+  return sum;
 }
 
-// Rounds a + b to a float once, with ties away from zero.
-float roundedSum(double a, double b) {
-  const double sum = a + b;
-  const auto nearest = static_cast<float>(sum);
-  if (!std::isfinite(nearest) || nearest == sum) return nearest;
-  const float other = std::nextafter(nearest, (sum > nearest ? 1.0F : -1.0F) * std::numeric_limits<float>::infinity());
-  if (sum - nearest != other - sum) return nearest;
-  // What the double's own rounding lost decides whether this is a true tie.
-  const double lost = std::abs(a) > std::abs(b) ? (a - sum) + b : (b - sum) + a;
-  const bool upward = lost != 0 ? lost > 0 : sum > 0;
-  return upward ? std::max(nearest, other) : std::min(nearest, other);
+// The hardware aligns the two sums in steps of four bits, and drops what lies more than 36 bits below.
+double sumOfSlices(const SliceSum& near, const SliceSum& far) {
+  const int largest = std::max(near.exponent, far.exponent);
+  const double quantum = std::ldexp(1, largest - static_cast<int>(floorModulo(largest - 2, 4)) - 36);
+  return (std::floor(near.value / quantum) + std::floor(far.value / quantum)) * quantum;
+}
+
+float roundedAwayFromZero(double value) {
+  const auto nearest = static_cast<float>(value);
+  if (!std::isfinite(nearest) || std::abs(nearest) >= std::abs(value)) return nearest;
+  const float larger = std::nextafter(nearest, std::copysign(std::numeric_limits<float>::infinity(), nearest));
+  return value - nearest == larger - value ? larger : nearest;
 }
 
 float blendFloats(std::array<Weighted, 8> texels) {
@@ -76,7 +83,7 @@ float blendFloats(std::array<Weighted, 8> texels) {
   if (std::isnan(plainSum)) return std::bit_cast<float>(0x7fffffffU);
   if (std::isinf(plainSum) || (plainSum == 0 && std::signbit(plainSum))) return static_cast<float>(plainSum);
   const std::span<const Weighted, 8> slices = texels;
-  return withoutDenormal(roundedSum(sumOfSlice(slices.first<4>()), sumOfSlice(slices.last<4>())));
+  return withoutDenormal(roundedAwayFromZero(sumOfSlices(sumOfSlice(slices.first<4>()), sumOfSlice(slices.last<4>()))));
 }
 
 // The sum is in 256ths of a texel, and the result in 65535ths or 32767ths.

@@ -87,12 +87,6 @@ Outcome checkGeometry(const Texture& texture, const DeviceProfile& profile) {
   return std::nullopt;
 }
 
-CallId fetchFor(const Texture& texture) {
-  if (texture.resource == ResourceType::Linear) return CallId::Tex1Dfetch;
-  if (texture.dimensions == 1) return CallId::Tex1D;
-  return texture.dimensions == 2 ? CallId::Tex2D : CallId::Tex3D;
-}
-
 std::optional<Problem> findUnusableTexture(const Fetch& fetch, const RuleContext& context) {
   const std::string name = excerpt(context.step.field("tex"));
   if (!fetch.texture) return Problem{"bad-argument", tr("rule.no_texture", name), {Role::Texture}};
@@ -101,6 +95,9 @@ std::optional<Problem> findUnusableTexture(const Fetch& fetch, const RuleContext
   if (buffer.freedAt) {
     const auto step = static_cast<int64_t>(*buffer.freedAt) + 1;
     return Problem{"use-after-free", tr("rule.freed", excerpt(buffer.name), step), {Role::Texture}};
+  }
+  if (const int device = context.plan.currentDevice(); texture.device != device || buffer.device != device) {
+    return Problem{"wrong-device", tr("rule.other_device", name, device), {Role::Texture}};
   }
   if (const CallId right = fetchFor(texture); right != context.step.call->id) {
     return Problem{"texture-type-mismatch",
@@ -132,6 +129,12 @@ std::optional<Problem> findWildRead(const Fetch& fetch, const Texture& texture, 
 
 }  // namespace
 
+CallId fetchFor(const Texture& texture) {
+  if (texture.resource == ResourceType::Linear) return CallId::Tex1Dfetch;
+  if (texture.dimensions == 1) return CallId::Tex1D;
+  return texture.dimensions == 2 ? CallId::Tex2D : CallId::Tex3D;
+}
+
 Ruling ruleOnTextureCreation(const RuleContext& context) {
   const Arguments& arguments = context.arguments;
   const bool onArray = arguments.choice<ResourceType>({Role::ResourceType}) == ResourceType::Array;
@@ -161,6 +164,8 @@ Ruling ruleOnTextureCreation(const RuleContext& context) {
     outcome->isSafeOnGpu = outcome->isSafeOnGpu && !onHost && !reachesForeignMemory(use, context.plan);
     return {{}, *outcome};
   }
+  texture.device = context.plan.currentDevice();
+  texture.createdAt = context.plan.steps.size();
   context.plan.textures.push_back(texture);
   return {TextureCreation{context.plan.textures.size() - 1}, {}};
 }
@@ -180,6 +185,7 @@ Ruling ruleOnFetch(const RuleContext& context) {
   }
   result.name = context.step.field("name");
   result.space = Space::Device;
+  result.device = plan.currentDevice();
   result.size = result.type.bytesIn(Elements(std::ssize(fetch.at.items())));
   result.layout = {result.size, result.size};
   result.createdAt = plan.steps.size();

@@ -16,28 +16,28 @@ struct CodeSpan {
 using CodeLine = std::vector<CodeSpan>;
 using Code = std::vector<CodeLine>;
 
-struct StepCode {
-  // Declares what the step creates.
-  Code declarations;
-  // Fills in structs. Its variables have names that the scene does not use.
-  Code setup;
-  // One expression, with no semicolon. For a fetch, it belongs in a kernel.
-  CodeLine call;
-
-  Code statements() const;
-};
-
-StepCode codeOfStep(const Scene& scene, const Plan& plan, size_t step);
-
 std::string plainText(const Code& code);
 
-// `name`, changed until the scene has no such name.
-std::string nameNotIn(const Scene& scene, std::string name);
+// A scene as CUDA C++.
+struct Listing {
+  // The scene's own source, which stands before main().
+  std::vector<std::string> source;
+  // For each step, its statements in main(), without indent.
+  std::vector<Code> steps;
+  // For each step, the tables and the kernel that its statements need before main().
+  std::vector<std::string> definitions;
+  // What the program calls each buffer and texture. C++ does not allow every name that a scene does.
+  std::vector<std::string> bufferNames;
+  std::vector<std::string> textureNames;
+};
+
+// Tables of values can be long, so they are written only if asked for.
+Listing listingOf(const Scene& scene, const Plan& plan, bool withDefinitions = false);
 
 // A C literal that gives exactly this float.
 std::string floatLiteral(double value);
 
-// The scene up to and including a step, as a program that nvcc builds and that prints each call's status.
-std::string programText(const Scene& scene, const Plan& plan, size_t lastStep);
+// Users' text as // comments, which nothing in the text can end or extend.
+std::vector<std::string> commentLines(std::string_view text);
 
 }  // namespace pitchlab

@@ -50,11 +50,19 @@ class Evaluator {
     return value;
   }
 
+  bool isPlainC() const { return isPlainC_; }
+
  private:
+  int64_t checked(int64_t saturated) {
+    isPlainC_ = isPlainC_ && std::abs(saturated) <= std::numeric_limits<int32_t>::max();
+    return withinRange(saturated);
+  }
+
   void advance(size_t count) { rest_ = trimmed(rest_.substr(count)); }
 
   bool take(char c) {
     if (!rest_.starts_with(c)) return false;
+    isPlainC_ = isPlainC_ && !((c == '+' || c == '-') && rest_.substr(1).starts_with(c));
     advance(1);
     return true;
   }
@@ -63,9 +71,9 @@ class Evaluator {
     int64_t value = product();
     while (true) {
       if (take('+')) {
-        value = withinRange(saturatingAdd(value, product()));
+        value = checked(saturatingAdd(value, product()));
       } else if (take('-')) {
-        value = withinRange(saturatingAdd(value, -product()));
+        value = checked(saturatingAdd(value, -product()));
       } else {
         return value;
       }
@@ -76,20 +84,21 @@ class Evaluator {
     int64_t value = signedTerm();
     while (true) {
       if (take('*')) {
-        value = withinRange(saturatingMultiply(value, signedTerm()));
+        value = checked(saturatingMultiply(value, signedTerm()));
       } else if (take('/')) {
-        value /= divisor();
+        value /= divisor(value);
       } else if (take('%')) {
-        value %= divisor();
+        value %= divisor(value);
       } else {
         return value;
       }
     }
   }
 
-  int64_t divisor() {
+  int64_t divisor(int64_t dividend) {
     const int64_t value = signedTerm();
     if (value == 0) throw InputError(tr("expression.division_by_zero"));
+    isPlainC_ = isPlainC_ && dividend >= 0 && value > 0;
     return value;
   }
 
@@ -97,6 +106,8 @@ class Evaluator {
     bool negative = false;
     while (rest_.starts_with('-') || rest_.starts_with('+')) {
       negative = negative != rest_.starts_with('-');
+      // C reads two equal signs in a row as one operator.
+      isPlainC_ = isPlainC_ && !rest_.substr(1).starts_with(rest_.front());
       advance(1);
     }
     return negative ? -term() : term();
@@ -111,7 +122,10 @@ class Evaluator {
       throw InputError(tr("expression.bad_number", excerpt(rest_)));
     }
     advance(word.size());
-    if (isDigit(word.front())) return literalValue(word);
+    if (isDigit(word.front())) {
+      isPlainC_ = isPlainC_ && word.find_first_of("uU") == std::string_view::npos;
+      return literalValue(word);
+    }
     return word == "sizeof" ? typeSize() : lookUp_(word);
   }
 
@@ -136,11 +150,18 @@ class Evaluator {
   std::string_view rest_;
   const NameLookup& lookUp_;
   int depth_ = 0;
+  bool isPlainC_ = true;
 };
 
 }  // namespace
 
 int64_t evaluateExpression(std::string_view text, const NameLookup& lookUp) { return Evaluator(text, lookUp).whole(); }
+
+bool meansTheSameInC(std::string_view text, const NameLookup& lookUp) {
+  Evaluator evaluator(text, lookUp);
+  evaluator.whole();
+  return evaluator.isPlainC();
+}
 
 bool isUsableName(std::string_view text) {
   return !text.empty() && !isDigit(text.front()) && leadingWord(text) == text && text != "NULL" && text != "sizeof" &&
@@ -155,6 +176,33 @@ std::vector<std::string_view> identifiersIn(std::string_view text) {
     text.remove_prefix(std::max<size_t>(word.size(), 1));
   }
   return identifiers;
+}
+
+std::string withIdentifiers(std::string_view text, const std::function<std::string(std::string_view)>& replace) {
+  std::string result;
+  size_t done = 0;
+  for (const std::string_view identifier : identifiersIn(text)) {
+    const auto at = static_cast<size_t>(identifier.data() - text.data());
+    result.append(text.substr(done, at - done)).append(replace(identifier));
+    done = at + identifier.size();
+  }
+  return result.append(text.substr(done));
+}
+
+std::vector<std::string> factorsOf(std::string_view expression) {
+  std::vector<std::string> factors(1);
+  const bool isSum = termsOf(expression).size() > 1;
+  int depth = 0;
+  for (const char c : expression) {
+    depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+    if (c == '*' && depth == 0 && !isSum) {
+      factors.emplace_back();
+    } else {
+      factors.back() += c;
+    }
+  }
+  for (std::string& factor : factors) factor = std::string(trimmed(factor));
+  return factors;
 }
 
 std::vector<std::string> termsOf(std::string_view expression) {
@@ -194,9 +242,11 @@ PointerText parsePointer(std::string_view text) {
     if (!parseElementType(pointer.cast)) throw InputError(tr("scene.unknown_type", excerpt(pointer.cast)));
     rest = trimmed(rest.substr(close + 1));
   }
+  pointer.takesAddress = rest.starts_with('&');
+  if (pointer.takesAddress) rest = trimmed(rest.substr(1));
   pointer.name = leadingWord(rest);
   rest = trimmed(rest.substr(pointer.name.size()));
-  const bool offsetFollows = rest.starts_with('+') || rest.starts_with('-');
+  const bool offsetFollows = !pointer.takesAddress && (rest.starts_with('+') || rest.starts_with('-'));
   if (!isUsableName(pointer.name) || (!rest.empty() && !offsetFollows)) throw malformed();
   pointer.offset = rest;
   return pointer;

@@ -14,11 +14,20 @@ using NameLookup = std::function<int64_t(std::string_view)>;
 // zero and brackets nested too deeply.
 int64_t evaluateExpression(std::string_view text, const NameLookup& lookUp);
 
+// False if C, with its 32-bit ints and unsigned sizes, might get another value. Throws like evaluateExpression.
+bool meansTheSameInC(std::string_view text, const NameLookup& lookUp);
+
 // True for a C identifier that has no meaning of its own in an expression or a pointer.
 bool isUsableName(std::string_view text);
 
 // The identifiers in an expression, as views into it.
 std::vector<std::string_view> identifiersIn(std::string_view text);
+
+// The text with each identifier replaced by what `replace` gives for it.
+std::string withIdentifiers(std::string_view text, const std::function<std::string(std::string_view)>& replace);
+
+// Splits at each * outside brackets. A sum is one factor.
+std::vector<std::string> factorsOf(std::string_view expression);
 
 // Splits at each + and - that joins two terms outside brackets. Every later term begins with its sign.
 std::vector<std::string> termsOf(std::string_view expression);
@@ -28,7 +37,7 @@ std::string asFactor(const std::string& expression);
 // The same for after a `*`, where a quotient needs them too.
 std::string asSecondFactor(const std::string& expression);
 
-// `name`, `name + N`, `(char*)name + N` or `NULL`, taken apart.
+// `name`, `name + N`, `(char*)name + N`, `&name` or `NULL`, taken apart.
 struct PointerText {
   // Empty for NULL.
   std::string name;
@@ -36,6 +45,7 @@ struct PointerText {
   std::string offset;
   // The type that the offset counts, if a cast names one.
   std::string cast;
+  bool takesAddress = false;
 };
 
 // Throws InputError.

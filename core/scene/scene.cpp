@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/calls/call.hpp"
+
 namespace pitchlab {
 
 double Values::scalar(size_t n) const {
@@ -26,6 +28,15 @@ void Step::set(std::string_view path, std::string text) {
   } else {
     fields[std::string(path)] = std::move(text);
   }
+}
+
+const std::string& Step::field(Slot slot) const {
+  const Parameter* parameter = call->find(slot);
+  return field(parameter != nullptr ? std::string_view(parameter->path) : std::string_view());
+}
+
+void Step::set(Slot slot, std::string text) {
+  if (const Parameter* parameter = call->find(slot)) set(parameter->path, std::move(text));
 }
 
 const Define* Scene::findDefine(std::string_view name) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <string>
@@ -12,6 +13,7 @@
 namespace pitchlab {
 
 struct CallInfo;
+struct Slot;
 
 inline constexpr int kSceneFormat = 1;
 
@@ -26,9 +28,16 @@ class SharedList {
     static const std::vector<T> none;
     return items_ ? *items_ : none;
   }
-  bool operator==(const SharedList& other) const { return items_ == other.items_ || items() == other.items(); }
+  // By bits, so that a list with a NaN equals itself.
+  bool operator==(const SharedList& other) const {
+    if (items().size() != other.items().size()) return false;
+    return items_ == other.items_ || items().empty() ||
+           std::memcmp(bytes(), other.bytes(), items().size() * sizeof(T)) == 0;
+  }
 
  private:
+  const void* bytes() const { return items().data(); }
+
   std::shared_ptr<const std::vector<T>> items_;
 };
 
@@ -69,6 +78,9 @@ struct Step {
   const std::string& field(std::string_view path) const;
   // Empty text leaves the field out.
   void set(std::string_view path, std::string text);
+  // The same by role. What the call lacks reads as empty, and cannot be set.
+  const std::string& field(Slot slot) const;
+  void set(Slot slot, std::string text);
   bool operator==(const Step&) const = default;
 };
 

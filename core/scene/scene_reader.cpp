@@ -41,6 +41,13 @@ double readNumber(const Json& json) {
   return json.get<double>();
 }
 
+// JSON has no numbers that are not finite, so a list spells them out.
+std::optional<double> listedNumber(const Json& json) {
+  if (json.is_number()) return json.get<double>();
+  const bool isSpelledOut = json == "nan" || json == "inf" || json == "-inf";
+  return isSpelledOut ? parseAnyReal(json.get<std::string>()) : std::nullopt;
+}
+
 std::string readInteger(const Json& json) {
   if (json.is_number_integer()) return json.dump();
   if (json.is_boolean()) return json.get<bool>() ? "1" : "0";
@@ -55,7 +62,7 @@ std::string readInteger(const Json& json) {
 
 std::string readFieldText(const Parameter& parameter, const Json& json) {
   if (parameter.kind == Kind::Real) return exactText(readNumber(json));
-  const bool isNullPointer = (parameter.kind == Kind::Pointer || parameter.kind == Kind::Array) && json == 0;
+  const bool isNullPointer = parameter.namesMemory() && json == 0;
   if (isNullPointer) return "NULL";
   std::string text = parameter.kind == Kind::Integer ? readInteger(json) : readString(json);
   if (trimmed(text).empty()) throw InputError(tr("scene.empty_field"));
@@ -69,8 +76,9 @@ Values readValues(const Json& json) {
   std::vector<double> scalars;
   scalars.reserve(json.size());
   for (const Json& item : json) {
-    if (!item.is_number()) inField(tr("place.item", std::ssize(scalars) + 1), [&] { readNumber(item); });
-    scalars.push_back(item.get<double>());
+    const auto scalar = listedNumber(item);
+    if (!scalar) inField(tr("place.item", std::ssize(scalars) + 1), [&] { readNumber(item); });
+    scalars.push_back(scalar.value_or(0));
   }
   return Values::of(std::move(scalars));
 }
@@ -82,13 +90,13 @@ SharedList<Coordinate> readCoordinates(const Json& json, const CallInfo& call) {
   coordinates.reserve(json.size());
   for (const Json& item : json) {
     const bool wellFormed = item.is_array() && item.size() == dimensions &&
-                            std::ranges::all_of(item, [](const Json& n) { return n.is_number(); });
+                            std::ranges::all_of(item, [](const Json& n) { return listedNumber(n).has_value(); });
     if (!wellFormed) {
       throw InputError(tr("scene.coordinates", std::ssize(coordinates) + 1, call.name,
                           counted("count.numbers", static_cast<int64_t>(dimensions))));
     }
     Coordinate& coordinate = coordinates.emplace_back();
-    for (size_t axis = 0; axis < dimensions; ++axis) coordinate.at(axis) = item[axis].get<double>();
+    for (size_t axis = 0; axis < dimensions; ++axis) coordinate.at(axis) = listedNumber(item[axis]).value_or(0);
   }
   return SharedList(std::move(coordinates));
 }
@@ -135,8 +143,7 @@ const CallInfo& readCall(const Json& step) {
   std::string name;
   inField("call", [&] { name = readString(step["call"]); });
   if (const CallInfo* call = findCall(name)) return *call;
-  throw InputError(isUnmodelledCall(name) ? tr("scene.unmodelled_call", name)
-                                          : tr("scene.unknown_call", excerpt(name)));
+  throw InputError(name == "launch" ? tr("scene.unmodelled_call", name) : tr("scene.unknown_call", excerpt(name)));
 }
 
 Step readStep(const Json& json, int64_t number) {

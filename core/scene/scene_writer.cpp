@@ -27,8 +27,11 @@ std::string listOfLines(const Items& items) {
   return items.empty() ? "[]" : "[\n    " + joined(items, ",\n    ") + "\n  ]";
 }
 
-// JSON readers take "-0" for the integer 0.
-std::string realJson(double value) { return value == 0 && std::signbit(value) ? "-0.0" : exactText(value); }
+std::string realJson(double value) {
+  if (!std::isfinite(value)) return jsonString(std::isnan(value) ? "nan" : exactText(value));
+  // JSON readers take "-0" for the integer 0.
+  return value == 0 && std::signbit(value) ? "-0.0" : exactText(value);
+}
 
 std::string integerJson(const std::string& expression) {
   const auto literal = parseInteger(expression);

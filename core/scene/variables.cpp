@@ -28,6 +28,11 @@ std::optional<int64_t> Variables::tryEvaluate(std::string_view expression) {
   return value ? std::optional(*value) : std::nullopt;
 }
 
+bool Variables::meansTheSameInC(std::string_view expression) {
+  pending_.clear();
+  return pitchlab::meansTheSameInC(expression, [this](std::string_view name) { return lookUp(name); });
+}
+
 void Variables::setPitch(const std::string& name, Bytes pitch) {
   const auto [entry, isNew] = pitches_.try_emplace(name, pitch);
   if (isNew || entry->second == pitch) return;

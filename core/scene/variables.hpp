@@ -22,6 +22,9 @@ class Variables {
   int64_t evaluate(std::string_view expression);
   std::optional<int64_t> tryEvaluate(std::string_view expression);
 
+  // The expression must evaluate.
+  bool meansTheSameInC(std::string_view expression);
+
   bool isDefine(std::string_view name) const { return defines_.contains(name); }
   bool isPitch(std::string_view name) const { return pitches_.contains(name); }
   void setPitch(const std::string& name, Bytes pitch);

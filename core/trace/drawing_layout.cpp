@@ -40,7 +40,11 @@ std::optional<Layout> layoutFromUse(const Plan& plan, BufferId id) {
 // A height of 0 stands for all rows.
 Layout preferredLayout(const Plan& plan, BufferId id) {
   const Buffer& buffer = plan.buffers[id];
-  if (buffer.space != Space::Device) return buffer.layout;
+  if (buffer.symbol != nullptr && buffer.layout.height == 1) {
+    const Bytes row = buffer.type.bytesIn(Elements(kColumnsOfFlatMemory));
+    return layoutFromUse(plan, id).value_or(Layout{row, row, 0});
+  }
+  if (buffer.space != Space::Device || buffer.symbol != nullptr) return buffer.layout;
   const Arguments& arguments = plan.steps[buffer.createdAt].arguments;
   const auto shape = [&](int axis) { return arguments[{Role::Shape, Side::Neither, axis}].number; };
   const Bytes shapeRow = buffer.type.bytesIn(Elements(shape(0)));
@@ -75,6 +79,19 @@ Layout drawingLayout(const Plan& plan, BufferId id) {
   if (layout.height <= 0 || rows % layout.height != 0) layout.height = rows;
   layout.depth = rows / layout.height;
   return layout;
+}
+
+const Layout& DrawingLayouts::of(BufferId id) {
+  std::optional<Layout>& layout = layouts_[id];
+  return layout ? *layout : layout.emplace(drawingLayout(plan_, id));
+}
+
+bool hasStatedRows(const Plan& plan, BufferId id) {
+  const Buffer& buffer = plan.buffers[id];
+  if (buffer.isPitched || buffer.space == Space::Array || buffer.layout.height * buffer.layout.depth > 1) return true;
+  if (buffer.symbol != nullptr) return false;
+  const Arguments& creation = plan.steps[buffer.createdAt].arguments;
+  return !creation.bytes(Role::RowPitch).isZero() || creation[{Role::Shape, Side::Neither, 1}].number > 1;
 }
 
 }  // namespace pitchlab

@@ -13,7 +13,8 @@ std::optional<Write> lastWrite(const Plan& plan, ByteAddress byte, size_t endSte
       if (!place) continue;
       const Region read{transfer->from.region.at(*place), Bytes(1)};
       const auto& from = transfer->from.buffer;
-      if (!from || !read.fitsIn(plan.buffers[*from].size)) return Write{step, {}};
+      if (!from || !planned.reachesBytes(Side::Source) || !read.fitsIn(plan.buffers[*from].size))
+        return Write{step, {}};
       return Write{step, ByteAddress{*from, read.offset}};
     }
     const auto* fill = planned.as<Fill>();

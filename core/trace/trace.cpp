@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/gpu/gpu_machine.hpp"
 #include "core/model/model_machine.hpp"
+#include "core/trace/drawing_layout.hpp"
 
 namespace pitchlab {
 namespace {
@@ -14,13 +15,10 @@ void trackModelResults(Trace& trace, size_t step) {
   const auto written = planned.writtenBuffer();
   if (!written || !trace.steps[step].succeeded) return;
   BufferState& state = trace.buffers[*written];
-  std::optional<BufferId> read;
-  if (const auto* transfer = planned.as<Transfer>()) read = transfer->from.buffer;
-  if (const auto* fetch = planned.as<Fetch>(); fetch != nullptr && fetch->texture) {
-    read = trace.plan.textures[*fetch->texture].buffer;
-  }
+  const auto read = bufferReadBy(trace.plan, step);
   if (read && trace.buffers[*read].holdsModelResult) state.holdsModelResult = true;
-  if (trace.steps[step].ranOn != trace.backend && planned.verdict.isUndefined()) state.holdsModelResult = true;
+  const bool isModels = planned.verdict.isUndefined() || planned.needsSecondDevice;
+  if (trace.steps[step].ranOn != trace.backend && isModels) state.holdsModelResult = true;
 }
 
 // Replaces the model's bytes with the GPU's, noting where defined bytes differ.
@@ -50,21 +48,33 @@ void readBack(Trace& trace, BufferId id) {
   }
 }
 
-}  // namespace
+// After the step. A copy that works leaves its source as it was.
+UnwrittenReads unwrittenReads(const Plan& plan, const PlannedStep& planned, const std::vector<Contents>& memory,
+                              DrawingLayouts& layouts) {
+  if (planned.verdict.problem) return {};
+  if (const auto* fetch = planned.as<Fetch>(); fetch != nullptr && fetch->texture) {
+    const Texture& texture = plan.textures[*fetch->texture];
+    return unwrittenReadsOf(*fetch, texture, memory[texture.buffer], memory[fetch->result]);
+  }
+  const Access* source = planned.access(Side::Source);
+  if (source == nullptr || !source->buffer) return {};
+  return unwrittenReadsOf(source->region, memory[*source->buffer], layouts.of(*source->buffer));
+}
 
-Trace runPlan(Plan plan, Backend backend) {
+Trace run(Plan plan, Backend backend, Bytes lastStepLimit) {
   Trace trace;
   trace.plan = std::move(plan);
   trace.backend = backend;
   trace.buffers.resize(trace.plan.buffers.size());
   ModelMachine model(trace.plan);
+  DrawingLayouts layouts(trace.plan);
   std::optional<GpuMachine> gpu;
   if (backend == Backend::Gpu) gpu.emplace(trace.plan);
 
   for (size_t step = 0; step < trace.plan.steps.size(); ++step) {
     const PlannedStep& planned = trace.plan.steps[step];
     StepResult result{statusName(planned.verdict.status, planned.call().api), planned.verdict.succeeds()};
-    model.execute(step);
+    model.execute(step, step + 1 == trace.plan.steps.size() ? lastStepLimit : Bytes(kLargest));
     if (const auto real = gpu ? gpu->execute(step, model.memory()) : std::nullopt) {
       if (real->status != result.status) {
         trace.disagreements.push_back(
@@ -72,16 +82,23 @@ Trace runPlan(Plan plan, Backend backend) {
       }
       result = {real->status, real->succeeded, Backend::Gpu};
     }
+    result.reads = unwrittenReads(trace.plan, planned, model.memory(), layouts);
     trace.steps.push_back(std::move(result));
     trackModelResults(trace, step);
   }
 
-  if (gpu) trace.gpuMemory = std::move(gpu->memory());
+  if (gpu) trace.gpuMemory = gpu->takeMemory();
   for (BufferId id = 0; id < trace.buffers.size(); ++id) {
     trace.buffers[id].contents = std::move(model.memory()[id]);
     if (gpu) readBack(trace, id);
   }
   return trace;
 }
+
+}  // namespace
+
+Trace runPlan(Plan plan, Backend backend) { return run(std::move(plan), backend, Bytes(kLargest)); }
+
+Trace runPlanPartly(Plan plan, Bytes done) { return run(std::move(plan), Backend::Model, done); }
 
 }  // namespace pitchlab

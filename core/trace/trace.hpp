@@ -7,6 +7,7 @@
 #include "core/gpu/gpu_memory.hpp"
 #include "core/model/contents.hpp"
 #include "core/model/plan.hpp"
+#include "core/trace/unwritten_reads.hpp"
 
 namespace pitchlab {
 
@@ -17,8 +18,9 @@ inline std::string_view backendName(Backend backend) { return backend == Backend
 struct StepResult {
   std::string status;
   bool succeeded = true;
-  // The model, in a run on the GPU, for a step that was not safe to make.
+  // The model, in a run on the GPU, for a step that was not safe to make or needs a second device.
   Backend ranOn = Backend::Model;
+  UnwrittenReads reads = {};
 };
 
 struct BufferState {
@@ -45,5 +47,8 @@ struct Trace {
 
 // Throws GpuError if the GPU cannot finish, and std::bad_alloc.
 Trace runPlan(Plan plan, Backend backend);
+
+// Stops the last step once it has written `done` bytes. Only the model can: a real call has no middle to look at.
+Trace runPlanPartly(Plan plan, Bytes done);
 
 }  // namespace pitchlab

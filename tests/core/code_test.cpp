@@ -5,6 +5,10 @@
 
 #include "core/base/files.hpp"
 #include "core/edit/bench.hpp"
+#include "core/program/program.hpp"
+#include "core/scene/scene_file.hpp"
+#include "core/verify/random_scene.hpp"
+#include "tests/support/finding_cases.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace pitchlab {
@@ -12,7 +16,7 @@ namespace {
 
 // Every call once, with names that the generated code would like to use itself.
 Scene everyCall() {
-  return sceneOf(R"(
+  Scene scene = sceneOf(R"(
     {'call': 'malloc', 'name': 'p', 'type': 'float', 'shape': ['W', 2], 'values': [1, 2.5, 3, 4, 5, 6, 7, -8]},
     {'call': 'cudaMallocHost', 'name': 'i', 'type': 'uchar4', 'shape': [64], 'values': 'index'},
     {'call': 'cudaMalloc', 'name': 'd', 'type': 'float', 'size': 'N*8'},
@@ -46,53 +50,110 @@ Scene everyCall() {
     {'call': 'tex1D', 'tex': 't2', 'name': 'o2', 'at': [[3]]},
     {'call': 'cudaCreateTextureObject', 'name': 't3', 'resType': 'cudaResourceTypeArray', 'array': 'c'},
     {'call': 'tex3D', 'tex': 't3', 'name': 'o3', 'at': [[0, 0, 1]]},
+    {'call': 'cudaSetDevice', 'device': 0, 'note': 'Ends in \\'},
+    {'call': 'cudaMemset3D', 'pitchedDevPtr': {'ptr': 'v', 'pitch': 'vPitch', 'ysize': 2}, 'value': 3, 'extent': ['(0 - 9*sizeof(char))/-1', 1, 2]},
+    {'call': 'cuMemcpy3D', 'srcMemoryType': 'CU_MEMORYTYPE_HOST', 'srcHost': 'p', 'srcPitch': 8, 'srcHeight': 2, 'dstMemoryType': 'CU_MEMORYTYPE_ARRAY', 'dstArray': 'c', 'WidthInBytes': 8, 'Height': 2, 'Depth': 2},
+    {'call': 'cudaMemcpyToSymbol', 'symbol': 'table', 'src': 'p', 'count': 'N', 'offset': 4},
+    {'call': 'cudaMemcpyToSymbol', 'symbol': '&table', 'src': 'p', 'count': 4},
+    {'call': 'malloc', 'name': 'new', 'type': 'double', 'shape': [4], 'values': [1e300, 'nan', '-inf', -0.0]},
+    {'call': 'malloc', 'name': '矩阵', 'type': 'short2', 'shape': ['NAN'], 'values': 70000},
+    {'call': 'cudaMemcpyFromSymbol', 'dst': '矩阵', 'symbol': 'table', 'count': 6},
+    {'call': 'cudaMallocPitch', 'name': 'CHECK', 'type': 'float', 'pitch': 'pitch', 'width': 600, 'height': 2},
+    {'call': 'cudaMemcpyPeer', 'dst': '(char*)CHECK + slice/4', 'dstDevice': 0, 'src': 'e', 'srcDevice': 0, 'count': '65536*65536/1073741824*5'},
+    {'call': 'memset', 'dest': 'i', 'value': 1, 'count': 3},
+    {'call': 'memcpy', 'dest': 'i + 9', 'src': 'new', 'count': '8--8'},
+    {'call': 'cudaMallocHost', 'name': 'argv', 'type': 'int', 'shape': [1]},
+    {'call': 'cudaFreeHost', 'ptr': 'argv'},
+    {'call': 'cuMemFree', 'dptr': 's'},
+    {'call': 'free', 'ptr': 'p'},
     {'call': 'cudaFree', 'devPtr': 'd'},
     {'call': 'cudaMalloc', 'name': 'd', 'type': 'int', 'size': 4},
     {'call': 'cudaFreeArray', 'array': 'a'})",
-                 "{'N': 'W*2', 'W': 4, 'slice': 'pitch*2'}");
+                        "{'N': 'W*2', 'W': 4, 'slice': 'pitch*2', 'NAN': 3}");
+  scene.title = "A title\n#error with */ in it \\";
+  scene.source = {"#define W 2", "__constant__ float table[W][3] = {{9}};"};
+  return scene;
 }
 
-int buildProgram(const Scene& scene, const TemporaryFolder& folder) {
-  must(writeFileAtomically(folder / "program.cu", programText(scene, must(planScene(scene)), scene.steps.size() - 1)));
+std::string buildCommand(const std::string& stem) {
   const char* nvcc = std::getenv("PITCHLAB_NVCC");
-  const std::string command = std::string(nvcc != nullptr ? nvcc : PITCHLAB_NVCC) + " -w -o " + (folder / "program") +
-                              " " + (folder / "program.cu") + " -lcuda";
-  return std::system(command.c_str());
+  return std::string(nvcc != nullptr ? nvcc : PITCHLAB_NVCC) + " -w -o " + stem + " " + stem + ".cu -lcuda";
 }
+
+// What the program should print with --bytes.
+std::string expectedOutput(const Scene& scene) {
+  const Trace trace = traceOf(scene);
+  std::string expected;
+  for (size_t step = 0; step < scene.steps.size(); ++step) {
+    const CallInfo& call = *scene.steps[step].call;
+    if (call.family == Family::Fetch) {
+      expected += "cudaMalloc: cudaSuccess\ncudaGetLastError: cudaSuccess\ncudaDeviceSynchronize: cudaSuccess\n";
+    } else if (call.api != Api::C) {
+      expected += std::string(call.name) + ": " + trace.steps[step].status + "\n";
+    }
+  }
+  for (BufferId id = 0; id < trace.buffers.size(); ++id) {
+    if (trace.isAlive(id))
+      expected += trace.plan.buffers[id].name + " = " + hexOf(trace, trace.plan.buffers[id].name) + "\n";
+  }
+  return expected;
+}
+
+// A program with undefined behaviour promises nothing.
+bool isWellDefined(const Scene& scene) {
+  return std::ranges::all_of(must(planScene(scene)).steps, [](const PlannedStep& step) {
+    return step.verdict.isSafeOnGpu && !step.needsSecondDevice;
+  });
+}
+
+Code codeOf(const Scene& scene, size_t step) { return listingOf(scene, must(planScene(scene))).steps.at(step); }
 
 TEST(Code, ShowsTheCallAsItWasWritten) {
-  const Scene scene = startingCopyScene();
-  EXPECT_EQ(plainText(codeOfStep(scene, must(planScene(scene)), 2).statements()),
-            "cudaMemcpy2D(dst, dstPitch, src, W*sizeof(float), W/2*sizeof(float), H, cudaMemcpyHostToDevice);\n");
+  EXPECT_EQ(
+      plainText(codeOf(startingCopyScene(), 2)),
+      "CHECK(cudaMemcpy2D(dst, dstPitch, src, W*sizeof(float), W/2*sizeof(float), H, cudaMemcpyHostToDevice));\n");
 }
 
 TEST(Code, TiesPointerArithmeticToTheOffsets) {
   Scene scene = startingCopyScene();
   scene.steps[2].set("dst", "(char*)dst + 1*dstPitch + 8");
-  const CodeLine call = codeOfStep(scene, must(planScene(scene)), 2).call;
+  const CodeLine call = codeOf(scene, 2).at(0);
   EXPECT_THAT(plainText({call}), HasSubstr("cudaMemcpy2D((char*)dst + 1*dstPitch + 8, dstPitch,"));
-  EXPECT_TRUE(call.at(2).text == "+ 1*dstPitch " && call.at(2).argument == (Slot{Role::Y, Side::Destination}));
-  EXPECT_TRUE(call.at(3).text == "+ 8" && call.at(3).argument == (Slot{Role::X, Side::Destination}));
+  EXPECT_TRUE(call.at(3).text == "+ 1*dstPitch " && call.at(3).argument == (Slot{Role::Y, Side::Destination}));
+  EXPECT_TRUE(call.at(4).text == "+ 8" && call.at(4).argument == (Slot{Role::X, Side::Destination}));
 }
 
 TEST(Code, AProgramWithEveryCallBuilds) {
   std::set<CallId> calls;
   for (const Step& step : everyCall().steps) calls.insert(step.call->id);
   EXPECT_EQ(calls.size(), allCalls().size());
-  EXPECT_EQ(buildProgram(everyCall(), TemporaryFolder()), 0);
+  EXPECT_TRUE(isWellDefined(everyCall()));
+  const TemporaryFolder folder;
+  must(exportProgram(everyCall(), folder / "program.cu", false));
+  EXPECT_EQ(std::system(buildCommand(folder / "program").c_str()), 0);
 }
 
-TEST(Code, TheProgramGivesTheSameStatusesOnTheGpu) {
+TEST(Code, ExportedProgramsGiveTheSameStatusesAndBytesOnTheGpu) {
   SKIP_WITHOUT_GPU();
-  const Scene scene = everyCall();
+  std::vector<Scene> scenes{everyCall(), startingCopyScene(), startingTextureScene()};
+  for (const FindingCase& each : findingCases()) scenes.push_back(each.wrong);
+  for (uint64_t index = 0; index < 100; ++index) scenes.push_back(randomScene(5, index));
+  std::erase_if(scenes, std::not_fn(isWellDefined));
+  ASSERT_GE(scenes.size(), 100);
+  std::cout << scenes.size() << " programs\n";
+
   const TemporaryFolder folder;
-  ASSERT_EQ(buildProgram(scene, folder), 0);
-  ASSERT_EQ(std::system((folder / "program" + " > " + (folder / "output")).c_str()), 0);
-  const Trace trace = traceOf(scene);
-  std::string expected;
-  for (size_t step = 1; step < scene.steps.size(); ++step)
-    expected += std::string(scene.steps[step].call->name) + ": " + trace.steps[step].status + "\n";
-  EXPECT_EQ(must(readFile(folder / "output")), expected);
+  for (size_t i = 0; i < scenes.size(); ++i)
+    must(exportProgram(scenes[i], folder / (std::to_string(i) + ".cu"), false));
+  const std::string stem = folder / "{}";
+  const std::string command = "seq 0 " + std::to_string(scenes.size() - 1) + " | xargs -P $(nproc) -I {} sh -c '" +
+                              buildCommand(stem) + " && " + stem + " --bytes > " + stem + ".txt'";
+  EXPECT_EQ(std::system(command.c_str()), 0);
+  for (size_t i = 0; i < scenes.size(); ++i) {
+    const auto output = readFile(folder / (std::to_string(i) + ".txt"));
+    EXPECT_TRUE(output && *output == expectedOutput(scenes[i]))
+        << i << sceneToJson(scenes[i]).substr(0, 2000) << (output ? output->substr(0, 2000) : "");
+  }
 }
 
 }  // namespace

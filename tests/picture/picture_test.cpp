@@ -1,6 +1,7 @@
 #include "app/picture/hover.hpp"
 #include "app/picture/probe.hpp"
 #include "core/edit/bench.hpp"
+#include "core/edit/timeline.hpp"
 #include "core/program/code.hpp"
 #include "core/scene/scene_file.hpp"
 #include "tests/support/recordings.hpp"
@@ -138,6 +139,27 @@ TEST(AddressModes, AreEachReallyFetched) {
   EXPECT_THAT(results, ElementsAre("clamp 5 5", "border 3 3", "wrap 9 0", "mirror 5 0"));
 }
 
+TEST(Sheet, MarksEachSliceAndTheSlicePitch) {
+  const Subject subject = subjectOf(withNewStep({}, {}, 0, CallId::CudaMemcpy3D));
+  EXPECT_THAT(textsOf(pictureOf(subject)),
+              testing::IsSupersetOf(
+                  {"slice pitch 120 B = 5 rows × 24 B", "slice pitch 2560 B = 5 rows × 512 B", "z=2 · +5120 B"}));
+}
+
+TEST(MemoryMap, KeepsTheCallsBuffersInSightHoweverManyThereAre) {
+  Scene scene = startingCopyScene();
+  for (int i = 0; i < 200; ++i)
+    scene = withNewStep(scene, must(planScene(scene)), 2, i % 2 == 0 ? CallId::Malloc : CallId::CudaMalloc);
+  const Subject subject = subjectOf(scene);
+  View view;
+  view.showsMap = true;
+  const MemoryMap map = must(layOutStage(subject, view, kBox).map);
+  EXPECT_TRUE(map.chipOf(0) != nullptr && map.chipOf(1) != nullptr);
+  EXPECT_EQ(std::ssize(map.chips) + map.areas[0].hidden + map.areas[2].hidden, 202);
+  EXPECT_THAT(textsOf(pictureOf(subject, view)),
+              testing::IsSupersetOf({"PINNED", "CONSTANT", "ARRAY", "cudaMemcpy2D"}));
+}
+
 // The shader trusts these numbers, so they must stay inside the buffer whatever the arguments are.
 void expectCellsInsideTheirBuffers(const Subject& subject, const Picture& picture) {
   for (const Shape& shape : picture.shapes()) {
@@ -161,10 +183,12 @@ TEST(Picture, CanBeMadeForWildArguments) {
     const Subject subject = subjectOf(scene, {1.3, -0.2, 0.5}, i % 2 == 0);
     View view;
     view.pointer = Point{static_cast<double>(random() % 980), static_cast<double>(random() % 490)};
+    view.showsMap = i % 3 == 0;
+    view.litArgument = scene.steps.back().call->parameters.back().slot;
     view.cameras.at(i % 2) = {static_cast<double>(1 + random() % 3), {-70, -50}};
     expectCellsInsideTheirBuffers(subject, pictureOf(subject, view));
     ASSERT_FALSE(subject.account.empty());
-    ASSERT_THAT(programText(scene, subject.plan(), subject.request.step),
+    ASSERT_THAT(plainText(subject.diagnosis->listing.steps.back()),
                 HasSubstr(std::string(scene.steps.back().call->name)));
     ++drawn;
   }

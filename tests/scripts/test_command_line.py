@@ -101,9 +101,37 @@ class CommandLine(unittest.TestCase):
         self.assertIn("d: device · short · 2 × 1 · pitch 512 B\n    0 ?", result.stdout)
         self.assertIn("矩阵 [2J{0}", result.stdout)
 
-    def test_source_that_is_not_compiled_says_so(self):
-        result = pitchlab("run", "--json", self.scene(HOST, source=["__device__ int x;"]))
-        self.assertEqual([f["kind"] for f in json.loads(result.stdout)["findings"]], ["not-modelled"])
+    def test_symbols_are_buffers_and_kernels_are_not_run(self):
+        source = ["__device__ short x = 258;", "__global__ void k() { x = 0; }"]
+        result = json.loads(pitchlab("run", "--json", self.scene(HOST, source=source)).stdout)
+        self.assertEqual([f["kind"] for f in result["findings"]], ["not-modelled"])
+        self.assertEqual(result["buffers"]["x"]["bytes"], "0201")
+
+    def test_a_finding_names_its_argument_and_fix(self):
+        path = self.scene(HOST, DEVICE, copy(4) | {"kind": "cudaMemcpyDeviceToHost"})
+        (finding,) = json.loads(pitchlab("run", "--json", path).stdout)["findings"]
+        self.assertEqual((finding["kind"], finding["argument"]), ("wrong-direction", "kind"))
+        self.assertIn("cudaMemcpyHostToDevice", finding["fix"])
+
+    def test_export_writes_a_program_and_a_cmake_project(self):
+        path = self.scene(HOST, DEVICE, copy(4))
+        self.assertEqual(pitchlab("export", path, "-o", self.folder / "矩阵 1.cu", "--cmake").returncode, 0)
+        self.assertIn("cudaMemcpy(d, h, 4, cudaMemcpyHostToDevice)", (self.folder / "矩阵 1.cu").read_text())
+        self.assertIn("矩阵 1.cu", (self.folder / "CMakeLists.txt").read_text())
+
+    def test_export_replaces_neither_the_scene_nor_a_strangers_cmake_file(self):
+        path = self.scene(HOST)
+        (self.folder / "CMakeLists.txt").write_text("mine")
+        before = {file: file.read_text() for file in self.folder.iterdir()}
+        for arguments in ([path], [self.folder / "a.cu", "--cmake"], [self.folder / "missing/a.cu"]):
+            result = pitchlab("export", path, "-o", *arguments)
+            self.assertEqual((result.returncode, bool(result.stderr)), (2, True), arguments)
+        self.assertEqual({file: file.read_text() for file in self.folder.iterdir()}, before)
+
+    def test_verify_needs_a_gpu(self):
+        result = pitchlab("verify", "--count", 1)
+        self.assertEqual((result.returncode, result.stdout), (2, ""))
+        self.assertIn("GPU", result.stderr)
 
     def test_asking_for_a_missing_gpu_does_not_run_the_model(self):
         result = pitchlab("run", "--json", "--backend", "gpu", self.scene(HOST))

@@ -35,7 +35,7 @@ class Desktop(unittest.TestCase):
             xdotool("windowsize", "--sync", window, 2560, 1440, "windowfocus", window, "key", "b")
 
             def paint_row_2_column_3():
-                xdotool("mousemove", "--window", window, 2 * 484, 2 * 250, "sleep", 0.5, "click", 1)
+                xdotool("mousemove", "--window", window, 2 * 466, 2 * 238, "sleep", 0.5, "click", 1)
 
             self.wait_until(lambda: "not saved" in xdotool("getwindowname", window), paint_row_2_column_3)
             xdotool("key", "ctrl+s")

@@ -10,8 +10,9 @@ STRINGS = json.loads((ROOT / "assets/strings/en.json").read_text())
 SOURCE = "\n".join(path.read_text() for folder in ["core", "app"] for path in (ROOT / folder).rglob("*.[ch]pp"))
 GROUPS = {key.split(".")[0] for key in STRINGS}
 KEYS = {key for key in re.findall(r'"([a-z_]+\.[a-z0-9_.]+)"', SOURCE) if key.split(".")[0] in GROUPS}
-KEYS -= {key for key in KEYS if key.endswith((".hpp", ".json"))}
-LOOKED_UP = set(re.findall(r'\b(?:tr|counted)\(\s*"([^"]+)"', SOURCE))
+KEYS -= {key for key in KEYS if key.endswith((".hpp", ".json", ".cu"))}
+KEYS |= {"call." + name for name in re.findall(r'\{\w+, "(\w+)", (?:C|Runtime|Driver),', SOURCE)}
+LOOKED_UP = set(re.findall(r'\b(?:tr|counted)\(\s*"([^"]+)"[,)]', SOURCE))
 
 
 class Strings(unittest.TestCase):

@@ -24,7 +24,7 @@ TEST_F(CopyWindow, OpensOnTheLeftHalfWithTheAdvancedPanelsFolded) {
   EXPECT_TRUE(isAbout(colourOf(1, {2, 6}), theme().lowValue));
   EXPECT_TRUE(isAbout(colourOf(1, {7, 2}), theme().emptyCell));
   EXPECT_TRUE(isAbout(colourOf(0, {7, 2}), Colour{0x76, 0x96, 0xbf}));
-  EXPECT_FALSE(shows("step/1") || shows("memory.type") || shows("argument/src"));
+  EXPECT_FALSE(shows("memory.type") || shows("argument/src"));
   EXPECT_EQ(workbench().badge().text, "CPU model");
 }
 
@@ -169,10 +169,10 @@ TEST_F(CopyWindow, CopiesTheWholeCallAndTheWholeProgram) {
   choose("call", "cuMemcpy2D");
   click("code.copy_call");
   EXPECT_THAT(ImGui::GetClipboardText(),
-              AllOf(HasSubstr("CUDA_MEMCPY2D p = {};"), HasSubstr("p.dstDevice = (CUdeviceptr)dst;"),
-                    HasSubstr("p.srcMemoryType = CU_MEMORYTYPE_HOST;"), HasSubstr("cuMemcpy2D(&p);")));
+              AllOf(HasSubstr("CUDA_MEMCPY2D copy = {};"), HasSubstr("copy.dstDevice = (CUdeviceptr)dst;"),
+                    HasSubstr("copy.srcMemoryType = CU_MEMORYTYPE_HOST;"), HasSubstr("cuMemcpy2D(&copy)")));
   click("code.copy_program");
-  EXPECT_THAT(ImGui::GetClipboardText(), AllOf(HasSubstr("int main()"), HasSubstr("cudaMallocPitch(&dst")));
+  EXPECT_THAT(ImGui::GetClipboardText(), AllOf(HasSubstr("int main("), HasSubstr("cudaMallocPitch(&dst")));
 }
 
 TEST_F(CopyWindow, TheShaderAndTheCpuAgreeOnEveryType) {

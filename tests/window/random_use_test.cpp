@@ -32,7 +32,8 @@ class RandomUse : public WindowTest {
                                                 "(("};
     std::vector<Box> places;
     for (const auto& [id, box] : widgets().places) {
-      const bool leadsToFiles = id.starts_with("bar.") && id != "bar.undo" && id != "bar.redo";
+      const bool leadsToFiles =
+          id.starts_with("code.export") || (id.starts_with("bar.") && id != "bar.undo" && id != "bar.redo");
       if (!leadsToFiles && box.top > 0 && box.bottom < 620) places.push_back(box);
     }
     click(anywhereIn(places.at(random_() % places.size())));
@@ -65,7 +66,7 @@ TEST_F(RandomUse, AlwaysLeavesASceneThatRunsSavesAndUndoes) {
   click("section.memory");
   for (int action = 0; action < 150; ++action) {
     act();
-    ASSERT_NE(workbench().subject(), nullptr) << action;
+    ASSERT_TRUE(workbench().subject() != nullptr || scene().steps.empty()) << action << sceneToJson(scene());
     ASSERT_TRUE(must(parseScene(sceneToJson(scene()))) == scene()) << sceneToJson(scene());
   }
   while (workspace().document().canUndo()) workspace().undo();

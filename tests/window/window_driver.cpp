@@ -68,11 +68,19 @@ bool WindowTest::shows(const std::string& control) { return window_->widgets().p
 
 Box WindowTest::placeOf(const std::string& control) {
   if (!shows(control)) throw std::runtime_error(control + " is not on screen");
+  // The sidebar scrolls.
+  for (int turns = 0; turns < 20; ++turns) {
+    const Box box = window_->widgets().places.at(control);
+    const bool isHidden =
+        box.left < 300 && (box.bottom > ImGui::GetIO().DisplaySize.y || (box.top < 46 && !control.starts_with("tab.")));
+    if (isHidden) wheel({6, 300}, box.top < 46 ? 1 : -1);
+  }
   return window_->widgets().places.at(control);
 }
 
 Box WindowTest::cellBox(size_t pane, Cell cell) {
-  return stage().frames.at(pane).grid.cellBoxOf(subject().panes.at(pane).matrix().offsetOf(cell));
+  const Bytes offset = subject().panes.at(pane).matrix().offsetOf(cell);
+  return stage().frames.at(pane).gridOfByte(offset).cellBoxOf(offset);
 }
 
 Point WindowTest::handle(size_t pane, int horizontal, int vertical, bool isPitch) {

@@ -1,0 +1,27 @@
+#include <filesystem>
+#include <ostream>
+
+#include "app/cli/commands.hpp"
+#include "core/base/text.hpp"
+#include "core/program/program.hpp"
+#include "core/scene/scene_file.hpp"
+
+namespace pitchlab {
+namespace {
+
+Result<Done> exportFile(const ExportOptions& options) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(options.file, options.output, missing)) return Failure{tr("program.over_scene")};
+  const auto scene = loadScene(options.file);
+  return scene ? exportProgram(*scene, options.output, options.withCMakeLists) : Failure{scene.error()};
+}
+
+}  // namespace
+
+int exportCommand(const ExportOptions& options, std::ostream& errors) {
+  const auto exported = exportFile(options);
+  if (!exported) errors << tr("place.field", withoutControlCharacters(options.file), exported.error()) << '\n';
+  return exported ? kExitSuccess : kExitBadInput;
+}
+
+}  // namespace pitchlab

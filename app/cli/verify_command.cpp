@@ -1,0 +1,107 @@
+#include <filesystem>
+#include <ostream>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/run_report.hpp"
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+#include "core/gpu/gpu.hpp"
+#include "core/scene/scene_file.hpp"
+#include "core/verify/comparison.hpp"
+#include "core/verify/random_scene.hpp"
+#include "core/verify/shrink.hpp"
+
+namespace pitchlab {
+namespace {
+
+// One wrong rule can show in thousands of scenes.
+constexpr int64_t kMostSaved = 20;
+constexpr int64_t kProgressEvery = 1000;
+
+class Verification {
+ public:
+  Verification(const VerifyOptions& options, const Gpu& gpu, std::ostream& out)
+      : options_(options), gpu_(gpu), out_(out) {}
+
+  // Throws InputError if a file cannot be written or the GPU is lost.
+  int run() {
+    out_ << tr("verify.start", counted("count.scenes", options_.count), std::to_string(options_.seed), gpu_.name)
+         << '\n';
+    for (int64_t index = 0; index < options_.count; ++index) {
+      if (index % kProgressEvery == 0 && index > 0)
+        out_ << tr("verify.progress", index, disagreements_) << '\n' << std::flush;
+      check(index);
+    }
+    if (!options_.recording.empty()) require(writeFileAtomically(options_.recording, recording_));
+    out_ << tr("verify.calls", compared_, refused_, keptOff_) << '\n' << tr("verify.samples", samples_) << '\n';
+    out_ << tr("verify.result", disagreements_, counted("count.scenes", options_.count)) << '\n';
+    return disagreements_ == 0 ? kExitSuccess : kExitFailedCall;
+  }
+
+ private:
+  static void require(const Result<Done>& result) {
+    if (!result) throw InputError(result.error());
+  }
+
+  void check(int64_t index) {
+    const Scene scene = randomScene(options_.seed, static_cast<uint64_t>(index));
+    const std::string name = "verify-" + std::to_string(options_.seed) + "-" + std::to_string(index);
+    const Comparison comparison = compareWithGpu(scene, gpu_.profile);
+    if (comparison.trace) {
+      count(*comparison.trace);
+      if (!options_.recording.empty()) recording_ += jsonRecording(name, scene, *comparison.trace);
+    }
+    if (comparison.disagreement.empty() || ++disagreements_ > kMostSaved) return;
+    // After a fault on the GPU every scene would seem to disagree.
+    const bool isLost = !isGpuResponding();
+    save(isLost ? scene
+                : shrink(scene,
+                         [&](const Scene& smaller) {
+                           return !compareWithGpu(smaller, gpu_.profile).disagreement.empty() && isGpuResponding();
+                         }),
+         name, isLost ? comparison.disagreement : "");
+    if (!isGpuResponding()) throw InputError(tr("verify.gpu_lost"));
+  }
+
+  void save(Scene scene, const std::string& name, std::string disagreement) {
+    if (disagreement.empty()) disagreement = compareWithGpu(scene, gpu_.profile).disagreement;
+    scene.title = tr("place.field", gpu_.name, disagreement);
+    std::error_code reportedBySaving;
+    std::filesystem::create_directories(options_.folder, reportedBySaving);
+    const std::string path = (std::filesystem::path(options_.folder) / (name + ".json")).string();
+    require(saveScene(scene, path));
+    out_ << tr("place.field", withoutControlCharacters(path), disagreement) << '\n';
+  }
+
+  void count(const Trace& trace) {
+    for (size_t step = 0; step < trace.steps.size(); ++step) {
+      const StepResult& result = trace.steps[step];
+      ++(result.ranOn == Backend::Gpu ? compared_ : keptOff_);
+      if (result.ranOn != Backend::Gpu) continue;
+      refused_ += result.succeeded ? 0 : 1;
+      if (const auto* fetch = trace.plan.steps[step].as<Fetch>()) samples_ += std::ssize(fetch->at.items());
+    }
+  }
+
+  const VerifyOptions& options_;
+  const Gpu& gpu_;
+  std::ostream& out_;
+  std::string recording_;
+  int64_t disagreements_ = 0;
+  int64_t compared_ = 0;
+  int64_t refused_ = 0;
+  int64_t keptOff_ = 0;
+  int64_t samples_ = 0;
+};
+
+}  // namespace
+
+int verifyCommand(const VerifyOptions& options, std::ostream& out, std::ostream& errors) {
+  const Result<Gpu>& gpu = findGpu();
+  const auto status = gpu ? catchInputError([&] { return Verification(options, *gpu, out).run(); })
+                          : Failure{tr("verify.needs_gpu", gpu.error())};
+  if (!status) errors << "pitchlab: " << status.error() << '\n';
+  return status ? *status : kExitBadInput;
+}
+
+}  // namespace pitchlab

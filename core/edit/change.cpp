@@ -1,0 +1,45 @@
+#include "core/edit/change.hpp"
+
+#include <algorithm>
+
+#include "core/calls/call.hpp"
+
+namespace pitchlab {
+
+Scene Change::appliedTo(Scene scene) const {
+  for (size_t i = splices.size(); i-- > 0;) {
+    const Splice& splice = splices[i];
+    const auto first = scene.steps.begin() + static_cast<ptrdiff_t>(splice.at);
+    scene.steps.insert(scene.steps.erase(first, first + static_cast<ptrdiff_t>(splice.removed)), splice.steps.begin(),
+                       splice.steps.end());
+  }
+  return scene;
+}
+
+std::pair<size_t, size_t> Change::placeOf(size_t step) const {
+  size_t first = step;
+  for (const Splice& splice : splices) {
+    if (splice.at == step && splice.removed > 0) return {first, first + splice.steps.size()};
+    if (splice.at <= step) first = first + splice.steps.size() - splice.removed;
+  }
+  return {first, first + 1};
+}
+
+Splice replacing(const Scene& scene, size_t step, std::vector<Step> steps) {
+  Step& heir = steps.back();
+  const Step& replaced = scene.steps[step];
+  heir.note = replaced.note;
+  heir.unknown = replaced.unknown;
+  if (heir.call == replaced.call) return {step, 1, std::move(steps)};
+  for (UnknownField& field : heir.unknown) {
+    // The other call may lack the struct that held the field, or have a meaning for its name.
+    if (!field.parent.empty()) field = {"", field.parent + "_" + field.key, field.json};
+    const auto isTaken = [&](const Parameter& parameter) {
+      return parameter.path == field.key || parameter.parent() == field.key;
+    };
+    if (std::ranges::any_of(heir.call->parameters, isTaken)) field.key += '_';
+  }
+  return {step, 1, std::move(steps)};
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,307 @@
+#include <algorithm>
+#include <functional>
+
+#include "core/edit/sampling_grid.hpp"
+#include "core/edit/step_writing.hpp"
+#include "core/edit/timeline.hpp"
+#include "core/model/rules.hpp"
+#include "core/scene/names.hpp"
+
+namespace pitchlab {
+namespace {
+
+constexpr int64_t kLargestGrid = 16;
+
+class StepMaker {
+ public:
+  StepMaker(const Scene& scene, const Plan& plan, size_t at, const CallInfo& call)
+      : scene_(scene),
+        plan_(plan),
+        at_(at),
+        call_(call),
+        names_(scene),
+        variables_(variablesBefore(scene, plan, at)),
+        source_(scene.source),
+        device_(at > 0 ? plan.steps[at - 1].device : 0) {}
+
+  Scene make() {
+    switch (call_.family) {
+      case Family::Allocate: addAllocation(); break;
+      case Family::Release: addFree(); break;
+      case Family::Fill: addFill(); break;
+      case Family::Copy: addCopy(); break;
+      case Family::ChooseDevice: chooseDevice(1 - device_); break;
+      case Family::CreateTexture: addTexture(CallId::Tex2D); break;
+      case Family::Fetch: addFetch(); break;
+    }
+    Scene scene = Change{{}, {{at_, 0, steps_}}}.appliedTo(scene_);
+    scene.source = source_;
+    return scene;
+  }
+
+ private:
+  using Test = std::function<bool(BufferId, const Layout&)>;
+
+  bool isVolume() const { return call_.has({Role::Depth}) || call_.id == CallId::Tex3D; }
+  bool isFlat() const { return !call_.has({Role::Height}); }
+  int64_t valueOf(const std::string& text) { return variables_.tryEvaluate(text).value_or(1); }
+
+  BufferText example() const {
+    BufferText text{{}, Space::Host, {Scalar::Float}, isVolume() ? "6" : "10"};
+    text.height = call_.id == CallId::Tex1D ? "1" : "5";
+    if (isVolume()) text.depth = "3";
+    return text;
+  }
+
+  bool hasData(BufferId id) const {
+    const auto writes = [&](const PlannedStep& step) { return !step.verdict.problem && step.writtenBuffer() == id; };
+    return plan_.buffers[id].values.form != Values::Form::Unwritten || plan_.buffers[id].symbol != nullptr ||
+           std::ranges::any_of(std::span(plan_.steps).first(at_), writes);
+  }
+
+  // Whether the step that wrote it last filled all of it.
+  bool isFull(BufferId id, const Layout& layout) const {
+    if (plan_.buffers[id].values.form != Values::Form::Unwritten) return true;
+    return std::ranges::any_of(std::span(plan_.steps).first(at_), [&](const PlannedStep& step) {
+      const Access* written = step.access(Side::Destination);
+      return !step.verdict.problem && written != nullptr && written->buffer == id &&
+             written->region.size() >= layout.rowBytes * layout.height * layout.depth;
+    });
+  }
+
+  std::optional<BufferText> latest(const Test& suits) {
+    for (BufferId id = plan_.buffers.size(); id-- > 0;) {
+      const Buffer& buffer = plan_.buffers[id];
+      const bool isThere = buffer.symbol != nullptr || (at_ > 0 && buffer.isAliveAfter(at_ - 1));
+      if (!isThere || buffer.size.isZero() || (isOnDevice(buffer.space) && buffer.device != device_)) continue;
+      const Layout layout = drawingLayout(plan_, id);
+      const bool isMatrix =
+          layout.slicePitch() * layout.depth == buffer.size && (layout.rowBytes % buffer.type.size()).isZero();
+      if (isMatrix && suits(id, layout)) return spellBuffer(scene_, plan_, id, layout, variables_);
+    }
+    return std::nullopt;
+  }
+
+  BufferText allocate(CallId call, BufferText like) {
+    const bool isArray = call == CallId::CudaMallocArray || call == CallId::CudaMalloc3DArray;
+    const bool isHost = callInfo(call).takesValues();
+    like.pointer = names_.claim(isArray ? "array" : (isHost ? "h" : "d"));
+    like.space = isArray ? Space::Array : (isHost ? Space::Host : Space::Device);
+    like.isSymbol = false;
+    like.device = device_;
+    like.pitch = like.rowBytes = timesSizeof(like.columns, like.type);
+    if (callInfo(call).has({Role::PitchVariable})) like.pitch = names_.claim(like.pointer + "Pitch");
+    steps_.push_back(allocationStep(call, like));
+    if (call_.id == CallId::Tex1D) steps_.back().set(Slot{Role::Height}, "");
+    return like;
+  }
+
+  BufferText allocateFilled(CallId call) {
+    const BufferText made = allocate(call, example());
+    if (isOnDevice(made.space)) {
+      std::ranges::copy(uploadSteps(made, names_.claim("h")), std::back_inserter(steps_));
+    } else {
+      steps_.back().values = {Values::Form::Index, 0, {}};
+    }
+    return made;
+  }
+
+  BufferText declareSymbol(BufferText like, bool withValues) {
+    const int64_t columns = valueOf(like.columns);
+    const int64_t rows = valueOf(like.height) * valueOf(like.depth);
+    const bool isSmall = like.type.size() * columns * rows <= Bytes(4096);
+    like.pointer = names_.claim("table");
+    like.space = isSmall ? Space::Constant : Space::Device;
+    like.isSymbol = true;
+    like.pitch = like.rowBytes = timesSizeof(like.columns, like.type);
+    source_.push_back((isSmall ? "__constant__ " : "__device__ ") + like.type.name() + " " + like.pointer + "[" +
+                      std::to_string(rows) + "][" + std::to_string(columns) + "]" +
+                      (withValues ? " = {{1, 2, 3}, {4, 5, 6}};" : ";"));
+    return like;
+  }
+
+  CallId deviceAllocation() const {
+    if (isFlat()) return CallId::CudaMalloc;
+    return isVolume() ? CallId::CudaMalloc3D : CallId::CudaMallocPitch;
+  }
+
+  // The allocating call for a side that can be only one kind of memory.
+  std::optional<CallId> requiredOn(Side side) const {
+    const Parameter* pointer = call_.find(Slot{Role::Pointer, side});
+    if (pointer == nullptr) return CallId::CudaMallocArray;
+    if (call_.api == Api::C || pointer->path.ends_with("Host")) return CallId::Malloc;
+    const bool takesAny = call_.has({Role::Direction}) || call_.has({Role::MemoryType, side});
+    return takesAny ? std::nullopt : std::optional(deviceAllocation());
+  }
+
+  bool suits(BufferId id, const Layout& layout, Side side, std::optional<CallId> required) const {
+    const Buffer& buffer = plan_.buffers[id];
+    if (call_.has({Role::Symbol, side}) || buffer.symbol != nullptr)
+      return call_.has({Role::Symbol, side}) && buffer.symbol != nullptr;
+    if ((layout.depth > 1) != isVolume() || (isFlat() && layout.pitch != layout.rowBytes)) return false;
+    if (required == CallId::CudaMallocArray || buffer.space == Space::Array)
+      return required == CallId::CudaMallocArray && buffer.space == Space::Array;
+    const bool feedsArray =
+        side == Side::Source && call_.has({Role::Array, Side::Destination}) && call_.structName.empty();
+    return (!feedsArray || hasChannelFormat(buffer.type)) &&
+           (!required || isOnDevice(buffer.space) == (required != CallId::Malloc));
+  }
+
+  void addAllocation() {
+    const auto like = latest([&](BufferId id, const Layout& layout) {
+      return (layout.depth > 1) == isVolume() && hasChannelFormat(plan_.buffers[id].type);
+    });
+    allocate(call_.id, like.value_or(example()));
+    if (call_.takesValues()) steps_.back().values = {Values::Form::Index, 0, {}};
+  }
+
+  void addFree() {
+    const CallId same = call_.id == CallId::CuMemFree ? CallId::CudaFree : call_.id;
+    auto buffer = latest([&](BufferId id, const Layout& /*layout*/) {
+      const Buffer& each = plan_.buffers[id];
+      const auto isUsedLater = [&](const Step& step) { return usesName(step, each.name); };
+      return each.symbol == nullptr && freeingCall(each) == same &&
+             std::ranges::none_of(std::span(scene_.steps).subspan(at_), isUsedLater);
+    });
+    const std::map<CallId, CallId> allocating{{CallId::CudaFree, CallId::CudaMalloc},
+                                              {CallId::CuMemFree, CallId::CuMemAlloc},
+                                              {CallId::CudaFreeArray, CallId::CudaMallocArray},
+                                              {CallId::CudaFreeHost, CallId::CudaMallocHost},
+                                              {CallId::Free, CallId::Malloc}};
+    if (!buffer) buffer = allocate(allocating.at(call_.id), example());
+    steps_.push_back(stepOf(call_.id, {{call_.parameters.front().path, buffer->pointer}}));
+  }
+
+  ExtentText wholeOf(const BufferText& buffer) const {
+    return {isFlat() ? productText(productText(buffer.rowBytes, buffer.height), buffer.depth) : buffer.rowBytes,
+            buffer.height, buffer.depth};
+  }
+
+  void addFill() {
+    const auto required = requiredOn(Side::Destination);
+    auto buffer =
+        latest([&](BufferId id, const Layout& layout) { return suits(id, layout, Side::Destination, required); });
+    if (!buffer) buffer = allocate(required.value_or(CallId::CudaMalloc), example());
+    steps_.push_back(fillStep(call_.id, *buffer, "0", wholeOf(*buffer)));
+  }
+
+  BufferText copySource() {
+    const auto required = requiredOn(Side::Source);
+    if (auto found = latest([&](BufferId id, const Layout& layout) {
+          return suits(id, layout, Side::Source, required) && hasData(id);
+        }))
+      return *found;
+    return call_.has({Role::Symbol, Side::Source}) ? declareSymbol(example(), true)
+                                                   : allocateFilled(required.value_or(CallId::Malloc));
+  }
+
+  BufferText copyDestination(const BufferText& source) {
+    const CallId call =
+        requiredOn(Side::Destination).value_or(isOnDevice(source.space) ? CallId::Malloc : deviceAllocation());
+    if (call_.id == CallId::CudaMemcpyPeer) {
+      chooseDevice(1 - device_);
+      return allocate(call, source);
+    }
+    // A drawing is not overwritten unasked.
+    const auto found = latest([&](BufferId id, const Layout& layout) {
+      const Buffer& buffer = plan_.buffers[id];
+      return suits(id, layout, Side::Destination, call) && buffer.name != source.pointer &&
+             buffer.type == source.type && (buffer.symbol != nullptr || !hasData(id)) &&
+             layout.rowBytes.count == valueOf(source.rowBytes) && layout.height == valueOf(source.height) &&
+             layout.depth == valueOf(source.depth);
+    });
+    if (found) return *found;
+    return call_.has({Role::Symbol, Side::Destination}) ? declareSymbol(source, false) : allocate(call, source);
+  }
+
+  void addCopy() {
+    const BufferText source = copySource();
+    const BufferText destination = copyDestination(source);
+    if (call_.id == CallId::CudaMemcpyPeer) chooseDevice(1 - device_);
+    steps_.push_back(copyStep(call_.id, source, destination, wholeOf(source)));
+  }
+
+  void chooseDevice(int device) {
+    device_ = device;
+    steps_.push_back(stepOf(CallId::CudaSetDevice, {{"device", std::to_string(device)}}));
+  }
+
+  // Gives the size in texels.
+  std::array<int64_t, 3> addTexture(CallId fetch) {
+    CallId call = fetch == CallId::Tex2D ? CallId::CudaMallocPitch : CallId::CudaMalloc3DArray;
+    if (fetch == CallId::Tex1Dfetch) call = CallId::CudaMalloc;
+    auto memory = latest([&](BufferId id, const Layout& layout) {
+      const Buffer& buffer = plan_.buffers[id];
+      const bool isFlatMemory =
+          buffer.space == Space::Device && layout.pitch == layout.rowBytes && buffer.symbol == nullptr;
+      const bool fits =
+          fetch == CallId::Tex1Dfetch
+              ? isFlatMemory
+              : std::cmp_equal(buffer.isPitched && layout.depth == 1 && fetch == CallId::Tex2D ? 2 : buffer.dimensions,
+                               fetchDimensions(fetch));
+      return fits && hasChannelFormat(buffer.type) && isFull(id, layout);
+    });
+    if (!memory) memory = allocateFilled(call);
+    Step& texture = steps_.emplace_back(stepOf(CallId::CudaCreateTextureObject, {{"name", names_.claim("tex")}}));
+    ResourceType resource = fetch == CallId::Tex1Dfetch ? ResourceType::Linear : ResourceType::Pitch2D;
+    setTextureResource(texture, memory->space == Space::Array ? ResourceType::Array : resource, *memory);
+    for (int axis = 0; std::cmp_less(axis, fetchDimensions(fetch)) && fetch != CallId::Tex1Dfetch; ++axis) {
+      texture.set(Slot{Role::AddressMode, Side::Neither, axis}, constantName(Role::AddressMode, AddressMode::Clamp));
+    }
+    if (fetch == CallId::Tex1Dfetch)
+      return {valueOf(memory->columns) * valueOf(memory->height) * valueOf(memory->depth), 1, 1};
+    return {valueOf(memory->columns), valueOf(memory->height), valueOf(memory->depth)};
+  }
+
+  void addFetch() {
+    const auto found =
+        std::ranges::find_if(plan_.textures.rbegin(), plan_.textures.rend(), [&](const Texture& texture) {
+          return texture.createdAt < at_ && fetchFor(texture) == call_.id && texture.device == device_ &&
+                 plan_.buffers[texture.buffer].isAliveAfter(at_ - 1) && !texture.region().isEmpty();
+        });
+    const bool exists = found != plan_.textures.rend();
+    const std::array<int64_t, 3> size = exists ? found->size : addTexture(call_.id);
+    const bool isNormalized = exists && found->normalizedCoords && call_.id != CallId::Tex1Dfetch;
+    Step fetch = stepOf(call_.id, {{"tex", (exists ? scene_.steps[found->createdAt] : steps_.back()).field("name")},
+                                   {"name", names_.claim("out")}});
+    const auto count = [&](size_t axis) {
+      return std::min(size.at(axis), call_.id == CallId::Tex1Dfetch ? kLargestGrid * 4 : kLargestGrid);
+    };
+    if (call_.id == CallId::Tex2D) {
+      setSamplingGrid(fetch, {count(0), count(1)}, size[0], size[1], isNormalized);
+      steps_.push_back(std::move(fetch));
+      return;
+    }
+    std::vector<Coordinate> centres;
+    for (int64_t i = 0; i < count(0) * count(1) * count(2); ++i) {
+      const std::array<int64_t, 3> texel{i % count(0), i / count(0) % count(1), i / count(0) / count(1)};
+      Coordinate& at = centres.emplace_back();
+      for (size_t axis = 0; axis < fetchDimensions(call_.id); ++axis) {
+        at.at(axis) = (static_cast<double>(texel.at(axis)) + (call_.id == CallId::Tex1Dfetch ? 0 : 0.5)) /
+                      (isNormalized ? static_cast<double>(size.at(axis)) : 1);
+      }
+    }
+    for (int axis = 0; axis < 3 && isVolume(); ++axis)
+      fetch.set(Slot{Role::Shape, Side::Neither, axis}, std::to_string(count(static_cast<size_t>(axis))));
+    fetch.at = SharedList(std::move(centres));
+    steps_.push_back(std::move(fetch));
+  }
+
+  const Scene& scene_;
+  const Plan& plan_;
+  size_t at_;
+  const CallInfo& call_;
+  Names names_;
+  Variables variables_;
+  std::vector<std::string> source_;
+  std::vector<Step> steps_;
+  int device_;
+};
+
+}  // namespace
+
+Scene withNewStep(const Scene& scene, const Plan& plan, size_t at, CallId call) {
+  return StepMaker(scene, plan, at, callInfo(call)).make();
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/explain/findings.hpp"
+
+namespace pitchlab {
+
+struct FindingCase {
+  std::string_view kind;
+  Severity severity;
+  // Part of the message.
+  std::string says;
+  Scene wrong;
+  // Looks much the same, and is right.
+  Scene nearMiss;
+  // If a buffer is named, what its second row holds after the fix.
+  std::string buffer = {};
+  std::string secondRow = {};
+};
+
+const std::vector<FindingCase>& findingCases();
+// Unusual on purpose.
+std::vector<Scene> correctScenes();
+
+}  // namespace pitchlab
