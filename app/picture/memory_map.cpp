@@ -172,9 +172,8 @@ MemoryMap layOutMemoryMap(const Subject& subject, const Box& room) {
     left += (group.width() + kGap) * stretch;
     // The oldest give way, but never those of the call.
     const int64_t count = std::ssize(group.buffers);
-    std::erase_if(group.buffers, [&, surplus = count - rows * group.columns](BufferId id) mutable {
-      return id != from && id != to && surplus-- > 0;
-    });
+    int64_t surplus = count - rows * group.columns;
+    std::erase_if(group.buffers, [&](BufferId id) { return id != from && id != to && surplus-- > 0; });
     if (rows * group.columns < std::ssize(group.buffers)) group.columns = 2;
     map.areas.push_back({box, titleOf(group, groups.size() > 5), count - std::ssize(group.buffers)});
     for (int64_t i = 0; i < std::ssize(group.buffers); ++i) {

@@ -99,7 +99,10 @@ void drawDimensions(Picture& picture, const Subject& subject, const PaneFrame& f
 void drawTouched(Picture& picture, const Grid& grid, const Region& region, bool withNominalBox) {
   Region slice = region;
   if ((region.slicePitch % grid.pane->layout.pitch).isZero()) slice.depth = 1;
-  const bool isRectangle = grid.showsAsRectangle(slice);
+  const Bytes pitch = grid.pane->layout.pitch;
+  const bool isWholeRows =
+      region.height <= 1 && region.depth <= 1 && (region.offset % pitch).isZero() && (region.width % pitch).isZero();
+  const bool isRectangle = isWholeRows || grid.showsAsRectangle(slice);
   // An edge that cuts through cells must leave their bytes readable.
   const Bytes cell = grid.pane->type.size();
   const bool cutsCells = !(region.width % cell).isZero() || !(region.offset % grid.pane->layout.pitch % cell).isZero();

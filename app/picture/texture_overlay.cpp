@@ -61,7 +61,13 @@ void drawSamplePoints(Picture& picture, const Subject& subject, const Stage& sta
     const Box lettered{cells.left - 34, cells.top - 20, cells.right, cells.bottom};
     for (const Point point : points) {
       if (isGrid && lettered.contains(point) && (showsCellTexts(grid) || !cells.contains(point))) continue;
-      picture.fill(Box::around(point, isGrid ? 1 : 2), theme().y.faded(isGrid ? 0.55 : 1));
+      if (!isGrid && showsCellTexts(grid)) {
+        // A ring leaves the number inside it readable.
+        const double radius = std::min({grid.cellSize.x * 0.46, grid.cellSize.y * 0.46, 20.0});
+        picture.outline(Box::around(point, radius), theme().y.faded(0.7), 1, radius);
+      } else {
+        picture.fill(Box::around(point, isGrid ? 1 : 2), theme().y.faded(isGrid ? 0.55 : 1));
+      }
     }
   }
   picture.clip({});

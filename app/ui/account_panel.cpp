@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/ui/report_panels.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
@@ -119,9 +121,13 @@ void AccountPanel::draw(Workspace& workspace, const Subject& subject) {
   const ImVec2 room = ImGui::GetWindowSize();
   float size = 17;
   while (size > kSmallTextSize && heightAt(subject, size, room.x) > room.y) --size;
+  std::vector<Remark> remarks = subject.account;
+  // If the pane must scroll, a fix's button should not be what is out of sight.
+  if (heightAt(subject, size, room.x) > room.y)
+    std::ranges::stable_partition(remarks, [](const Remark& each) { return each.finding || each.tone == Tone::Alarm; });
   {
     const FontScope font(Font::Sans, size);
-    for (const Remark& remark : subject.account) {
+    for (const Remark& remark : remarks) {
       remark.finding ? findingCard(workspace, subject, *remark.finding)
                      : wrappedText(remark.text, colourOf(remark.tone));
     }

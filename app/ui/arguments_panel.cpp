@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/ui/form.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/timeline.hpp"
@@ -16,6 +18,14 @@ void editField(Workspace& workspace, const Control& control, const std::string& 
   });
 }
 
+// A 3D copy's struct is longer than the sidebar, and ends with what matters most.
+std::vector<Parameter> inFormOrder(const CallInfo& call) {
+  std::vector<Parameter> parameters = call.parameters;
+  if (call.structName.empty() || !call.has({Role::Depth})) return parameters;
+  std::ranges::stable_partition(parameters, [](const Parameter& each) { return each.slot.side == Side::Neither; });
+  return parameters;
+}
+
 }  // namespace
 
 void parameterRow(Workspace& workspace, const Snapshot& open, const Parameter& parameter, const std::string& idPrefix) {
@@ -32,7 +42,7 @@ void argumentsPanel(Workspace& workspace, const Snapshot& open) {
   const Step& step = open.scene.steps[open.step];
   ImGui::PushID("arguments");
   labelText(std::string(step.call->name), {Font::MonoBold, 16, theme().ink}, ImGui::GetContentRegionAvail().x);
-  for (const Parameter& parameter : step.call->parameters) {
+  for (const Parameter& parameter : inFormOrder(*step.call)) {
     const bool isShape = parameter.slot.role == Role::Shape && step.call->family == Family::Allocate;
     if (parameter.kind == Kind::Choice) {
       constantRow(workspace, open, parameter);

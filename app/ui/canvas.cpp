@@ -129,7 +129,7 @@ void Canvas::press(Workspace& workspace, const Toolbox& toolbox, const GestureSt
   }
   // A click on a texture moves the probe, and one on a handle starts a drag.
   const bool inspects =
-      gesture_ && selects && !(subject.probeStep && pane == 0) && !handleAt(subject, stage.frames[pane], start.pointer);
+      gesture_ && selects && (!subject.probeStep || pane != 0) && !handleAt(subject, stage.frames[pane], start.pointer);
   pressedAt_ = start.pointer;
   pressedCell_ = cell && inspects ? std::optional(ByteAddress{start.grid.pane->matrix().buffer, *cell}) : std::nullopt;
   if (gesture_) gesture_->moveTo(workspace, start.pointer, ImGui::GetIO().KeyShift);

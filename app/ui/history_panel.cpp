@@ -32,7 +32,7 @@ void AccountPanel::drawHistory(Workspace& workspace, const Inspection& inspectio
     if (entry.step) {
       const Control control{"history/" + std::to_string(i), tr("history.step", static_cast<int64_t>(*entry.step) + 1),
                             tr("history.go", stepTitle(open->scene.steps[*entry.step]))};
-      if (linkButton(control)) workspace.showStep(*entry.step);
+      if (linkButton(control)) workspace.showStepOfHistory(*entry.step);
       ImGui::SameLine(0, 8);
     }
     const std::string call = entry.step ? std::string(open->scene.steps[*entry.step].call->name) : "";

@@ -22,7 +22,7 @@ size_t stepAfterEdit(const std::vector<Step>& before, const std::vector<Step>& n
   const auto same = static_cast<size_t>(std::ranges::mismatch(before, now).in1 - before.begin());
   if (step < same) return step;
   const auto sameAtEnd = static_cast<size_t>(
-      std::mismatch(before.rbegin(), before.rend(), now.rbegin(), now.rend()).first - before.rbegin());
+      std::ranges::mismatch(before.rbegin(), before.rend(), now.rbegin(), now.rend()).in1 - before.rbegin());
   return now.size() - std::clamp<size_t>(std::min(before.size() - step, sameAtEnd + 1), 1, now.size());
 }
 
@@ -151,9 +151,16 @@ void Workspace::redo() {
   replan();
 }
 
+void Workspace::showStepOfHistory(size_t step) {
+  probe.reset();
+  rowsDone.reset();
+  replan(step);
+}
+
 void Workspace::showStep(size_t step, std::optional<int64_t> rows) {
   if (step != sheet().step) {
     probe.reset();
+    inspection_.reset();
     replan(step);
   }
   rowsDone = rows && *rows < snapshot_->rows.count ? rows : std::nullopt;

@@ -75,6 +75,8 @@ class Workspace {
   void showMap(bool isShown);
   const std::optional<Inspection>& inspection() const { return inspection_; }
   void inspect(std::optional<ByteAddress> cell);
+  // Unlike showStep, leaves the history open.
+  void showStepOfHistory(size_t step);
 
   // Null once any other edit has been made.
   const Trial* trial() const;

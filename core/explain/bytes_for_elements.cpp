@@ -37,8 +37,11 @@ void checkArray(const Inquiry& inquiry, const Buffer& array, std::optional<Buffe
   // Without a sizeof, a large array with a small picture in it looks the same.
   const auto fillsThatMuch = [&](const Use& use) {
     const bool isTexture = inquiry.scene().steps[use.step].call->family == Family::CreateTexture;
-    return isTexture ||
-           (use.region.offset.isZero() && use.region.width == meant && use.region.height == array.layout.height);
+    const bool isFedWholeRows = std::ranges::any_of(inquiry.usesAt(use.step), [&](const Use& other) {
+      return other.id != use.id && other.hasRows && other.layout.rowBytes == array.layout.rowBytes;
+    });
+    return isTexture || (!isFedWholeRows && use.region.offset.isZero() && use.region.width == meant &&
+                         use.region.height == array.layout.height);
   };
   if (inquiry.countsBytes(inquiry.text(slot))) {
     found.push_back(finding(inquiry, Severity::Warning, slot, array.type, *mended, {{id, surplus}}));

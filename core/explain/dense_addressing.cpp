@@ -15,7 +15,9 @@ std::optional<Change> asRectangle(const Inquiry& inquiry, const Use& padded, int
   for (const Use& use : inquiry.uses()) {
     if (use.buffer->symbol != nullptr || (use.isArray() && !use.region.offset.isZero())) return std::nullopt;
     BufferText& end = ends.emplace_back(inquiry.spellAsPassed(use));
-    if (!use.isPadded()) end.pitch = own.rowBytes;
+    const bool hasOwnRows =
+        use.hasRows && use.layout.rowBytes >= padded.layout.rowBytes && use.layout.height * use.layout.depth >= rows;
+    if (!use.isPadded() && !hasOwnRows) end.pitch = own.rowBytes;
   }
   if (inquiry.call().family == Family::CreateTexture || (inquiry.call().family == Family::Copy && ends.size() < 2))
     return std::nullopt;

@@ -90,13 +90,15 @@ class WidthCheck {
     // A plain number of whole elements may be a sub-rectangle, so it takes more to be sure.
     const auto covered = std::ranges::find_if(uses, [&](const Use& use) { return wouldCover(use); });
     const bool fillsOneSide = std::ranges::any_of(uses, [&](const Use& use) {
-      return width_ == (use.hasRows && !inquiry_.isFlat() ? use.layout.rowBytes : roomIn(use));
+      return width_ == (use.hasRows && (!inquiry_.isFlat() || use.isPadded()) ? use.layout.rowBytes : roomIn(use));
     });
-    if (covered == uses.end() ||
+    if (covered == uses.end() || width_ == type_.size() ||
         (fillsOneSide && !std::ranges::any_of(uses, [&](const Use& use) { return isPitchInElements(use); })))
       return std::nullopt;
-    const bool takesAllRows = inquiry_.isFlat() || covered->region.height == covered->layout.height;
-    return takesAllRows && width_ != type_.size() ? Severity::Warning : Severity::Note;
+    const auto isOneRow = [&](const Use& use) { return use.hasRows && width_ == use.layout.rowBytes; };
+    const bool takesAllRows =
+        inquiry_.isFlat() ? std::ranges::none_of(uses, isOneRow) : covered->region.height == covered->layout.height;
+    return takesAllRows ? Severity::Warning : Severity::Note;
   }
 
   bool isPitchInElements(const Use& use) const {
@@ -167,8 +169,9 @@ void checkAllocation(const Inquiry& inquiry, BufferId id, Suspicions& found) {
   const Bytes meant = buffer.type.size() * given.count;
   const auto needsThatMuch = [&](const Use& use) {
     if (!buffer.isPitched) return use.region.end() == meant;
-    // To copy the padding too is no sign of anything.
-    return use.region.width == meant && meant != buffer.layout.pitch;
+    // To copy the padding too, or all rows in one run, is no sign of anything.
+    return inquiry.scene().steps[use.step].call->has({Role::Height}) && use.region.width == meant &&
+           meant != buffer.layout.pitch;
   };
   const bool isSure = cutsAnElement(given, buffer.type) || inquiry.usesElementCount(text) ||
                       std::ranges::any_of(inquiry.usesOf(id), needsThatMuch);

@@ -63,9 +63,9 @@ class Examiner {
 
   Suspicions suspicions() const {
     Suspicions found;
-    for (const auto suspect :
-         {suspectUnsetFields, suspectElementsForBytes, suspectBytesForElements, suspectDenseAddressing, suspectPitches,
-          suspectDirection, suspectMemsetValue, suspectSampling}) {
+    for (const auto suspect : {suspectUnsetFields, suspectSwappedArguments, suspectWrongTypes, suspectElementsForBytes,
+                               suspectBytesForElements, suspectDenseAddressing, suspectPitches, suspectDirection,
+                               suspectMemsetValue, suspectSampling}) {
       suspect(inquiry_, found);
     }
     return found;

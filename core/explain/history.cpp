@@ -85,7 +85,7 @@ class Historian {
     const Buffer& buffer = plan_.buffers[start.buffer];
     const Layout& layout = layouts_.of(start.buffer);
     const Bytes inCell = start.offset % layout.pitch % buffer.type.size();
-    const std::string cell = cellName(excerpt(buffer.name), buffer.type, layout, start.offset);
+    std::string cell = cellName(excerpt(buffer.name), buffer.type, layout, start.offset);
     if (inCell.isZero() && length == buffer.type.size()) return cell;
     return length == Bytes(1) ? tr("history.byte_of", inCell, cell)
                               : tr("history.bytes_of", inCell, inCell + length - Bytes(1), cell);

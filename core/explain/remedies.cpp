@@ -76,6 +76,15 @@ class Remedies {
     changes_.push_back(std::move(change));
   }
 
+  void useASymbolCopy(BufferText source, BufferText destination, const ExtentText& extent) {
+    const Use& symbol = inquiry_.uses()[source.isSymbol ? 0 : 1];
+    (source.isSymbol ? source : destination).pointer = symbol.buffer->name;
+    Step step = copyStep(source.isSymbol ? CallId::CudaMemcpyFromSymbol : CallId::CudaMemcpyToSymbol, source,
+                         destination, extent);
+    step.set("offset", std::to_string(symbol.region.offset.count));
+    useCall(step);
+  }
+
   void useTheSuitingCall() {
     const std::vector<Use>& uses = inquiry_.uses();
     ExtentText extent{inquiry_.text({Role::Width}), inquiry_.text({Role::Height})};
@@ -87,12 +96,7 @@ class Remedies {
     BufferText source = inquiry_.spellAsPassed(uses[0]);
     BufferText destination = inquiry_.spellAsPassed(uses[1]);
     if (source.isSymbol != destination.isSymbol) {
-      const Use& symbol = uses[source.isSymbol ? 0 : 1];
-      (source.isSymbol ? source : destination).pointer = symbol.buffer->name;
-      Step step = copyStep(source.isSymbol ? CallId::CudaMemcpyFromSymbol : CallId::CudaMemcpyToSymbol, source,
-                           destination, extent);
-      step.set("offset", std::to_string(symbol.region.offset.count));
-      if (inquiry_.isFlat()) useCall(step);
+      if (inquiry_.isFlat()) useASymbolCopy(source, destination, extent);
       return;
     }
     const auto array = std::ranges::find_if(uses, &Use::isArray);

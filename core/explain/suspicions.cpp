@@ -22,7 +22,7 @@ std::vector<Access> touchedCells(const Inquiry& inquiry) {
   if (inquiry.call().family == Family::Release)
     whole = inquiry.planned().arguments[inquiry.call().parameters.front().slot].pointer.buffer;
   if (const auto* fetch = inquiry.planned().as<Fetch>()) whole = fetch->result;
-  if (whole) cells.push_back({*whole, Region{Bytes(0), inquiry.plan().buffers[*whole].size}});
+  if (whole) cells.push_back({whole, Region{Bytes(0), inquiry.plan().buffers[*whole].size}});
   return cells;
 }
 

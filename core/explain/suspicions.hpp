@@ -12,6 +12,8 @@ using Suspicions = std::vector<Finding>;
 
 void suspectElementsForBytes(const Inquiry& inquiry, Suspicions& found);
 void suspectBytesForElements(const Inquiry& inquiry, Suspicions& found);
+void suspectWrongTypes(const Inquiry& inquiry, Suspicions& found);
+void suspectSwappedArguments(const Inquiry& inquiry, Suspicions& found);
 void suspectPitches(const Inquiry& inquiry, Suspicions& found);
 void suspectDenseAddressing(const Inquiry& inquiry, Suspicions& found);
 void suspectUnsetFields(const Inquiry& inquiry, Suspicions& found);

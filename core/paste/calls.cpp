@@ -111,10 +111,29 @@ class CallReader {
     }
   }
 
+  // In `int x = 5; cudaMemcpy(d, &x, ...)`, x is a buffer of one element.
+  std::optional<std::string> memoryOfScalar(Tokens tokens) const {
+    tokens = bare(tokens);
+    const auto known =
+        tokens.size() == 2 && tokens[0] == "&" ? glossary_.variables.find(tokens[1].text) : glossary_.variables.end();
+    if (known == glossary_.variables.end()) return std::nullopt;
+    const Glossary::Variable scalar = known->second;
+    if (scalar.isPointer || !scalar.extents.empty() || !scalar.type) return std::nullopt;
+    // The key changes with the variable's value, which has a define of its own each time.
+    Glossary::Variable& memory = glossary_.variables["&" + tokens[1].text + scalar.text];
+    if (!memory.text.empty()) return memory.text;
+    memory.text = import_.claim(scalar.text.empty() ? tokens[1].text : "h_" + tokens[1].text);
+    Step step = stepOf(CallId::Malloc, {{"name", memory.text}, {"type", scalar.type->name()}, {"shape.0", "1"}});
+    if (!scalar.text.empty()) step.values = Values::of({static_cast<double>(evaluate(import_, scalar.text))});
+    if (scalar.type->channels > 1) step.values = {};
+    addStep(import_, step);
+    return memory.text;
+  }
+
   std::string textOf(const Parameter& parameter, Tokens tokens) const {
     if (parameter.kind == Kind::Choice) return spelled(tokens);
     if (parameter.kind == Kind::Symbol && tokens.size() == 2 && tokens[0] == "&") return spelled(tokens);
-    if (parameter.namesMemory()) return glossary_.pointer(tokens);
+    if (parameter.namesMemory()) return memoryOfScalar(tokens).value_or(glossary_.pointer(tokens));
     // C cuts a float down to memset's int.
     const auto real = parameter.slot.role == Role::FillValue
                           ? parseReal(std::string(spelled(tokens), 0, spelled(tokens).find_last_not_of('f') + 1))
@@ -146,7 +165,15 @@ class CallReader {
     step_.set("name", name);
     step_.set("type", type);
     if (call_.has({Role::PitchVariable})) step_.set("pitch", import_.claim(pitchVariable));
+    const Glossary::Variable& declared = glossary_.variables[variable];
+    const bool lacksAddress = declared.isPointer && !declared.isTableOfRows && bare(argument(0)).size() == 1;
+    if (lacksAddress) step_.note = tr("paste.missing_address", call_.name, variable) + ".";
     addStep(import_, step_);
+    if (lacksAddress) {
+      import_.result.skipped.push_back({argument(0)[0].line,
+                                        std::string(call_.name) + "(" + excerpt(spelled(argument(0))) + ", …)",
+                                        tr("paste.missing_address", call_.name, variable)});
+    }
     glossary_.variables[variable].text = name;
     glossary_.variables[variable].isPointer = true;
     if (hasPitchArgument) glossary_.variables[pitchVariable].text = step_.field("pitch");

@@ -151,6 +151,15 @@ void declareVector(Import& import, Tokens statement) {
                {Values::Form::Constant, arguments.size() > 1 ? literal(arguments[1]) : 0, {}});
 }
 
+void initialize(Import& import, const std::string& name, const Variable& variable, Tokens value) {
+  if (variable.isPointer) {
+    setPointer(import, name, value);
+    return;
+  }
+  if (variable.type && isFloating(variable.type->scalar)) throw InputError(tr("paste.real_variable"));
+  setNumber(import, name, value[0] == "{" ? value.subspan(1, closingOf(value, 0) - 1) : value);
+}
+
 void readDeclarator(Import& import, Tokens typeWords, Tokens declarator) {
   const auto nameAt = static_cast<size_t>(std::ranges::find_if(declarator,
                                                                [](const Token& token) {
@@ -181,11 +190,7 @@ void readDeclarator(Import& import, Tokens typeWords, Tokens declarator) {
     declareArray(import, name, variable, value.empty() ? Values() : initialValues(import, variable, value));
   } else {
     import.glossary.variables[name] = variable;
-    const bool isReal = variable.type && isFloating(variable.type->scalar);
-    if (!value.empty() && variable.isPointer) setPointer(import, name, value);
-    if (!value.empty() && !variable.isPointer && isReal) throw InputError(tr("paste.real_variable"));
-    if (!value.empty() && !variable.isPointer)
-      setNumber(import, name, value[0] == "{" ? value.subspan(1, closingOf(value, 0) - 1) : value);
+    if (!value.empty()) initialize(import, name, variable, value);
   }
 }
 

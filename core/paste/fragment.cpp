@@ -64,13 +64,35 @@ class Reader {
     if (!isListed) skipped.push_back({head[0].line, excerpt(spelled(head)), reason});
   }
 
+  // The first d[i] in host code where d is device memory. &d[i] and sizeof(d[i]) touch nothing.
+  std::optional<std::string> deviceMemoryIn(const Statement& statement) const {
+    const Tokens head = statement.head;
+    for (size_t i = 0; i + 1 < head.size() && !has(head, "<<<") && !has(head, "sizeof"); ++i) {
+      const auto variable = import_.glossary.variables.find(head[i].text);
+      const bool isUse = i == 0 || (head[i - 1] != "&" && !isTypeWord(head[i - 1]));
+      if (head[i + 1] != "[" || !isUse || variable == import_.glossary.variables.end()) continue;
+      const bool isOnTheDevice = std::ranges::any_of(import_.result.scene.steps, [&](const Step& step) {
+        return step.call->family == Family::Allocate && !step.call->takesValues() &&
+               step.field("name") == variable->second.text;
+      });
+      if (isOnTheDevice) return head[i].text;
+    }
+    for (const Statement& inner : statement.body) {
+      if (auto name = deviceMemoryIn(inner)) return name;
+    }
+    return std::nullopt;
+  }
+
   void read(const Statement& statement) {
     const Tokens head = statement.head;
     if (!head.empty()) lastLine_ = head[0].line;
+    const bool isHostCode = !makesSteps(statement) && (statement.body.empty() || has(head, "for"));
     if (head.empty()) {
       for (const Statement& inner : statement.body) read(inner);
     } else if (++statements_ > kMostStatements) {
       skip(head, tr("paste.too_long"));
+    } else if (const auto name = isHostCode ? deviceMemoryIn(statement) : std::nullopt) {
+      skip(head, tr("paste.host_touches_device", excerpt(*name)));
     } else if (head[0] == "for" && makesSteps(statement)) {
       attempt(head, [&] { unroll(statement); });
     } else if (head[0] == "if" && findKnownCall(head)) {
@@ -201,6 +223,18 @@ class Reader {
     if (planScene(grown)) import_.scene() = grown;
   }
 
+  // The data of a float** is in its rows.
+  std::vector<BufferId> dataBehind(const Plan& plan, BufferId id) const {
+    const std::string& name = plan.buffers[id].name;
+    const auto variable = import_.glossary.variables.find(name);
+    if (variable == import_.glossary.variables.end() || !variable->second.isTableOfRows) return {id};
+    std::vector<BufferId> rows;
+    for (BufferId row = id + 1; row < plan.buffers.size() && plan.buffers[row].name.starts_with(name + "_"); ++row) {
+      if (plan.buffers[row].values.form == Values::Form::Unwritten) rows.push_back(row);
+    }
+    return rows;
+  }
+
   void fillSources() {
     const Scene scene = import_.scene();
     const auto plan = planScene(scene);
@@ -214,9 +248,15 @@ class Reader {
       const bool isUnwritten = read && step >= import_.firstStep &&
                                plan->buffers[*read].values.form == Values::Form::Unwritten &&
                                settled.insert(*read).second;
-      if (const auto filling = isUnwritten ? fillingWithIndex(scene, *plan, *read) : std::nullopt) {
-        import_.result.unwrittenSources.push_back(plan->buffers[*read].name);
-        fillings[plan->buffers[*read].createdAt] = filling->splices.front();
+      for (const BufferId id : isUnwritten ? dataBehind(*plan, *read) : std::vector<BufferId>()) {
+        const auto filling = fillingWithIndex(scene, *plan, id);
+        if (!filling) continue;
+        const Buffer& buffer = plan->buffers[id];
+        import_.result.unwrittenSources.push_back(buffer.name);
+        Splice& splice = fillings[buffer.createdAt] = filling->splices.front();
+        for (Step& added : splice.steps) {
+          if (isOnDevice(buffer.space)) added.note = tr("paste.stand_in", buffer.name);
+        }
       }
       if (const auto written = planned.writtenBuffer()) settled.insert(*written);
     }

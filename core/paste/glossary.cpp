@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/limits.hpp"
+#include "core/base/numbers.hpp"
 #include "core/base/result.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/step_writing.hpp"
@@ -121,11 +122,31 @@ std::string Glossary::sizeOfOperand(Tokens operand) const {
     throw InputError(tr("scene.unknown_type", excerpt(spelled(operand))));
   const Variable& variable = found->second;
   const auto indices = static_cast<size_t>(stars + std::ranges::count(named, "[", &Token::text));
-  if (variable.extents.empty() && indices == 0 && variable.isPointer) return "8";
+  if (variable.extents.empty() && indices == 0 && variable.isPointer)
+    return variable.isTableOfRows ? "8" : "sizeof(" + variable.type.value_or(ElementType()).name() + "*)";
   std::string count = "1";
   for (size_t axis = indices; axis < variable.extents.size(); ++axis)
     count = productText(count, variable.extents[axis]);
   return productText(count, "sizeof(" + variable.type.value_or(ElementType()).name() + ")");
+}
+
+std::pair<std::string, size_t> Glossary::namedNumber(Tokens rest) const {
+  const size_t length = lengthOfPath(rest);
+  const std::string& name = rest[0].text;
+  const auto known = variables.find(name);
+  if (const std::string path = pathOf(rest.first(length)); !path.empty()) {
+    const Members member = membersOf(path);
+    return {member.contains("") ? asSecondFactor(member.at("")) : "0", length};
+  }
+  if (known != variables.end() && length == 3 && rest[2] == "size" && rest.size() > 4 && !known->second.extents.empty())
+    return {asSecondFactor(known->second.extents.front()), 5};
+  if (length < rest.size() && rest[length] == "(")
+    cannotRead(rest.first(std::min(closingOf(rest, length) + 1, rest.size())));
+  // A member of a struct that is not CUDA's, such as image.cols, becomes a name to ask about.
+  if (length > 1) return {name + "_" + rest[length - (rest[length - 1] == "]" ? 2 : 1)].text, length};
+  if (known != variables.end() && !known->second.text.empty()) return {known->second.text, 1};
+  if (name == "true" || name == "false") return {name == "true" ? "1" : "0", 1};
+  return {name, 1};
 }
 
 std::string Glossary::number(Tokens tokens) const {
@@ -141,32 +162,11 @@ std::string Glossary::number(Tokens tokens) const {
       length = cast;
       text.clear();
     } else if (isIdentifier(rest[0])) {
-      length = lengthOfPath(rest);
-      const auto known = variables.find(text);
-      const std::string path = pathOf(rest.first(length));
-      if (!path.empty()) {
-        const Members member = membersOf(path);
-        text = member.contains("") ? asSecondFactor(member.at("")) : "0";
-      } else if (known != variables.end() && length == 3 && rest[2] == "size" && rest.size() > 4 &&
-                 !known->second.extents.empty()) {
-        length = 5;
-        text = asSecondFactor(known->second.extents.front());
-      } else if (length < rest.size() && rest[length] == "(") {
-        cannotRead(rest.first(std::min(closingOf(rest, length) + 1, rest.size())));
-      } else if (length > 1) {
-        // A member of a struct that is not CUDA's, such as image.cols, becomes a name to ask about.
-        text = joined(std::vector<std::string>{rest[0].text,
-                                               rest[length - 1] == "]" ? rest[length - 2].text : rest[length - 1].text},
-                      "_");
-      } else if (known != variables.end() && !known->second.text.empty()) {
-        text = known->second.text;
-      } else if (text == "true" || text == "false") {
-        text = text == "true" ? "1" : "0";
-      }
+      std::tie(text, length) = namedNumber(rest);
     } else if (rest[0] == "<<" && rest.size() > 1 && isNumber(rest[1]) && rest[1].text.size() < 3 && !result.empty() &&
                (result.size() == 1 || result[result.size() - 2] == "(")) {
       length = 2;
-      text = "*" + std::to_string(int64_t{1} << std::clamp(std::atoi(rest[1].text.c_str()), 0, 62));
+      text = "*" + std::to_string(int64_t{1} << std::clamp<int64_t>(parseInteger(rest[1].text).value_or(0), 0, 62));
     } else if (!isNumber(rest[0]) && !isAmong(text, "+ - * / % ( )")) {
       cannotRead(tokens);
     }
@@ -194,8 +194,8 @@ std::string Glossary::indexed(const Variable& variable, const std::string& name,
   for (size_t at = 0; at < indices.size(); at = closingOf(indices, at) + 1, ++axis) {
     std::string term = number(indices.subspan(at + 1, closingOf(indices, at) - at - 1));
     if (variable.isTableOfRows && axis == 0) {
-      const auto row = variables.find(name + "_" + term);
-      base = row != variables.end() ? row->second.text : name + "_" + term;
+      base = std::string(name).append("_").append(term);
+      if (const auto row = variables.find(base); row != variables.end()) base = row->second.text;
       continue;
     }
     if (term == "0") continue;
@@ -206,6 +206,23 @@ std::string Glossary::indexed(const Variable& variable, const std::string& name,
   const size_t axes = variable.isTableOfRows ? 2 : std::max<size_t>(variable.extents.size(), 1);
   if (axis >= axes && !takesAddress) throw InputError(tr("paste.not_a_pointer", excerpt(name + spelled(indices))));
   return base + offset;
+}
+
+std::string Glossary::namedPointer(Tokens base, bool takesAddress) const {
+  if (const std::string path = pathOf(base); !path.empty()) {
+    const Members member = membersOf(path);
+    return member.contains("") ? member.at("") : base[0].text;
+  }
+  if (base.size() > 1 && base[1] != "[") {
+    const auto member = variables.find(target(base));
+    return member != variables.end() ? member->second.text : target(base);
+  }
+  const auto known = variables.find(base[0].text);
+  const Variable variable = known != variables.end() ? known->second : Variable();
+  // The address of a C array is the array, but that of a pointer is not what it points to.
+  const bool isOwnAddress =
+      takesAddress && base.size() == 1 && variable.extents.empty() && (variable.isPointer || known == variables.end());
+  return (isOwnAddress ? "&" : "") + indexed(variable, base[0].text, base.subspan(1), takesAddress);
 }
 
 std::string Glossary::pointer(Tokens tokens) const {
@@ -226,20 +243,7 @@ std::string Glossary::pointer(Tokens tokens) const {
 
   const auto known = variables.find(base[0].text);
   const Variable variable = known != variables.end() ? known->second : Variable();
-  std::string text;
-  if (const std::string path = pathOf(base); !path.empty()) {
-    const Members member = membersOf(path);
-    text = member.contains("") ? member.at("") : base[0].text;
-  } else if (base.size() > 1 && base[1] != "[") {
-    const auto member = variables.find(target(base));
-    text = member != variables.end() ? member->second.text : target(base);
-  } else {
-    text = indexed(variable, base[0].text, base.subspan(1), takesAddress);
-    // The address of a C array is the array, but that of a pointer is not what it points to.
-    if (takesAddress && base.size() == 1 && variable.extents.empty() &&
-        (variable.isPointer || known == variables.end()))
-      text.insert(0, "&");
-  }
+  std::string text = namedPointer(base, takesAddress);
   if (terms.size() == 1) return text;
 
   std::optional<ElementType> unit =

@@ -44,6 +44,9 @@ class Glossary {
 
  private:
   std::string sizeOfOperand(Tokens operand) const;
+  // The variable or member at the front, and how many tokens it takes.
+  std::pair<std::string, size_t> namedNumber(Tokens rest) const;
+  std::string namedPointer(Tokens base, bool takesAddress) const;
   std::string indexed(const Variable& variable, const std::string& name, Tokens indices, bool takesAddress) const;
   Members constructed(const std::vector<Tokens>& arguments, std::string_view type) const;
 

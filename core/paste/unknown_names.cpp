@@ -110,7 +110,7 @@ class Completion {
       return declared->second.type.value_or(ElementType()).name();
     for (const auto& [path, text] : step_.fields) {
       if (const size_t open = text.find("sizeof("); open != std::string::npos)
-        return text.substr(open + 7, text.find(')', open) - open - 7);
+        return text.substr(open + 7, text.find_first_of("*)", open) - open - 7);
     }
     for (const Step& earlier : scene_.steps) {
       if (earlier.call->family == Family::Allocate && usesName(step_, earlier.field("name")))
@@ -223,13 +223,25 @@ class Completion {
     Variables known = variables();
     const auto bytes = known.tryEvaluate(pitch);
     const int64_t size = parseElementType(allocation->field("type")).value_or(ElementType()).size().count;
+    const std::vector<std::string> factors = factorsOf(allocation->field("shape.0"));
     for (const int64_t unit : {size, int64_t{1}}) {
-      for (const std::string& factor : factorsOf(allocation->field("shape.0"))) {
+      for (const std::string& factor : factors) {
         if (!bytes || saturatingMultiply(known.tryEvaluate(factor).value_or(0), unit) != *bytes) continue;
         splitIntoRows(*allocation, factor, textOr({Role::YSize, side}, ""));
         import_.guessedShapes.erase(name);
         return;
       }
+    }
+    // A row of W*H*3 may be two of the factors, as in an RGB image.
+    for (size_t rows = 0; rows < factors.size() && factors.size() == 3; ++rows) {
+      const std::string row = productText(factors[rows == 0 ? 1 : 0], factors[rows == 2 ? 1 : 2]);
+      if (bytes != saturatingMultiply(known.tryEvaluate(row).value_or(0), size) ||
+          allocation->field("shape.0").find_first_of("/%") != std::string::npos)
+        continue;
+      allocation->set("shape.0", row);
+      allocation->set("shape.1", factors[rows]);
+      import_.guessedShapes.erase(name);
+      return;
     }
   }
 

@@ -81,13 +81,26 @@ std::string ending(const Trace& trace, const Listing& listing) {
   return text + frees + "}\n";
 }
 
+// Without the paragraphs that define what the program does not use.
+std::string supportFor(const Scene& scene, const std::string& body) {
+  std::string text(embeddedFile("assets/export/support.txt"));
+  const auto drop = [&](const std::string& mark) {
+    const size_t start = text.rfind("\n\n", text.find(mark));
+    text.erase(start, text.find("\n\n", start + 1) - start);
+  };
+  if (!usesDriver(scene)) drop("nameOf(CUresult");
+  for (const char* helper : {"bytesAt(", "bytesOfSymbol(", "bytesOfArray("}) {
+    if (body.find(helper) == std::string::npos) drop(helper);
+  }
+  return text;
+}
+
 std::string beginning(const Scene& scene, const Plan& plan, const std::string& fileName) {
   std::vector<std::string> lines = commentLines(scene.title);
   std::string about = tr("program.about", "nvcc " + fileName + (usesDriver(scene) ? " -lcuda" : ""));
   if (std::ranges::any_of(plan.steps, &PlannedStep::needsSecondDevice)) about += "\n" + tr("program.two_gpus");
   std::ranges::move(commentLines(about), std::back_inserter(lines));
-  return joined(lines, "\n") + "\n\n" + (usesDriver(scene) ? "#include <cuda.h>\n" : "") +
-         std::string(embeddedFile("assets/export/support.txt")) + "\n";
+  return joined(lines, "\n") + "\n\n" + (usesDriver(scene) ? "#include <cuda.h>\n" : "");
 }
 
 // In a quoted argument, CMake gives these characters a meaning.
@@ -114,7 +127,8 @@ Result<std::string> programText(const Scene& scene, const std::string& fileName)
   const auto run = runScene(scene, BackendChoice::Model);
   if (!run) return Failure{run.error()};
   const Listing listing = listingOf(scene, run->trace.plan, true);
-  std::string text = beginning(scene, run->trace.plan, fileName);
+  const std::string end = ending(run->trace, listing);
+  std::string text = beginning(scene, run->trace.plan, fileName) + supportFor(scene, end) + "\n";
   if (!listing.source.empty()) text += joined(listing.source, "\n") + "\n\n";
   text +=
       joined(listing.definitions, "") +
@@ -124,7 +138,7 @@ Result<std::string> programText(const Scene& scene, const std::string& fileName)
     text += '\n';
     for (const CodeLine& line : step) text += "  " + plainText({line});
   }
-  return text + ending(run->trace, listing);
+  return text + end;
 }
 
 Result<Done> exportProgram(const Scene& scene, const std::string& path, bool withCMakeLists) {

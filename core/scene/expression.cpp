@@ -62,7 +62,7 @@ class Evaluator {
 
   bool take(char c) {
     if (!rest_.starts_with(c)) return false;
-    isPlainC_ = isPlainC_ && !((c == '+' || c == '-') && rest_.substr(1).starts_with(c));
+    if ((c == '+' || c == '-') && rest_.substr(1).starts_with(c)) isPlainC_ = false;
     advance(1);
     return true;
   }
@@ -141,10 +141,12 @@ class Evaluator {
     if (!take('(')) throw InputError(tr("expression.sizeof_form"));
     const size_t close = rest_.find(')');
     if (close == std::string_view::npos) throw InputError(tr("expression.unclosed"));
-    const auto type = parseElementType(rest_.substr(0, close));
-    if (!type) throw InputError(tr("scene.unknown_type", excerpt(rest_.substr(0, close))));
+    const std::string_view operand = trimmed(rest_.substr(0, close));
+    const bool isPointer = operand.ends_with('*');
+    const auto type = parseElementType(operand.substr(0, operand.size() - (isPointer ? 1 : 0)));
+    if (!type) throw InputError(tr("scene.unknown_type", excerpt(operand)));
     advance(close + 1);
-    return type->size().count;
+    return isPointer ? int64_t{sizeof(void*)} : type->size().count;
   }
 
   std::string_view rest_;

@@ -47,7 +47,7 @@ bool mayNameAFile(std::string_view directive) {
   // "# 1 file" is a line marker, and the compiler might take a character beyond ASCII, or its escape, for a blank.
   const auto first = static_cast<unsigned char>(directive.front());
   if (first >= 0x80 || first == '\\' || std::isdigit(first) != 0) {
-    return directive.find("\"") != std::string_view::npos || directive.find("include") != std::string_view::npos ||
+    return directive.find('"') != std::string_view::npos || directive.find("include") != std::string_view::npos ||
            directive.find("/*") != std::string_view::npos;
   }
   return std::ranges::any_of(std::array{"include", "import", "embed", "line", "using", "/*"},

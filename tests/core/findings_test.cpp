@@ -71,20 +71,19 @@ TEST_P(Findings, StayQuietForANearMiss) {
   for (const FindingCase& each : cases()) EXPECT_THAT(complaintsIn(each.nearMiss, each.kind), IsEmpty()) << each.says;
 }
 
-INSTANTIATE_TEST_SUITE_P(Kinds, Findings,
-                         testing::Values("width-in-elements", "size-in-elements", "extent-in-bytes",
-                                         "pitch-in-elements", "pitch-ignored", "wrong-pitch", "wrong-slice-height",
-                                         "copy-fields-unset", "wrong-direction", "address-of-pointer",
-                                         "rows-not-contiguous", "array-as-pointer", "not-a-symbol", "memset-value",
-                                         "host-reads-device", "device-reads-host", "texture-misaligned",
-                                         "texture-type-mismatch", "half-texel-offset", "wrong-address-mode",
-                                         "out-of-bounds", "uninitialized-read", "use-after-free", "bad-free", "overlap",
-                                         "wrong-device", "not-portable", "bad-argument"),
-                         [](const auto& kind) {
-                           std::string name(kind.param);
-                           std::ranges::replace(name, '-', '_');
-                           return name;
-                         });
+INSTANTIATE_TEST_SUITE_P(
+    Kinds, Findings,
+    testing::Values("width-in-elements", "size-in-elements", "extent-in-bytes", "pitch-in-elements", "pitch-ignored",
+                    "wrong-pitch", "wrong-slice-height", "copy-fields-unset", "wrong-direction", "address-of-pointer",
+                    "rows-not-contiguous", "array-as-pointer", "not-a-symbol", "memset-value", "host-reads-device",
+                    "device-reads-host", "texture-misaligned", "texture-type-mismatch", "half-texel-offset",
+                    "wrong-address-mode", "out-of-bounds", "uninitialized-read", "use-after-free", "bad-free",
+                    "overlap", "wrong-sizeof", "type-mismatch", "wrong-device", "not-portable", "bad-argument"),
+    [](const auto& kind) {
+      std::string name(kind.param);
+      std::ranges::replace(name, '-', '_');
+      return name;
+    });
 
 TEST(CorrectScenes, RaiseNoWarning) {
   for (const Scene& scene : correctScenes()) EXPECT_THAT(complaintsIn(scene, ""), IsEmpty()) << sceneToJson(scene);
@@ -104,6 +103,31 @@ TEST(Causes, StandForTheirSymptoms) {
               findings[0].severity == Severity::Warning);
   EXPECT_TRUE(findings[1].step == 2 && findings[1].kind == "size-in-elements" &&
               findings[1].severity == Severity::Error);
+}
+
+TEST(Causes, DoNotBlameACorrectStep) {
+  // With 4 rows of floats, a row's bytes are as many as the matrix's elements.
+  const auto stepsBlamed = [](const std::string& steps) {
+    std::vector<size_t> blamed;
+    for (const Finding& finding :
+         findingsIn(sceneOf("{'call': 'malloc', 'name': 'h', 'type': 'float', 'shape': [8, 4], 'values': 'index'}," +
+                            steps + ", 'kind': 'cudaMemcpyHostToDevice'}")))
+      blamed.push_back(must(finding.step));
+    return blamed;
+  };
+  const std::string pitched =
+      "{'call': 'cudaMallocPitch', 'name': 'd', 'type': 'float', 'pitch': 'p', 'width': 32, 'height': 4},";
+  EXPECT_THAT(stepsBlamed(pitched + "{'call': 'cudaMemcpy', 'dst': 'd', 'src': 'h', 'count': 128"), ElementsAre(2));
+  EXPECT_THAT(stepsBlamed(pitched + "{'call': 'cudaMemcpy', 'dst': 'd', 'src': 'h', 'count': 32"), IsEmpty());
+  EXPECT_THAT(stepsBlamed("{'call': 'cudaMallocArray', 'name': 'a', 'type': 'float', 'width': 8, 'height': 4},"
+                          "{'call': 'cudaMemcpy2DToArray', 'dst': 'a', 'wOffset': 0, 'hOffset': 0, 'src': 'h', "
+                          "'spitch': 32, 'width': 8, 'height': 4"),
+              ElementsAre(2));
+  EXPECT_THAT(
+      stepsBlamed(
+          "{'call': 'cudaMalloc', 'name': 'd', 'type': 'float', 'size': 16},"
+          "{'call': 'cudaMemcpy2D', 'dst': 'd', 'dpitch': 4, 'src': 'h + 4', 'spitch': 32, 'width': 4, 'height': 4"),
+      IsEmpty());
 }
 
 TEST(Causes, AWidthInElementsLightsWhatItLeftOut) {

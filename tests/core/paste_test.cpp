@@ -121,16 +121,57 @@ TEST(Paste, KeepsTheMistakesThatPeopleAskAbout) {
             "rows-not-contiguous");
 }
 
+TEST(Paste, HidesNoMistakeThatAStepCannotHold) {
+  EXPECT_THAT(
+      remarksOn(
+          paste("float *d;\ncudaMalloc((void**)d, 16);\nprintf(\"%f\", d[0]);\nfor (int i = 0; i < 4; i++) d[i] = 3;")),
+      ElementsAre(HasSubstr("2: cudaMalloc needs &d"), HasSubstr("3: d is device memory"),
+                  HasSubstr("4: d is device memory")));
+  EXPECT_THAT(
+      remarksOn(paste(
+          "float *h = new float[9], *d; cudaMalloc(&d, 36); cudaMemcpy(d, h, sizeof(h), cudaMemcpyHostToDevice);")),
+      ElementsAre("wrong-sizeof"));
+  const Scene doubles = paste(
+                            "double *h = new double[9], *d; size_t size = 9*sizeof(float); cudaMalloc(&d, size); "
+                            "cudaMemcpy(d, h, size, cudaMemcpyHostToDevice);")
+                            .scene;
+  const Scene mended = must(findingsOf(doubles, traceOf(doubles)).back().fix).appliedTo(doubles);
+  EXPECT_EQ(rowOf(traceOf(mended), "d", 0), "0 1 2 3 4 5 6 7 8");
+}
+
+TEST(Paste, SaysWhichStepsStandInForAKernel) {
+  const Scene scene =
+      paste("int c[4], *d; cudaMalloc(&d, 16); k<<<1, 4>>>(d); cudaMemcpy(c, d, 16, cudaMemcpyDeviceToHost);").scene;
+  ASSERT_EQ(scene.steps.size(), 5);
+  EXPECT_THAT(scene.steps[3].note, HasSubstr("stands in for whatever wrote d"));
+}
+
+TEST(Paste, ReadsScalarsRowTablesAndRgbRows) {
+  const Pasted scalars = paste(
+      "int x = 5, y, *d; cudaMalloc(&d, 4); cudaMemcpy(d, &x, 4, cudaMemcpyHostToDevice); cudaMemcpy(&y, d, 4, "
+      "cudaMemcpyDeviceToHost);");
+  EXPECT_THAT(remarksOn(scalars), IsEmpty());
+  EXPECT_EQ(rowOf(traceOf(scalars.scene), "y", 0), "5");
+  EXPECT_THAT(paste("float **A = new float*[2]; for (int i = 0; i < 2; i++) A[i] = new float[6]; cudaMemcpy(d, A, 48, "
+                    "cudaMemcpyHostToDevice);")
+                  .unwrittenSources,
+              ElementsAre("A_0", "A_1"));
+  const Scene image = paste(
+                          "int W = 8, H = 5; uchar *h = (uchar*)malloc(W*H*3); cudaMemcpy2D(d, p, h, W*3, W*3, H, "
+                          "cudaMemcpyHostToDevice);")
+                          .scene;
+  EXPECT_EQ(must(planScene(image)).buffers[0].layout, (Layout{Bytes(24), Bytes(24), 5}));
+}
+
 TEST(Paste, MakesUpNoMistakesInMemoryThatItHadToGuess) {
   for (const char* text :
        {"for (int r = 0; r < 3; r++) cudaMemcpy(d + r*W, h + r*W, W*sizeof(int), cudaMemcpyHostToDevice);",
         "cudaMemcpyToSymbol(table, weights, K*sizeof(float));",
         "cudaMemcpy2D(d, step, image.data, image.step, image.cols*3, image.rows, cudaMemcpyHostToDevice);",
         "p.srcPtr = volume; p.dstArray = array; p.extent = size; p.kind = cudaMemcpyDeviceToDevice; cudaMemcpy3D(&p);",
-        "m.srcMemoryType = CU_MEMORYTYPE_DEVICE; m.srcDevice = frame; m.srcPitch = framePitch; m.dstMemoryType = "
-        "CU_MEMORYTYPE_HOST;"
-        "m.dstDevice = (CUdeviceptr)(m.dstHost = out); m.dstPitch = m.WidthInBytes = w*bpp; m.Height = h; "
-        "cuMemcpy2D(&m);"}) {
+        R"(m.srcMemoryType = CU_MEMORYTYPE_DEVICE; m.srcDevice = frame; m.srcPitch = framePitch;
+           m.dstMemoryType = CU_MEMORYTYPE_HOST; m.dstDevice = (CUdeviceptr)(m.dstHost = out);
+           m.dstPitch = m.WidthInBytes = w*bpp; m.Height = h; cuMemcpy2D(&m);)"}) {
     const Pasted pasted = paste(text);
     EXPECT_THAT(remarksOn(pasted), AllOf(testing::Not(IsEmpty()), testing::Each(HasSubstr("? ")))) << text;
   }

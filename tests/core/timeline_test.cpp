@@ -87,6 +87,14 @@ TEST(Mistakes, EachRaisesItsKind) {
   EXPECT_EQ(offered.size(), 27) << testing::PrintToString(offered);
 }
 
+TEST(Mistakes, InTheStartingSceneAreMendedByTheirFixes) {
+  const Scene scene = startingCopyScene();
+  for (const Mistake& mistake : mistakesFor(scene, must(planScene(scene)), 2)) {
+    const Change fix = must(findingsOf(mistake.scene, traceOf(mistake.scene)).at(0).fix);
+    EXPECT_THAT(kindsOf(fix.appliedTo(mistake.scene), Severity::Warning), IsEmpty()) << mistake.key;
+  }
+}
+
 TEST(Timeline, AStepCannotPassOneThatItNeeds) {
   const Scene scene = startingCopyScene();
   EXPECT_EQ(must(withStepMoved(scene, 0, 1)).steps[1], scene.steps[0]);

@@ -91,6 +91,7 @@ class Cases : private Calls {
  public:
   std::vector<FindingCase> all() {
     addUnits();
+    addTypes();
     addPitches();
     addPointers();
     addTextures();
@@ -139,6 +140,23 @@ class Cases : private Calls {
     add("extent-in-bytes", Warning, "write W.", array + "W*sizeof(float);" + toArray + "dstArray=n",
         array + "64;" + toArray + "dstArray=n", "n");
     add("extent-in-bytes", Warning, "so it means 40 floats", texture + "width=40", texture + "width=8");
+  }
+
+  void addTypes() {
+    add("wrong-sizeof", Warning, "count takes the size of a pointer", flat + "count=sizeof(float*)", flat + "count=8",
+        "flat");
+    add("wrong-sizeof", Warning, "with sizeof(short), which is 2 bytes. But h holds float, of 4 bytes each",
+        flat + "count=W*H*sizeof(short)", flat + "count=W*H*sizeof(int)", "flat");
+    const std::string own = "cudaMalloc name=n type=float rowPitch=40 size=W*H*";
+    add("wrong-sizeof", Warning, "size is worked out with sizeof(short)", own + "sizeof(short)",
+        own + "sizeof(float2)");
+    const std::string typed = "cudaMalloc name=n size=160 rowPitch=40 type=";
+    add("type-mismatch", Note, "h holds float and n holds int", typed + "int;" + flat + "dst=n",
+        typed + "float2;" + flat + "dst=n", "n");
+    add("memset-value", Warning, "value is 160 and count is 0", "cudaMemset devPtr=flat value=160 count=0",
+        "cudaMemset devPtr=flat value=0 count=0", "flat", "0 0 0 0 0 0 0 0 0 0");
+    add("out-of-bounds", Error, "h has 10 columns and 4 rows", up + "width=H*sizeof(float) height=W",
+        up + "width=H*sizeof(float)", "d");
   }
 
   void addPitches() {
@@ -252,7 +270,7 @@ class Cases : private Calls {
     add("out-of-bounds", Error, "which is 40 bytes too far", up + "height=5", up + "height=3", "d");
     add("out-of-bounds", Error, "flat has 160 bytes", flat + "dst=flat+1", flat + "dst=flat+1 count=39*sizeof(float)",
         "flat", "9 10 11 12 13 14 15 16 17 18");
-    add("uninitialized-read", Warning, "src reads 160 bytes of back, and nothing has written any of them",
+    add("uninitialized-read", Warning, "reads 160 bytes of back, its src argument, and nothing has written any of them",
         flat + "src=back", flat, "flat");
     add("uninitialized-read", Warning, "160 bytes of d", down.substr(up.size() + 1), down, "back");
     add("uninitialized-read", Warning, "1 of 2 fetches read texels of d",
