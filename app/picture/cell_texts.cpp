@@ -8,6 +8,7 @@ constexpr double kSmallestText = 9;
 constexpr double kSmallestCell = 15;
 // Filtered values have more digits.
 constexpr double kSmallestSampleCell = 27;
+constexpr int64_t kFewSamples = 128;
 // A cell shows its bytes once each can have this width.
 constexpr double kByteWidth = 22;
 
@@ -94,7 +95,8 @@ std::string byteText(const Contents& contents, Bytes offset, Radix radix) {
 }
 
 bool showsCellTexts(const Grid& grid) {
-  return std::min(grid.cellSize.x, grid.cellSize.y) >= (grid.pane->sampled ? kSmallestSampleCell : kSmallestCell);
+  const bool isImage = grid.pane->sampled && grid.pane->size / grid.pane->type.size() > kFewSamples;
+  return std::min(grid.cellSize.x, grid.cellSize.y) >= (isImage ? kSmallestSampleCell : kSmallestCell);
 }
 
 void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, Radix radix) {

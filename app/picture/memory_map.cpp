@@ -173,7 +173,9 @@ MemoryMap layOutMemoryMap(const Subject& subject, const Box& room) {
     // The oldest give way, but never those of the call.
     const int64_t count = std::ssize(group.buffers);
     int64_t surplus = count - rows * group.columns;
-    std::erase_if(group.buffers, [&](BufferId id) { return id != from && id != to && surplus-- > 0; });
+    for (const BufferId id : std::exchange(group.buffers, {})) {
+      if (id == from || id == to || surplus-- <= 0) group.buffers.push_back(id);
+    }
     if (rows * group.columns < std::ssize(group.buffers)) group.columns = 2;
     map.areas.push_back({box, titleOf(group, groups.size() > 5), count - std::ssize(group.buffers)});
     for (int64_t i = 0; i < std::ssize(group.buffers); ++i) {

@@ -22,6 +22,16 @@ void drawGridOutline(Picture& picture, const std::vector<Point>& points, size_t 
       {first, points[columns - 1], points.back(), points[points.size() - columns], first}, theme().y.faded(0.7), 1.5});
 }
 
+void drawSamplePoint(Picture& picture, const Grid& grid, Point point, bool isOfGrid) {
+  if (isOfGrid || !showsCellTexts(grid)) {
+    picture.fill(Box::around(point, isOfGrid ? 1 : 2), theme().y.faded(isOfGrid ? 0.55 : 1));
+    return;
+  }
+  // A ring leaves the number inside it readable.
+  const double radius = std::min({grid.cellSize.x * 0.46, grid.cellSize.y * 0.46, 20.0});
+  picture.outline(Box::around(point, radius), theme().y.faded(0.7), 1, radius);
+}
+
 }  // namespace
 
 Point pointOfTexels(const Grid& source, const Coordinate& texels) {
@@ -61,13 +71,7 @@ void drawSamplePoints(Picture& picture, const Subject& subject, const Stage& sta
     const Box lettered{cells.left - 34, cells.top - 20, cells.right, cells.bottom};
     for (const Point point : points) {
       if (isGrid && lettered.contains(point) && (showsCellTexts(grid) || !cells.contains(point))) continue;
-      if (!isGrid && showsCellTexts(grid)) {
-        // A ring leaves the number inside it readable.
-        const double radius = std::min({grid.cellSize.x * 0.46, grid.cellSize.y * 0.46, 20.0});
-        picture.outline(Box::around(point, radius), theme().y.faded(0.7), 1, radius);
-      } else {
-        picture.fill(Box::around(point, isGrid ? 1 : 2), theme().y.faded(isGrid ? 0.55 : 1));
-      }
+      drawSamplePoint(picture, grid, point, isGrid);
     }
   }
   picture.clip({});

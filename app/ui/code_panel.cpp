@@ -22,9 +22,13 @@ class Flow {
       const bool mayBreak = at_.x > widthOf("    ") && (span.argument || span.text.size() > 3);
       if (mayBreak && at_.x + width + widthOf("));") > width_) breakLine(widthOf("    "));
       const Colour colour = span.argument ? theme().of(*span.argument) : plain;
-      pieces_.push_back({at_, width, std::move(span), colour, step});
-      at_.x += width;
-      widest_ = std::max(widest_, at_.x);
+      std::string_view rest = span.text;
+      for (size_t cut = cutIn(rest); cut > 0; cut = cutIn(rest)) {
+        place({std::string(rest.substr(0, cut)), span.argument}, colour, step);
+        breakLine(widthOf("    "));
+        rest.remove_prefix(cut + 1);
+      }
+      place({std::string(rest), span.argument}, colour, step);
     }
     at_.x += widthOf("  ");
   }
@@ -35,6 +39,20 @@ class Flow {
  private:
   static float widthOf(const std::string& text) { return ImGui::CalcTextSize(text.c_str()).x; }
   void breakLine(float indent) { at_ = {indent, at_.y + lineHeight()}; }
+
+  // The last space at which a text that is too long for the line can break, or else 0.
+  size_t cutIn(std::string_view text) const {
+    const auto columns = static_cast<size_t>(std::max(width_ - at_.x, 0.0F) / widthOf("m"));
+    const size_t space = text.size() > columns ? text.rfind(' ', columns) : std::string_view::npos;
+    return space == std::string_view::npos || space + 1 == text.size() ? 0 : space;
+  }
+
+  void place(CodeSpan span, Colour colour, std::optional<size_t> step) {
+    const float width = widthOf(span.text);
+    pieces_.push_back({at_, width, std::move(span), colour, step});
+    at_.x += width;
+    widest_ = std::max(widest_, at_.x);
+  }
 
   std::vector<CodePanel::Piece>& pieces_;
   float width_;

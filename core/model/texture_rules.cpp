@@ -71,7 +71,7 @@ Outcome checkGeometry(const Texture& texture, const DeviceProfile& profile) {
                    {texture.offset - excess, excess}});
   }
   if (texture.resource == ResourceType::Linear) {
-    if (texture.size[0] < (int64_t{1} << 31) && texture.region().width <= Bytes(int64_t{1} << 32)) return std::nullopt;
+    if (texture.size[0] <= (int64_t{1} << 30) && texture.region().width <= Bytes(int64_t{1} << 32)) return std::nullopt;
     return refuse({"out-of-bounds", tr("rule.linear_texture_refused"), {Role::ResourceSize}});
   }
   if (const Bytes excess = texture.pitch % profile.texturePitchAlignment; !excess.isZero()) {
@@ -127,6 +127,14 @@ std::optional<Problem> findWildRead(const Fetch& fetch, const Texture& texture, 
   return std::nullopt;
 }
 
+// The hardware loads a texel even where it then gives the border colour, and which one is not known.
+bool mayLoadOutsideMemory(const Fetch& fetch, const Texture& texture, const Buffer& buffer) {
+  return !texture.region().fitsIn(buffer.size) && std::ranges::any_of(fetch.at.items(), [&](const Coordinate& at) {
+    const Footprint footprint = footprintOf(texture, at);
+    return std::ranges::any_of(footprint.taps(), [](const Tap& tap) { return !tap.offset; });
+  });
+}
+
 }  // namespace
 
 CallId fetchFor(const Texture& texture) {
@@ -178,10 +186,12 @@ Ruling ruleOnFetch(const RuleContext& context) {
 
   Buffer result;
   result.type = {Scalar::Float};
+  Verdict verdict;
   if (fetch.texture) {
     const Texture& texture = plan.textures[*fetch.texture];
     result.type = texture.resultType();
     if (!problem) problem = findWildRead(fetch, texture, plan.buffers[texture.buffer]);
+    verdict.isSafeOnGpu = !problem && !mayLoadOutsideMemory(fetch, texture, plan.buffers[texture.buffer]);
   }
   result.name = context.step.field("name");
   result.space = Space::Device;
@@ -191,7 +201,7 @@ Ruling ruleOnFetch(const RuleContext& context) {
   result.createdAt = plan.steps.size();
   if (result.size > limits::kBuffer) throw InputError(tr("limit.buffer", excerpt(result.name), result.size));
   plan.buffers.push_back(std::move(result));
-  return {fetch, problem ? Verdict::undefined(*problem) : Verdict()};
+  return {fetch, problem ? Verdict::undefined(*problem) : verdict};
 }
 
 }  // namespace pitchlab

@@ -52,6 +52,32 @@ std::vector<UndefinedCase> undefinedCases() {
        "bad-argument"}};
 }
 
+TEST(UndefinedBehaviour, ABorderReadOfATextureLargerThanItsMemoryStaysOffTheGpu) {
+  const auto isSafe = [](int height) {
+    return must(planScene(withBuffers(
+                    "{'call': 'cudaCreateTextureObject', 'name': 't', 'resType': 'cudaResourceTypePitch2D', 'devPtr': "
+                    "'d', 'width': 4, 'pitchInBytes': 512, 'addressMode': ['cudaAddressModeBorder'], 'height': " +
+                    std::to_string(height) + "}, {'call': 'tex2D', 'tex': 't', 'name': 'o', 'at': [[-3, 34000]]}")))
+        .steps.back()
+        .verdict.isSafeOnGpu;
+  };
+  EXPECT_FALSE(isSafe(65000));
+  EXPECT_TRUE(isSafe(1));
+}
+
+TEST(LinearTexture, TakesUpToTwoToTheThirtyTexels) {
+  const auto statusOf = [](int64_t size) {
+    return traceOf(withBuffers("{'call': 'cudaCreateTextureObject', 'name': 't', 'resType': 'cudaResourceTypeLinear', "
+                               "'devPtr': 'd', 'sizeInBytes': " +
+                               std::to_string(size) + "}"),
+                   BackendChoice::Auto)
+        .steps.back()
+        .status;
+  };
+  EXPECT_EQ(statusOf(1 << 30), "cudaSuccess");
+  EXPECT_EQ(statusOf((1 << 30) + 1), "cudaErrorInvalidValue");
+}
+
 TEST(UndefinedBehaviour, IsAnErrorAndIsMarkedUnsafe) {
   for (const auto& [steps, kind] : undefinedCases()) {
     SCOPED_TRACE(steps);

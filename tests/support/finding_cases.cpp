@@ -313,6 +313,7 @@ const std::vector<FindingCase>& findingCases() {
 std::vector<Scene> correctScenes() {
   const Calls calls;
   const std::string& up = calls.up;
+  const std::string twoPitched = up + "; cudaMallocPitch name=n type=float pitch=np width=40 height=H;" + up;
   const std::string gather = up + "dst=plain dpitch=sizeof(float) width=sizeof(float) ";
   const std::string bytes =
       "malloc name=b type=char shape.0=N shape.1=H values=; cudaMalloc name=n type=float size=N*H;";
@@ -327,8 +328,7 @@ std::vector<Scene> correctScenes() {
            up + "dst=(char*)d+2*pitch+8 width=16 height=2",
            up + "; malloc name=n type=char shape.0=pitch shape.1=H; cudaMemcpy dst=n src=d count=pitch*H "
                 "kind=DeviceToHost",  // With the padding.
-           up + "; cudaMallocPitch name=n type=float pitch=np width=40 height=H;" + up +
-               "src=d spitch=pitch dst=n dpitch=np width=pitch kind=DeviceToDevice",
+           twoPitched + "src=d spitch=pitch dst=n dpitch=np width=pitch kind=DeviceToDevice",
            calls.fill + "width=pitch",
            calls.fill + "value=0xff",
            calls.volume + "extent.1=H*D extent.2=1 srcPtr.ysize=H*D dstPtr.ysize=H*D",  // A volume as one tall slice.

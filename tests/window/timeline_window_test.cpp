@@ -98,6 +98,11 @@ TEST_F(Timeline, AClickListsACellsHistory) {
   EXPECT_EQ(step(), 0);
   press(ImGuiKey_Escape);
   EXPECT_FALSE(shows("history/0"));
+  press(ImGuiKey_End);
+  click(cell(1, {1, 1}));
+  ASSERT_TRUE(shows("history/0"));
+  press(ImGuiKey_Home);
+  EXPECT_FALSE(shows("history/0"));
 }
 
 TEST_F(Timeline, AMistakeIsComparedLitAndFixed) {
