@@ -1,5 +1,7 @@
 #include "app/picture/memory_map.hpp"
 
+#include <utility>
+
 #include "core/base/text.hpp"
 
 namespace pitchlab {

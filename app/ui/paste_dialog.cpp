@@ -75,7 +75,8 @@ void CodeDialogs::drawPaste() {
   if (!beginDialog("paste", tr("pasting.title"), std::min(display.x - 60, 1100.0F))) return;
   const ImVec2 half{std::floor(ImGui::GetContentRegionAvail().x * 0.53F), std::min(display.y * 0.86F - 150, 520.0F)};
   if (codeField("pasting.text", fragment_, half)) pasted_.reset();
-  const Scene base = addsToScene_ ? workspace_.document().scene() : Scene();
+  static const Scene empty;
+  const Scene& base = addsToScene_ ? workspace_.document().scene() : empty;
   const Result<Pasted> pasted = pasted_ ? *pasted_ : pasted_.emplace(pasteFragment(base, fragment_, choices_));
   const PasteChoices before = choices_;
   ImGui::SameLine(0, 16);
