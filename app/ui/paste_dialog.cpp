@@ -77,32 +77,30 @@ void CodeDialogs::drawPaste() {
   if (codeField("pasting.text", fragment_, half)) pasted_.reset();
   static const Scene empty;
   const Scene& base = addsToScene_ ? workspace_.document().scene() : empty;
-  const Result<Pasted> pasted = pasted_ ? *pasted_ : pasted_.emplace(pasteFragment(base, fragment_, choices_));
+  const Result<Pasted>& pasted = pasted_ ? *pasted_ : pasted_.emplace(pasteFragment(base, fragment_, choices_));
   const PasteChoices before = choices_;
   ImGui::SameLine(0, 16);
   ImGui::BeginChild("preview", {0, half.y}, ImGuiChildFlags_NavFlattened);
   pasted ? drawPreview(*pasted) : wrappedText(pasted.error(), theme().alarm);
   ImGui::EndChild();
-  if (choices_ != before) pasted_.reset();
 
   ImGui::Spacing();
   const bool isReady = pasted && pasted->scene.steps.size() > base.steps.size() &&
                        std::ranges::all_of(pasted->questions, &std::string::empty, &Question::problem);
   ImGui::BeginDisabled(!isReady);
-  const bool accepts = button("pasting.accept", true, 120);
+  const bool accepts = button("pasting.accept", true, 120) && isReady;
   ImGui::EndDisabled();
   ImGui::SameLine();
   const bool cancels = button("dialog.cancel", false, 96) ||
                        (ImGui::IsKeyPressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId));
   ImGui::SameLine(0, 20);
-  if (checkbox("pasting.add", addsToScene_)) {
-    addsToScene_ = !addsToScene_;
-    pasted_.reset();
-  }
+  const bool switchesBase = checkbox("pasting.add", addsToScene_);
   if (accepts || cancels) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
   if (accepts && addsToScene_) workspace_.edit(pasted->scene, pasted->scene.steps.size() - 1);
   if (accepts && !addsToScene_) files_.startWith(pasted->scene);
+  if (switchesBase) addsToScene_ = !addsToScene_;
+  if (switchesBase || choices_ != before) pasted_.reset();
 }
 
 }  // namespace pitchlab
