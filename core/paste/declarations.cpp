@@ -13,10 +13,9 @@ namespace {
 using Variable = Glossary::Variable;
 
 bool isCudaStruct(std::string_view type) {
-  return std::ranges::count(splitAt("CUDA_MEMCPY2D CUDA_MEMCPY3D cudaMemcpy3DParms cudaExtent cudaPos cudaPitchedPtr "
-                                    "cudaChannelFormatDesc cudaResourceDesc cudaTextureDesc",
-                                    " "),
-                            type) > 0;
+  return isAmong(type,
+                 "CUDA_MEMCPY2D CUDA_MEMCPY3D cudaMemcpy3DParms cudaExtent cudaPos cudaPitchedPtr "
+                 "cudaChannelFormatDesc cudaResourceDesc cudaTextureDesc");
 }
 
 double literal(Tokens tokens) {

@@ -12,8 +12,6 @@
 namespace pitchlab {
 namespace {
 
-bool isAmong(std::string_view word, std::string_view list) { return std::ranges::count(splitAt(list, " "), word) > 0; }
-
 [[noreturn]] void cannotRead(Tokens tokens) { throw InputError(tr("paste.cannot_read", excerpt(spelled(tokens)))); }
 
 // The length of a cast at the front: `(float*)` or `static_cast<float*>`.
@@ -38,6 +36,8 @@ size_t lengthOfPath(Tokens tokens) {
 }
 
 }  // namespace
+
+bool isAmong(std::string_view word, std::string_view list) { return std::ranges::count(splitAt(list, " "), word) > 0; }
 
 std::optional<ElementType> elementTypeOf(Tokens words) {
   static const std::map<std::string, std::string> aliases{{"uchar", "unsigned char"},

@@ -53,6 +53,8 @@ class Glossary {
   Members members_;
 };
 
+// The list's words are parted by spaces.
+bool isAmong(std::string_view word, std::string_view list);
 // The element type that the words name, leaving out const and the like.
 std::optional<ElementType> elementTypeOf(Tokens words);
 bool isTypeWord(const Token& token);
