@@ -10,6 +10,7 @@
 #include "core/gpu/gpu.hpp"
 #include "core/model/texture_unit.hpp"
 #include "core/scene/names.hpp"
+#include "core/trace/drawing_layout.hpp"
 #include "core/trace/preview.hpp"
 
 namespace pitchlab {
@@ -22,6 +23,8 @@ class SubjectBuilder {
   SubjectBuilder(const SubjectRequest& request, const Subject* earlier, std::stop_token stop = {})
       : scene_(request.scene), step_(request.step), earlier_(earlier), stop_(std::move(stop)) {
     subject_.request = request;
+    if (const auto whole = step_ + 1 < scene_.steps.size() ? planScene(scene_) : Failure{})
+      scene_.widths.merge(widthsKnownLater(*whole, step_));
     scene_.steps.resize(step_ + 1);
     scene_.isExcerpt = true;
     if (scene_.steps[step_].call->family == Family::Fetch && !subject_.isComparison()) addTextureSteps();

@@ -100,6 +100,7 @@ void ProgramSession::watch(const Recording& recording) {
 void ProgramSession::show(Scene scene) {
   watch(*scene.recording);
   const bool isRefresh = shownAt_ == workspace_.openings() && workspace_.document().scene().recording;
+  if (isRefresh) scene.widths = workspace_.document().scene().widths;
   files_.afterSecuring(isRefresh ? workspace_.tab() : Workspace::tabFor(scene),
                        [this, isRefresh, scene = std::move(scene)] {
                          const auto before = workspace_.snapshot();

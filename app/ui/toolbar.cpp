@@ -1,6 +1,11 @@
+#include <set>
+
 #include "app/ui/canvas.hpp"
-#include "app/ui/widgets.hpp"
+#include "app/ui/form.hpp"
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
 #include "core/edit/patterns.hpp"
+#include "core/trace/drawing_layout.hpp"
 
 namespace pitchlab {
 namespace {
@@ -37,7 +42,38 @@ void patternMenu(Workspace& workspace, const Subject* subject) {
   ImGui::EndDisabled();
 }
 
-bool viewControls(View& view, bool showsCopy) {
+// An empty text leaves the width to Pitchlab again.
+Result<Done> setWidth(Workspace& workspace, const Buffer& buffer, const std::string& text) {
+  Scene scene = workspace.document().scene();
+  scene.widths.erase(buffer.name);
+  if (!trimmed(text).empty()) {
+    const int64_t cells = buffer.size / buffer.type.size();
+    const int64_t width = parseInteger(trimmed(text)).value_or(0);
+    if (width < 1 || width > cells) return Failure{tr("view.bad_width", cells)};
+    scene.widths[buffer.name] = width;
+  }
+  workspace.view().cameras = {};
+  return workspace.tryEdit(std::move(scene));
+}
+
+// One for each buffer on show whose rows are a guess.
+void widthRows(Workspace& workspace, const Subject& subject) {
+  constexpr float kFieldWidth = 80;
+  std::set<BufferId> listed;
+  for (const Pane& pane : subject.panes) {
+    if (!pane.buffer || !hasGuessedRows(subject.plan(), *pane.buffer) || !listed.insert(*pane.buffer).second) continue;
+    if (listed.size() == 1) ImGui::Separator();
+    const Buffer& buffer = subject.plan().buffers[*pane.buffer];
+    const Control control{"width/" + buffer.name, tr("view.width", excerpt(buffer.name)), tr("view.width.tip")};
+    rowLabel(control.label, 150);
+    formField(workspace, control, std::to_string(pane.layout.rowBytes / pane.type.size()), kFieldWidth,
+              Accept::WhenDone, [&](const std::string& text) { return setWidth(workspace, buffer, text); });
+  }
+}
+
+bool viewControls(Workspace& workspace, const Subject* subject) {
+  View& view = workspace.view();
+  const bool showsCopy = subject != nullptr && subject->planned().as<Transfer>() != nullptr;
   const Control race("race.open");
   const Control menu("view.menu");
   const Control fit("view.fit");
@@ -51,6 +87,7 @@ bool viewControls(View& view, bool showsCopy) {
     if (listItem("view.hex", view.radix == Radix::Hex)) view.radix = Radix::Hex;
     ImGui::Separator();
     if (checkbox("view.fold", view.foldsPadding)) view.foldsPadding = !view.foldsPadding;
+    if (subject != nullptr) widthRows(workspace, *subject);
     ImGui::EndPopup();
   }
   if (shortcut(ImGuiKey_H)) view.radix = view.radix == Radix::Hex ? Radix::Decimal : Radix::Hex;
@@ -80,7 +117,7 @@ bool toolbar(Workspace& workspace, Toolbox& toolbox, const Subject* subject) {
   ImGui::SameLine(0, 12);
   patternMenu(workspace, subject);
   ImGui::SameLine();
-  return viewControls(workspace.view(), subject != nullptr && subject->planned().as<Transfer>() != nullptr);
+  return viewControls(workspace, subject);
 }
 
 }  // namespace pitchlab

@@ -78,6 +78,7 @@ Result<Scene> withField(const Scene& scene, const Plan& plan, size_t step, const
                        isUsableName(text);
   if (renames) {
     rename(edited, before, text, step);
+    if (auto width = edited.widths.extract(before)) edited.widths[text] = width.mapped();
     return edited;
   }
   edited.steps[step].set(parameter.path, text);

@@ -47,6 +47,8 @@ struct Buffer {
   Bytes size;
   // As allocated. Flat memory is one row, and an array is held row by row with no padding.
   Layout layout;
+  // From the scene's `widths`, or 0.
+  int64_t drawnWidth = 0;
   // Whether CUDA chose the pitch.
   bool isPitched = false;
   // Device memory that host code can reach too.
@@ -122,6 +124,8 @@ struct Fill {
   // If not empty, each row repeats these bytes in place of the value.
   SharedList<uint8_t> pattern = {};
   std::vector<PassedAddress> addresses = {};
+  // The bytes of the pattern that are not known. See Values::omitted.
+  SharedList<uint8_t> omitted = {};
 };
 struct DeviceChoice {
   int device;

@@ -42,7 +42,7 @@ void Planner::addSymbols() {
   for (const Symbol& symbol : plan_.module->symbols) {
     if (isHiddenByStep(symbol.name)) continue;
     plan_.buffers.push_back(bufferOfSymbol(symbol));
-    reserve(symbol.size);
+    admit(plan_.buffers.back());
     scope_.declareSymbol(plan_.buffers.size() - 1, plan_);
   }
 }
@@ -58,7 +58,7 @@ void Planner::add(const Step& step) {
   Arguments arguments = scope_.bind(step, plan_);
   const size_t buffersBefore = plan_.buffers.size();
   Ruling ruling = ruleOn({scene_, step, arguments, profile_, plan_});
-  if (plan_.buffers.size() > buffersBefore) reserve(plan_.buffers.back().size);
+  if (plan_.buffers.size() > buffersBefore) admit(plan_.buffers.back());
   if (const auto* release = std::get_if<Release>(&ruling.operation)) {
     inUse_ = inUse_ - plan_.buffers[release->buffer].size;
   }
@@ -72,8 +72,10 @@ void Planner::add(const Step& step) {
   scope_.declare(step, plan_.steps.back(), plan_);
 }
 
-void Planner::reserve(Bytes size) {
-  inUse_ = inUse_ + size;
+void Planner::admit(Buffer& buffer) {
+  if (const auto width = scene_.widths.find(buffer.name); width != scene_.widths.end())
+    buffer.drawnWidth = width->second;
+  inUse_ = inUse_ + buffer.size;
   if (inUse_ > limits::kScene) throw InputError(tr("limit.scene", inUse_));
 }
 

@@ -18,7 +18,8 @@ class Planner {
  private:
   void addSymbols();
   bool isHiddenByStep(const std::string& name) const;
-  void reserve(Bytes size);
+  // Gives a new buffer its width for drawing, and counts it against the limit.
+  void admit(Buffer& buffer);
 
   const Scene& scene_;
   const DeviceProfile& profile_;

@@ -72,6 +72,8 @@ struct Values {
   // Packed values are the very bytes of scalars of one type.
   SharedList<uint8_t> bytes = {};
   Scalar packedAs = Scalar::UnsignedChar;
+  // Bit n%8 of item n/8 is set if packed byte n was left out when the scene was saved. Empty if none was.
+  SharedList<uint8_t> omitted = {};
 
   static Values of(std::vector<double> scalars) { return {Form::List, 0, SharedList(std::move(scalars))}; }
   static Values packed(std::vector<uint8_t> memory, Scalar type) {
@@ -131,6 +133,8 @@ struct Scene {
   std::optional<std::vector<std::string>> sourceDraft;
   std::vector<Step> steps;
   std::vector<UnknownField> unknown;
+  // How many elements to draw in a row, by the name of a buffer whose rows would else be a guess.
+  std::map<std::string, int64_t> widths = {};
   // With one, `source` is only there to be read.
   Shared<Recording> recording = {};
   // Set on a copy that holds a checked scene's first steps and the window's own, and is never saved.

@@ -225,6 +225,13 @@ void keepComments(Json& root, const std::vector<std::string>& comments) {
   for (const std::string& comment : comments) root[key].push_back(decodedText(comment));
 }
 
+bool holdsWidths(const Json& json) {
+  const auto isWidth = [](const Json& width) {
+    return width.is_number_integer() && width > 0 && width <= limits::kBuffer.count;
+  };
+  return json.is_object() && std::ranges::all_of(json, isWidth);
+}
+
 void readSceneField(Scene& scene, const std::string& key, const Json& json) {
   if (key == "title") {
     scene.title = readString(json);
@@ -238,6 +245,8 @@ void readSceneField(Scene& scene, const std::string& key, const Json& json) {
     scene.source = readLines(json);
   } else if (key == "sourceDraft" && json.is_array() && std::ranges::all_of(json, &Json::is_string)) {
     scene.sourceDraft = readLines(json);
+  } else if (key == "widths" && holdsWidths(json)) {
+    for (const auto& [name, width] : json.items()) scene.widths[name] = width.get<int64_t>();
   } else if (auto recording = key == "recorded" ? readRecording(json) : std::nullopt) {
     scene.recording = Shared(std::move(*recording));
   } else if (key == "steps") {

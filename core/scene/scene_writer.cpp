@@ -131,10 +131,16 @@ std::string sceneToJson(const Scene& scene) {
   Items defines;
   for (const Define& define : scene.defines) defines.push_back(member(define.name, integerJson(define.expression)));
   if (!defines.empty()) members.push_back(member("define", inlineObject(defines)));
+  Items widths;
+  for (const auto& [name, width] : scene.widths) widths.push_back(member(name, std::to_string(width)));
+  if (!widths.empty()) members.push_back(member("widths", inlineObject(widths)));
   if (!scene.source.empty()) members.push_back(member("source", linesJson(scene.source)));
   if (scene.sourceDraft) members.push_back(member("sourceDraft", linesJson(*scene.sourceDraft)));
   if (scene.recording) members.push_back(member("recorded", recordingJson(*scene.recording)));
-  addUnknown(members, scene.unknown, "");
+  std::vector<UnknownField> unknown = scene.unknown;
+  // A field must not be given twice.
+  if (!widths.empty()) std::erase_if(unknown, [](const UnknownField& field) { return field.key == "widths"; });
+  addUnknown(members, unknown, "");
   Items steps;
   for (const Step& step : scene.steps) steps.push_back(stepJson(step));
   members.push_back(member("steps", listOfLines(steps)));

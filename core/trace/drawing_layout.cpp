@@ -3,174 +3,111 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <utility>
 
-#include "core/kernel/launch_report.hpp"
-#include "core/source/module.hpp"
+#include "core/trace/row_evidence.hpp"
 
 namespace pitchlab {
 namespace {
 
-constexpr int64_t kColumnsOfFlatMemory = 16;
+using Source = RowEvidence::Source;
 
-// A program's arrays are often long, and are folded to about a square.
-Layout flatLayout(const Plan& plan, const Buffer& buffer) {
-  const auto side =
-      static_cast<uint64_t>(plan.recording ? std::sqrt(buffer.size.asReal() / buffer.type.size().asReal()) : 0);
-  const Bytes row = buffer.type.size() * std::max(kColumnsOfFlatMemory, static_cast<int64_t>(std::bit_ceil(side)));
+constexpr int64_t kColumnsOfFlatMemory = 16;
+constexpr int64_t kLongestLine = 64;
+// Enough for a matrix that goes from the host through a few device buffers and back.
+constexpr size_t kMostTwins = 8;
+
+Layout denseRows(const Buffer& buffer, int64_t columns) {
+  const Bytes row = buffer.type.size() * columns;
   return {row, row, 0};
 }
 
-// Those from the buffer's making to its freeing, so that many short-lived buffers do not each walk through all steps.
-std::span<const PlannedStep> stepsWith(const Plan& plan, BufferId id) {
+// For memory that nothing gives rows to. A program's arrays are often long, and are folded to about a square.
+Layout plainLayout(const Plan& plan, const Buffer& buffer) {
+  if (!plan.recording) return isOnDevice(buffer.space) ? denseRows(buffer, kColumnsOfFlatMemory) : buffer.layout;
+  const auto side = static_cast<uint64_t>(std::sqrt(buffer.size.asReal() / buffer.type.size().asReal()));
+  return denseRows(buffer, std::max(kColumnsOfFlatMemory, static_cast<int64_t>(std::bit_ceil(side))));
+}
+
+// Not a symbol, whose declaration gives its rows.
+bool isDeviceAllocation(const Buffer& buffer) { return buffer.space == Space::Device && buffer.symbol == nullptr; }
+
+int64_t shapeOf(const Plan& plan, const Buffer& buffer, int axis) {
+  return plan.steps[buffer.createdAt].arguments[{Role::Shape, Side::Neither, axis}].number;
+}
+
+bool hasShape(const Plan& plan, const Buffer& buffer) {
+  return shapeOf(plan, buffer, 0) > 1 || shapeOf(plan, buffer, 1) > 1 || shapeOf(plan, buffer, 2) > 1;
+}
+
+// By the allocation, and its `shape` and `rowPitch`.
+Layout statedLayout(const Plan& plan, BufferId id) {
   const Buffer& buffer = plan.buffers[id];
-  return std::span(plan.steps).first(buffer.freedAt.value_or(plan.steps.size())).subspan(buffer.createdAt);
-}
-
-// The width of a matrix of that many cells among a launch's integers: one whose product with its neighbour is the
-// count.
-std::optional<int64_t> widthAmong(const PlannedStep& step, const Kernel& kernel, int64_t cells) {
-  for (size_t i = 0; i + 1 < kernel.parameters.size(); ++i) {
-    const int64_t first = step.arguments[kernelArgument(i)].number;
-    const int64_t second = step.arguments[kernelArgument(i + 1)].number;
-    if (first <= 1 || second <= 1 || saturatingMultiply(first, second) != cells) continue;
-    const bool countsRows = kernel.parameters[i].name.find_first_of("hHrR") == 0;
-    return countsRows ? second : first;
-  }
-  return std::nullopt;
-}
-
-// A 2D launch with a thread for each cell, or nearly so for a square.
-std::optional<int64_t> widthOfGrid(const Launch& launch, int64_t cells) {
-  const int64_t across = saturatingMultiply(launch.grid[0], launch.block[0]);
-  const int64_t down = saturatingMultiply(launch.grid[1], launch.block[1]);
-  if (down <= 1 || across <= 1) return std::nullopt;
-  if (saturatingMultiply(across, down) == cells) return across;
-  const auto side = static_cast<int64_t>(std::sqrt(static_cast<double>(cells)));
-  return side > 1 && side * side == cells ? std::optional(side) : std::nullopt;
-}
-
-// The threads of a 2D launch step a cell along one axis, and so a row along the other.
-std::optional<int64_t> widthOfStrides(const Launch& launch, BufferId id, const Buffer& buffer) {
-  if (!launch.report || !launch.report->buffers.contains(id)) return std::nullopt;
-  for (const Strides& strides : launch.report->buffers.at(id).strides) {
-    const auto [cell, row] = std::minmax({strides.along[0].value_or(Bytes(0)), strides.along[1].value_or(Bytes(0))});
-    if (cell == buffer.type.size() && row > cell && (row % cell).isZero() && (buffer.size % row).isZero())
-      return row / cell;
-  }
-  return std::nullopt;
-}
-
-// What a kernel fills has the shape of the host matrix that it is copied to, or of the kernel's other matrices.
-std::optional<Layout> layoutFromLaunch(const Plan& plan, BufferId id) {
-  const Buffer& buffer = plan.buffers[id];
-  const int64_t cells = buffer.type.elementsIn(buffer.size).count;
-  std::optional<int64_t> width;
-  bool isLaunchedOn = false;
-  const auto takeShapeOf = [&](std::optional<BufferId> other) {
-    const Layout& rows = plan.buffers[other.value_or(id)].layout;
-    const int64_t columns = rows.rowBytes / plan.buffers[other.value_or(id)].type.size();
-    if (rows.height > 1 && saturatingMultiply(columns, rows.rowCount()) == cells) width = columns;
-  };
-  for (const PlannedStep& step : stepsWith(plan, id)) {
-    const auto* transfer = step.as<Transfer>();
-    if (transfer != nullptr && isLaunchedOn && transfer->from.buffer == id) takeShapeOf(transfer->to.buffer);
-    const auto* launch = step.as<Launch>();
-    const auto isIt = [&](const PassedAddress& passed) { return passed.pointer.buffer == id; };
-    if (launch == nullptr || std::ranges::none_of(launch->addresses, isIt) || std::exchange(isLaunchedOn, true))
-      continue;
-    if (plan.recording) width = widthOfStrides(*launch, id, buffer);
-    if (!width) width = widthAmong(step, *launch->kernel, cells);
-    if (!width && plan.recording) width = widthOfGrid(*launch, cells);
-    for (const PassedAddress& passed : launch->addresses)
-      takeShapeOf(passed.texture ? plan.textures[*passed.texture].buffer : passed.pointer.buffer);
-  }
-  return width ? std::optional(Layout{buffer.type.size() * *width, buffer.type.size() * *width, 0}) : std::nullopt;
-}
-
-// What a kernel makes of the device's copy of flat host memory.
-std::optional<Layout> layoutOfTwin(const Plan& plan, BufferId id, const Transfer& transfer) {
-  if (isOnDevice(plan.buffers[id].space) || (transfer.from.buffer != id && transfer.to.buffer != id))
-    return std::nullopt;
-  const BufferId twin = (transfer.from.buffer == id ? transfer.to : transfer.from).buffer.value_or(id);
-  const Buffer& other = plan.buffers[twin];
-  if (!isOnDevice(other.space) || other.size != plan.buffers[id].size) return std::nullopt;
-  return other.layout.height > 1 ? other.layout : layoutFromLaunch(plan, twin);
-}
-
-std::optional<Layout> layoutFromUse(const Plan& plan, BufferId id) {
-  const auto fromAccess = [&](const Access& access) -> std::optional<Layout> {
-    const Region& region = access.region;
-    if (access.buffer != id || region.isEmpty() || region.pitch < region.width) return std::nullopt;
-    if (region.pitch > plan.buffers[id].size) return std::nullopt;
-    const int64_t height = region.depth > 1 ? region.slicePitch / region.pitch : 0;
-    return Layout{region.pitch, region.pitch, height};
-  };
-  for (const PlannedStep& step : stepsWith(plan, id)) {
-    std::optional<Layout> layout;
-    if (const auto* fill = step.as<Fill>()) layout = fromAccess(fill->to);
-    if (const auto* creation = step.as<TextureCreation>()) {
-      const Texture& texture = plan.textures[creation->texture];
-      layout = fromAccess({texture.buffer, texture.region()});
-    }
-    if (const auto* transfer = step.as<Transfer>()) {
-      layout = fromAccess(transfer->to);
-      if (!layout) layout = fromAccess(transfer->from);
-      // A flat copy of a whole host matrix hands on its shape.
-      const auto& from = transfer->from.buffer;
-      if (!layout && from && transfer->to.buffer == id && plan.buffers[*from].size == plan.buffers[id].size &&
-          plan.buffers[*from].layout.height > 1) {
-        layout = plan.buffers[*from].layout;
-      }
-      if (!layout && plan.recording) layout = layoutOfTwin(plan, id, *transfer);
-    }
-    if (layout) return layout;
-  }
-  return layoutFromLaunch(plan, id);
-}
-
-// A height of 0 stands for all rows.
-Layout preferredLayout(const Plan& plan, BufferId id) {
-  const Buffer& buffer = plan.buffers[id];
-  // A program's host memory seldom says what its rows are.
-  const bool isFlatOnHost = buffer.recorded && !isOnDevice(buffer.space);
-  if ((buffer.symbol != nullptr || isFlatOnHost) && buffer.layout.rowCount() == 1) {
-    return layoutFromUse(plan, id).value_or(flatLayout(plan, buffer));
-  }
-  if (buffer.space != Space::Device || buffer.symbol != nullptr) return buffer.layout;
-  const Arguments& arguments = plan.steps[buffer.createdAt].arguments;
-  const auto shape = [&](int axis) { return arguments[{Role::Shape, Side::Neither, axis}].number; };
-  const Bytes shapeRow = buffer.type.bytesIn(Elements(shape(0)));
-  const bool hasShape = shape(0) > 1 || shape(1) > 1 || shape(2) > 1;
+  if (!isDeviceAllocation(buffer)) return buffer.layout;
+  const bool isShaped = hasShape(plan, buffer);
+  const Bytes row = buffer.type.bytesIn(Elements(shapeOf(plan, buffer, 0)));
   if (buffer.isPitched) {
     Layout layout = buffer.layout;
-    if (hasShape) layout.rowBytes = shapeRow;
+    if (isShaped) layout.rowBytes = row;
     return layout;
   }
-
-  const Bytes rowPitch = arguments.bytes(Role::RowPitch);
-  const int64_t sliceHeight = shape(2) > 1 ? shape(1) : 0;
-  if (!rowPitch.isZero()) return {hasShape ? shapeRow : rowPitch, rowPitch, sliceHeight};
-  const auto used = layoutFromUse(plan, id);
-  if (hasShape) {
-    const bool isPadded = used && used->pitch > shapeRow && used->pitch * shape(1) * shape(2) == buffer.size;
-    return {shapeRow, isPadded ? used->pitch : shapeRow, sliceHeight};
-  }
-  return used.value_or(flatLayout(plan, buffer));
+  const int64_t height = shapeOf(plan, buffer, 1);
+  const int64_t depth = shapeOf(plan, buffer, 2);
+  const int64_t sliceHeight = depth > 1 ? height : 0;
+  const Bytes rowPitch = plan.steps[buffer.createdAt].arguments.bytes(Role::RowPitch);
+  if (!rowPitch.isZero()) return {isShaped ? row : rowPitch, rowPitch, sliceHeight};
+  // Rows of that shape may have padding, which only a call's pitch shows.
+  const Bytes used = evidenceOfCalls(plan, id).layout.pitch;
+  const bool isPadded = used > row && used * height * depth == buffer.size;
+  return {row, isPadded ? used : row, sliceHeight};
 }
 
-}  // namespace
-
-Layout drawingLayout(const Plan& plan, BufferId id) {
+RowEvidence ownEvidence(const Plan& plan, BufferId id) {
   const Buffer& buffer = plan.buffers[id];
+  if (!hasGuessedRows(plan, id)) return {Source::Stated, statedLayout(plan, id), buffer.createdAt};
+  if (buffer.drawnWidth > 0) return {Source::Stated, denseRows(buffer, buffer.drawnWidth), buffer.createdAt};
+  return evidenceOfCalls(plan, id);
+}
+
+// A flat copy keeps a matrix as it is, so what is known of one side holds for the other.
+RowEvidence bestEvidence(const Plan& plan, BufferId id) {
+  RowEvidence best = ownEvidence(plan, id);
+  std::vector<Twin> reached{{id, 0}};
+  for (size_t next = 0; next < reached.size() && best.source != Source::Stated; ++next) {
+    for (const Twin& twin : twinsOf(plan, reached[next].buffer)) {
+      if (reached.size() > kMostTwins || std::ranges::count(reached, twin.buffer, &Twin::buffer) > 0) continue;
+      reached.push_back({twin.buffer, std::max(twin.step, reached[next].step)});
+      const RowEvidence found = ownEvidence(plan, twin.buffer);
+      const bool hasRows = found.layout.pitch < plan.buffers[id].size;
+      if (hasRows && found.source > best.source)
+        best = {found.source, found.layout, std::max(found.step, reached.back().step)};
+    }
+  }
+  return best;
+}
+
+// Rows of at least one byte, which cover the buffer.
+Layout covering(const Buffer& buffer, Layout layout) {
   if (buffer.size.isZero()) return {buffer.type.size(), buffer.type.size()};
-  Layout layout = preferredLayout(plan, id);
   layout.pitch = std::clamp(layout.pitch, Bytes(1), buffer.size);
   layout.rowBytes = std::clamp(layout.rowBytes, Bytes(1), layout.pitch);
   const int64_t rows = divideUp(buffer.size, layout.pitch);
   if (layout.height <= 0 || rows % layout.height != 0) layout.height = rows;
   layout.depth = rows / layout.height;
   return layout;
+}
+
+bool isUsable(const Plan& plan, const Buffer& buffer, const RowEvidence& evidence) {
+  if (evidence.source != Source::FlatCall) return evidence.source != Source::None;
+  // A program's flat calls often move lines that are too long to read. A scene's author has chosen the host's shape.
+  return plan.recording ? evidence.layout.pitch <= buffer.type.size() * kLongestLine : isOnDevice(buffer.space);
+}
+
+}  // namespace
+
+Layout drawingLayout(const Plan& plan, BufferId id) {
+  const Buffer& buffer = plan.buffers[id];
+  const RowEvidence evidence = bestEvidence(plan, id);
+  return covering(buffer, isUsable(plan, buffer, evidence) ? evidence.layout : plainLayout(plan, buffer));
 }
 
 const Layout& DrawingLayouts::of(BufferId id) {
@@ -182,8 +119,26 @@ bool hasStatedRows(const Plan& plan, BufferId id) {
   const Buffer& buffer = plan.buffers[id];
   if (buffer.isPitched || buffer.space == Space::Array || buffer.layout.rowCount() > 1) return true;
   if (buffer.symbol != nullptr) return false;
-  const Arguments& creation = plan.steps[buffer.createdAt].arguments;
-  return !creation.bytes(Role::RowPitch).isZero() || creation[{Role::Shape, Side::Neither, 1}].number > 1;
+  return !plan.steps[buffer.createdAt].arguments.bytes(Role::RowPitch).isZero() || shapeOf(plan, buffer, 1) > 1;
+}
+
+bool hasGuessedRows(const Plan& plan, BufferId id) {
+  const Buffer& buffer = plan.buffers[id];
+  if (hasStatedRows(plan, id)) return false;
+  return !isDeviceAllocation(buffer) || !hasShape(plan, buffer);
+}
+
+std::map<std::string, int64_t> widthsKnownLater(const Plan& plan, size_t step) {
+  std::map<std::string, int64_t> widths;
+  for (BufferId id = 0; id < plan.buffers.size(); ++id) {
+    const Buffer& buffer = plan.buffers[id];
+    if (!buffer.isAliveAfter(step)) continue;
+    const RowEvidence evidence = bestEvidence(plan, id);
+    const Bytes pitch = evidence.layout.pitch;
+    if (evidence.step > step && isUsable(plan, buffer, evidence) && (pitch % buffer.type.size()).isZero())
+      widths[buffer.name] = pitch / buffer.type.size();
+  }
+  return widths;
 }
 
 }  // namespace pitchlab
