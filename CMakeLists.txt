@@ -47,6 +47,8 @@ function(import_library name header library)
 endfunction()
 import_library(plutovg plutovg.h plutovg)
 import_library(libdwarf libdwarf.h dwarf)
+import_library(libexif libexif/exif-data.h exif)
+import_library(uchardet uchardet.h uchardet)
 import_library(egl EGL/egl.h EGL)
 import_library(xcb xcb/xcb.h xcb)
 

@@ -54,7 +54,8 @@ void addLookOptions(CLI::App& command, LookOptions& look, std::string& backend) 
   command.add_option("--theme", look.theme, tr("cli.theme"));
   command.add_option("--lang", look.language, tr("cli.lang"));
   command.add_flag("--transparent", look.isTransparent, tr("cli.transparent"));
-  command.add_flag("--no-scene", look.leavesSceneOut, tr("cli.no_scene"));
+  CLI::Option* noScene = command.add_flag("--no-scene", look.leavesSceneOut, tr("cli.no_scene"));
+  command.add_flag("--with-scene", look.putsSceneIn, tr("cli.with_scene"))->excludes(noScene);
   addBackendOption(command, backend);
 }
 

@@ -13,7 +13,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
 add_library(pitchlab_core STATIC ${sources} embedded_files.cpp)
 target_include_directories(pitchlab_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pitchlab_core PUBLIC CUDA::cudart_static
-  PRIVATE nlohmann_json::nlohmann_json PNG::PNG GIF::GIF JPEG::JPEG ZLIB::ZLIB $<$<BOOL:${PITCHLAB_ICONV}>:${PITCHLAB_ICONV}> imported::libdwarf ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PNG::PNG GIF::GIF JPEG::JPEG ZLIB::ZLIB $<$<BOOL:${PITCHLAB_ICONV}>:${PITCHLAB_ICONV}>
+    imported::libdwarf imported::libexif imported::uchardet ${CMAKE_DL_LIBS})
 # At -O2, GCC leaves these loops scalar.
 set_source_files_properties(model/byte_flags.cpp tiles/tile_on_cpu.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-O3;-fno-trapping-math>")

@@ -61,10 +61,8 @@ void printHeat(std::ostream& out, const Heat& heat, const Lap& lap) {
 // Says what is wrong with the path before the race, and not after it.
 bool savesJson(const BenchOptions& options) {
   const std::filesystem::path path = options.output;
-  std::error_code unknown;
   if (path.extension() != ".json" && path.extension() != ".csv") throw InputError(tr("race.bad_extension"));
-  if (std::filesystem::equivalent(options.file, path, unknown)) throw InputError(tr("race.over_scene"));
-  FileBatch().add(options.output, "");
+  FileBatch().add(options.output, "", kRaceFile);
   return path.extension() == ".json";
 }
 
@@ -89,7 +87,7 @@ bool race(const BenchOptions& options, std::ostream& out) {
     out << (options.json ? heatsToJson(heats) : heatsToCsv(heats));
   }
   if (!options.output.empty())
-    required(writeFileAtomically(options.output, asJson ? heatsToJson(heats) : heatsToCsv(heats)));
+    required(writeFileAtomically(options.output, asJson ? heatsToJson(heats) : heatsToCsv(heats), kRaceFile));
   return std::ranges::none_of(heats, &Heat::hasWrongBytes);
 }
 

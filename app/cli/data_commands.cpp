@@ -5,17 +5,15 @@
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/data/scene_data.hpp"
-#include "core/scene/scene_file.hpp"
+#include "core/edit/scene_saving.hpp"
 
 namespace pitchlab {
 namespace {
 
 // Gives what there is to tell.
 template <class Work>
-int finish(const std::string& file, const std::string& output, std::ostream& errors, const Work& work) {
-  std::error_code missing;
-  const Result<std::string> told =
-      std::filesystem::equivalent(file, output, missing) ? Failure{tr("table.over_input")} : catchInputError(work);
+int finish(const std::string& file, std::ostream& errors, const Work& work) {
+  const Result<std::string> told = catchInputError(work);
   if (!told || !told->empty())
     errors << tr("place.field", withoutControlCharacters(file), told ? *told : told.error()) << '\n';
   return told ? kExitSuccess : kExitBadInput;
@@ -39,7 +37,8 @@ std::pair<BufferId, size_t> findBuffer(const Plan& plan, const SaveOptions& opti
 }  // namespace
 
 int importCommand(const ImportOptions& options, std::ostream& errors) {
-  return finish(options.file, options.output, errors, [&] {
+  return finish(options.file, errors, [&] {
+    checkOutput(options.output, kPlainSceneFile, {options.file});
     TableOptions reading{DecimalMark::Unknown, options.skippedLines, parseElementType(options.type)};
     if (!options.decimal.empty())
       reading.decimalMark = options.decimal == "comma" ? DecimalMark::Comma : DecimalMark::Point;
@@ -53,7 +52,8 @@ int importCommand(const ImportOptions& options, std::ostream& errors) {
 }
 
 int saveCommand(const SaveOptions& options, std::ostream& errors) {
-  return finish(options.file, options.output, errors, [&] {
+  return finish(options.file, errors, [&] {
+    checkOutput(options.output, kAnyFile, {options.file});
     Scene scene = required(loadOrRecord(options.file));
     const auto [id, steps] = findBuffer(required(planScene(scene)), options);
     scene.steps.resize(steps);

@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <ostream>
 
 #include "app/cli/commands.hpp"
@@ -10,8 +9,6 @@ namespace pitchlab {
 namespace {
 
 Result<Done> exportFile(const ExportOptions& options) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(options.file, options.output, missing)) return Failure{tr("program.over_scene")};
   if (isProgramPath(options.file)) return Failure{tr("program.is_recorded")};
   const auto scene = loadScene(options.file);
   return scene ? exportProgram(*scene, options.output, options.withCMakeLists) : Failure{scene.error()};

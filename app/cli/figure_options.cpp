@@ -25,6 +25,7 @@ void LookOptions::applyTo(FigureSpec& spec) const {
     if (language) setLanguage(spec, *language);
   });
   spec.isTransparent = spec.isTransparent || isTransparent;
+  if (leavesSceneOut || putsSceneIn) spec.withScene = putsSceneIn;
 }
 
 }  // namespace pitchlab

@@ -21,6 +21,7 @@ struct LookOptions {
   std::optional<std::string> language;
   bool isTransparent = false;
   bool leavesSceneOut = false;
+  bool putsSceneIn = false;
   BackendChoice backend = BackendChoice::Auto;
 
   // Throws InputError.

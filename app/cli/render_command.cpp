@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <ostream>
 
 #include "app/cli/commands.hpp"
@@ -43,12 +42,8 @@ Done render(const RenderOptions& options, std::ostream& errors) {
   formatOf(options.output);
   const Scene scene = required(loadOrRecord(options.file));
   FigureOutput output = outputOf(scene, options);
-  output.carriesScene = !options.look.leavesSceneOut;
   output.delay = std::chrono::milliseconds(options.delay);
-  std::error_code missing;
-  for (const std::string& path : output.paths()) {
-    if (std::filesystem::equivalent(options.file, path, missing)) throw InputError(tr("figure.over_scene"));
-  }
+  for (const std::string& path : output.paths()) checkOutput(path, fileKindOf(formatOf(path)), {options.file});
   Studio studio(options.look.backend, {}, offscreenCells());
   writeFigures(studio, scene, output);
   if (studio.hasLackedGlyphs()) errors << "pitchlab: " << tr("figure.lacks_glyphs") << '\n';

@@ -1,39 +1,48 @@
 #include <algorithm>
 #include <ostream>
 
-#include <filesystem>
 #include "app/cli/commands.hpp"
 #include "app/cli/run_report.hpp"
 #include "core/base/text.hpp"
-#include "core/scene/scene_file.hpp"
+#include "core/edit/scene_saving.hpp"
 
 namespace pitchlab {
 namespace {
 
-int runFile(const std::string& file, const RunOptions& options, std::ostream& out, std::ostream& errors) {
-  const auto scene = loadOrRecord(file, options.program);
-  auto run = scene ? runScene(*scene, options.backend) : Failure{scene.error()};
-  if (const auto failure = run ? whyNotBuildable(run->trace.plan) : std::nullopt) run = *failure;
-  if (run && !options.output.empty()) {
-    std::error_code missing;
-    const bool isOverInput =
-        std::filesystem::equivalent(file, options.output, missing) || isProgramPath(options.output);
-    const auto saved = isOverInput ? Failure{tr("record.over_program")} : saveScene(*scene, options.output);
-    if (!saved) run = Failure{saved.error()};
+// Prints its report, and gives the exit status. Throws InputError.
+int report(const std::string& file, const RunOptions& options, std::ostream& out) {
+  const bool saves = !options.output.empty();
+  std::vector<std::string> inputs = options.program.otherSources;
+  inputs.push_back(file);
+  if (saves) checkOutput(options.output, isProgramPath(file) ? kPlainSceneFile : kSceneFile, inputs);
+
+  const Scene scene = required(loadOrRecord(file, options.program));
+  const SceneRun run = required(runScene(scene, options.backend));
+  if (const auto failure = whyNotBuildable(run.trace.plan)) throw InputError(failure->message);
+  if (saves) {
+    // Only now are a program's headers known.
+    if (isProgramPath(file))
+      std::ranges::transform(scene.recording->files, back_inserter(inputs), &Recording::File::name);
+    checkOutput(options.output, kAnyFile, inputs);
+    required(saveScene(scene, options.output));
   }
-  if (!run) {
-    if (options.json) {
-      out << jsonError(file, run.error());
-    } else {
-      errors << tr("place.field", withoutControlCharacters(file), run.error()) << '\n';
-    }
-    return kExitBadInput;
-  }
-  const std::vector<Finding> findings = findingsOf(*scene, run->trace);
-  out << (options.json ? jsonReport(file, *scene, *run, findings) : textReport(file, *scene, *run, findings));
-  const bool failed = !std::ranges::all_of(run->trace.steps, &StepResult::succeeded) ||
+
+  const std::vector<Finding> findings = findingsOf(scene, run.trace);
+  out << (options.json ? jsonReport(file, scene, run, findings) : textReport(file, scene, run, findings));
+  const bool failed = !std::ranges::all_of(run.trace.steps, &StepResult::succeeded) ||
                       std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
   return failed ? kExitFailedCall : kExitSuccess;
+}
+
+int runFile(const std::string& file, const RunOptions& options, std::ostream& out, std::ostream& errors) {
+  const auto status = catchInputError([&] { return report(file, options, out); });
+  if (status) return *status;
+  if (options.json) {
+    out << jsonError(file, status.error());
+  } else {
+    errors << tr("place.field", withoutControlCharacters(file), status.error()) << '\n';
+  }
+  return kExitBadInput;
 }
 
 }  // namespace

@@ -53,9 +53,8 @@ Done write(const TutorialCommandOptions& options, std::ostream& errors) {
     if (std::ranges::none_of(chapters, hasIt)) throw InputError(tr("tutorial.no_such_figure", excerpt(name)));
   }
   Studio studio(options.look.backend, {}, offscreenCells());
-  writeTutorial(
-      studio, chapters, options.folder,
-      {options.title, options.format == "svg" ? FigureFormat::Svg : FigureFormat::Png, !options.look.leavesSceneOut});
+  writeTutorial(studio, chapters, options.folder,
+                {options.title, options.format == "svg" ? FigureFormat::Svg : FigureFormat::Png, options.files});
   if (studio.hasLackedGlyphs()) errors << "pitchlab: " << tr("figure.lacks_glyphs") << '\n';
   return {};
 }

@@ -5,8 +5,8 @@
 #include "app/cli/run_report.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
+#include "core/edit/scene_saving.hpp"
 #include "core/gpu/gpu.hpp"
-#include "core/scene/scene_file.hpp"
 #include "core/verify/comparison.hpp"
 #include "core/verify/random_kernels.hpp"
 #include "core/verify/random_scene.hpp"
@@ -21,6 +21,12 @@ constexpr int64_t kProgressEvery = 1000;
 // Each has to be compiled.
 constexpr int64_t kScenesPerKernel = 25;
 
+bool holdsRecording(const std::string& path) {
+  const std::string start = startOfFile(path);
+  return start.starts_with(R"({"id":"verify-)") || start.starts_with(R"({"instruction":)");
+}
+constexpr FileKind kRecordingFile{"file.a_recording", holdsRecording};
+
 class Verification {
  public:
   Verification(const VerifyOptions& options, const Gpu& gpu, std::ostream& out)
@@ -28,6 +34,9 @@ class Verification {
 
   // Throws InputError if a file cannot be written or the GPU is lost.
   int run() {
+    for (const std::string& path : {options_.recording, options_.instructionRecording}) {
+      if (!path.empty()) checkOutput(path, kRecordingFile, {});
+    }
     out_ << tr("verify.start", counted("count.scenes", options_.count), std::to_string(options_.seed), gpu_.name)
          << '\n';
     for (int64_t index = 0; index < options_.count; ++index) {
@@ -39,7 +48,7 @@ class Verification {
     for (int64_t index = 0; index < kernels; ++index)
       check(randomKernelScene(options_.seed, static_cast<uint64_t>(index)), nameOf("kernel-", index));
     const int64_t differing = kernels > 0 ? checkInstructions() : 0;
-    if (!options_.recording.empty()) required(writeFileAtomically(options_.recording, recording_));
+    if (!options_.recording.empty()) required(writeFileAtomically(options_.recording, recording_, kRecordingFile));
     out_ << tr("verify.calls", compared_, refused_, keptOff_) << '\n' << tr("verify.samples", samples_) << '\n';
     out_ << tr("verify.launches", launches_) << '\n';
     out_ << tr("verify.result", disagreements_, counted("count.scenes", options_.count + kernels)) << '\n';
@@ -62,7 +71,7 @@ class Verification {
       differing += difference.empty() ? 0 : 1;
     }
     if (!options_.instructionRecording.empty())
-      required(writeFileAtomically(options_.instructionRecording, jsonRecording(real)));
+      required(writeFileAtomically(options_.instructionRecording, jsonRecording(real), kRecordingFile));
     out_ << tr("verify.instructions", std::ssize(real), std::ssize(real.begin()->second), differing) << '\n';
     return differing;
   } catch (const GpuError& error) {

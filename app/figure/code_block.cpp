@@ -1,6 +1,7 @@
 #include "app/figure/code_block.hpp"
 
 #include "app/figure/callouts.hpp"
+#include "app/figure/source_lines.hpp"
 #include "app/figure/text_flow.hpp"
 #include "app/picture/highlighting.hpp"
 
@@ -10,31 +11,14 @@ namespace {
 constexpr double kPadding = 12;
 constexpr double kLine = 21;
 constexpr double kGutter = 34;
-constexpr size_t kMostSourceLines = 24;
 
 TextStyle mono(Colour colour) { return {Font::Mono, 16, colour}; }
-
-// The lines around the one that matters most, counted from 0, and one past the last.
-std::pair<size_t, size_t> linesToShow(const Subject& subject, const std::vector<std::string_view>& lines) {
-  if (lines.size() <= kMostSourceLines) return {0, lines.size()};
-  const std::string& kernel = subject.request.scene.steps[subject.request.step].field("kernel");
-  const auto head = std::ranges::find_if(lines, [&](std::string_view line) {
-    return line.find("__global__") != std::string_view::npos &&
-           line.find(kernel.substr(0, kernel.find('<'))) != std::string_view::npos;
-  });
-  size_t first = head == lines.end() ? 0 : static_cast<size_t>(head - lines.begin());
-  const auto marked = static_cast<size_t>(subject.findings().empty() ? 0 : subject.findings().front().line);
-  if (marked > 0 && (marked <= first || marked > first + kMostSourceLines))
-    first = marked - std::min(marked, kMostSourceLines * 2 / 3);
-  first = std::min(first, lines.size() - kMostSourceLines);
-  return {first, first + kMostSourceLines};
-}
 
 double drawSource(Picture& picture, const Subject& subject, Box box) {
   const std::vector<std::string> text{joined(subject.request.scene.source, "\n")};
   const std::vector<Ink> inks = highlight(text.front());
   const std::vector<std::string_view> lines = linesOf(text);
-  const auto [first, end] = linesToShow(subject, lines);
+  const auto [first, end] = figureLinesOf(subject);
   for (size_t i = first; i < end; ++i) {
     const size_t behind = picture.shapes().size();
     const auto start = static_cast<size_t>(lines[i].data() - text.front().data());
@@ -52,7 +36,7 @@ double drawSource(Picture& picture, const Subject& subject, Box box) {
       picture.insert(behind, BoxShape{box, theme().alarm.faded(0.14), 0, 3});
     box.top = box.bottom;
   }
-  if (end - first == lines.size()) return box.top + 8;
+  if (end - first == publicLinesOf(subject).size()) return box.top + 8;
   const std::string cut =
       tr("figure.source_lines", static_cast<int64_t>(first) + 1, static_cast<int64_t>(end), std::ssize(lines));
   return drawParagraph(picture, cut, {Font::Sans, 13, theme().muted}, {box.left + kGutter, box.top + 2},

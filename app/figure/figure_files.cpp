@@ -3,8 +3,10 @@
 #include <cctype>
 #include <filesystem>
 
-#include "core/base/files.hpp"
+#include "app/figure/svg.hpp"
 #include "core/base/utf8.hpp"
+#include "core/image/gif.hpp"
+#include "core/image/png.hpp"
 
 namespace pitchlab {
 namespace {
@@ -44,6 +46,11 @@ FigureFormat formatOf(const std::string& path) {
   const auto* found = std::ranges::find(kFigureExtensions, extensionOf(path));
   if (found == kFigureExtensions.end()) throw InputError(tr("figure.bad_extension", withoutControlCharacters(path)));
   return static_cast<FigureFormat>(found - kFigureExtensions.begin());
+}
+
+const FileKind& fileKindOf(FigureFormat format) {
+  if (format == FigureFormat::Png) return kPngFile;
+  return format == FigureFormat::Svg ? kSvgFile : kGifFile;
 }
 
 std::vector<std::string> FigureOutput::paths() const {
@@ -99,12 +106,13 @@ void writeFigures(Studio& studio, const Scene& scene, const FigureOutput& output
     const FigureSpec& spec = output.figures[i];
     if (format == FigureFormat::Gif) {
       const bool playsAll = paths.size() < output.figures.size();
-      batch.add(paths[i], gifOf(studio, scene, playsAll ? output.figures : framesOf(scene, spec), output.delay));
+      batch.add(paths[i], gifOf(studio, scene, playsAll ? output.figures : framesOf(scene, spec), output.delay),
+                kGifFile);
       continue;
     }
     const Figure figure = studio.layOut(scene, spec, studio.exhibitsFor(scene, spec));
-    batch.add(paths[i], format == FigureFormat::Svg ? studio.svg(figure, spec)
-                                                    : studio.png(figure, spec, output.carriesScene ? &scene : nullptr));
+    batch.add(paths[i], format == FigureFormat::Svg ? studio.svg(figure, spec) : studio.png(figure, spec, scene),
+              fileKindOf(format));
   }
   batch.commit();
 }

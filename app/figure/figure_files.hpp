@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/figure/studio.hpp"
+#include "core/base/files.hpp"
 
 namespace pitchlab {
 
@@ -9,6 +10,7 @@ inline constexpr std::array<std::string_view, 3> kFigureExtensions{".png", ".svg
 
 // By the extension, in any case. Throws InputError.
 FigureFormat formatOf(const std::string& path);
+const FileKind& fileKindOf(FigureFormat format);
 
 struct FigureOutput {
   std::string path;
@@ -16,7 +18,6 @@ struct FigureOutput {
   std::vector<FigureSpec> figures;
   // One for each figure, or none for a single file.
   std::vector<std::string> tags = {};
-  bool carriesScene = true;
   // 0 chooses by what is played.
   std::chrono::milliseconds delay = {};
 

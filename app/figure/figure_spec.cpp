@@ -32,6 +32,7 @@ std::vector<std::string> Panels::names() const {
 }
 
 void copyLook(const FigureSpec& from, FigureSpec& to) {
+  to.withScene = from.withScene;
   const auto look = [](auto& spec) {
     return std::tie(spec.panels, spec.width, spec.height, spec.scale, spec.theme, spec.language, spec.isTransparent);
   };

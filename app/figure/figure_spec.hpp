@@ -62,6 +62,8 @@ struct FigureSpec {
   std::string theme = "light";
   Language language = Language::English;
   bool isTransparent = false;
+  // Whether a PNG holds its scene. Named figures do not keep it. See carriesScene().
+  std::optional<bool> withScene;
 
   std::string hover;
   std::optional<int64_t> rowsDone;
@@ -86,7 +88,13 @@ struct FigureSpec {
   bool operator==(const FigureSpec&) const = default;
 };
 
-// The panels, size, scale, theme, language and background.
+// Unless the author says otherwise, a recorded program stays out of a PNG: its source and data are more than a figure
+// shows.
+inline bool carriesScene(const FigureSpec& spec, const Scene& scene) {
+  return spec.withScene.value_or(!scene.recording);
+}
+
+// The panels, size, scale, theme, language, background, and whether to carry the scene.
 void copyLook(const FigureSpec& from, FigureSpec& to);
 
 // These throw InputError for a value that they cannot use.

@@ -3,9 +3,9 @@
 #include "app/figure/svg.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/utf8.hpp"
+#include "core/edit/scene_saving.hpp"
 #include "core/image/gif.hpp"
 #include "core/image/png.hpp"
-#include "core/scene/scene_file.hpp"
 
 namespace pitchlab {
 
@@ -30,13 +30,13 @@ Image Studio::draw(const Figure& figure, const FigureSpec& spec) {
   return rasterize(figure, typesetter_, *cells_);
 }
 
-std::string Studio::png(const Figure& figure, const FigureSpec& spec, const Scene* carried) {
+std::string Studio::png(const Figure& figure, const FigureSpec& spec, const Scene& scene) {
   PngTexts texts{{"Title", printable(figure.title)}, {"Description", printable(figure.alt)}};
-  if (carried != nullptr) {
-    const std::string& json = texts[std::string(kScenePngKeyword)] = sceneToJson(*carried);
+  if (carriesScene(spec, scene)) {
+    const std::string& json = texts[std::string(kScenePngKeyword)] = savedJson(scene);
     if (json.size() >= limits::kFile.asSize()) throw InputError(tr("figure.scene_too_large"));
   }
-  return encodePng(draw(figure, spec), texts);
+  return encodePng(draw(figure, spec), std::move(texts));
 }
 
 std::string Studio::svg(const Figure& figure, const FigureSpec& spec) {

@@ -25,8 +25,7 @@ class Studio {
                 const std::optional<FigureRoom>& room = {});
   Image draw(const Figure& figure, const FigureSpec& spec);
 
-  // `carried` may be null.
-  std::string png(const Figure& figure, const FigureSpec& spec, const Scene* carried);
+  std::string png(const Figure& figure, const FigureSpec& spec, const Scene& scene);
   std::string svg(const Figure& figure, const FigureSpec& spec);
   // The last frame stays three times as long.
   std::string gif(const Scene& scene, std::span<const FigureSpec> frames, std::chrono::milliseconds delay);

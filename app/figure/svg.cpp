@@ -24,6 +24,9 @@ std::string paintOf(Colour colour, double thickness) {
   return thickness > 0 ? attribute("fill", "none") + paint + attribute("stroke-width", svgNumber(thickness)) : paint;
 }
 
+// Also how Pitchlab knows its own.
+constexpr const char* kEndOfOpeningTag = " role=\"img\" stroke-linejoin=\"round\">\n<title>";
+
 class SvgWriter {
  public:
   SvgWriter(const Figure& figure, Typesetter& typesetter, CellSource& cells)
@@ -43,9 +46,9 @@ class SvgWriter {
            attribute("width", std::to_string(figure_.pixelWidth)) +
            attribute("height", std::to_string(figure_.pixelHeight)) +
            attribute("viewBox", "0 0 " + svgNumber(whole.right) + " " + svgNumber(whole.bottom)) +
-           attribute("xml:lang", codeOf(language())) + attribute("font-family", kSans) +
-           R"( role="img" stroke-linejoin="round">)" + "\n<title>" + escapedForXml(figure_.title) + "</title>\n<desc>" +
-           escapedForXml(figure_.alt) + "</desc>\n<defs>\n" + definitions_ + "</defs>\n" + body_ + "</svg>\n";
+           attribute("xml:lang", codeOf(language())) + attribute("font-family", kSans) + kEndOfOpeningTag +
+           escapedForXml(figure_.title) + "</title>\n<desc>" + escapedForXml(figure_.alt) + "</desc>\n<defs>\n" +
+           definitions_ + "</defs>\n" + body_ + "</svg>\n";
   }
 
   void operator()(const BoxShape& shape) {
@@ -125,7 +128,11 @@ class SvgWriter {
   bool isClipped_ = false;
 };
 
+bool isOwnSvg(const std::string& path) { return startOfFile(path).find(kEndOfOpeningTag) != std::string::npos; }
+
 }  // namespace
+
+const FileKind kSvgFile{"file.a_picture", isOwnSvg};
 
 std::string svgOf(const Figure& figure, Typesetter& typesetter, CellSource& cells) {
   return SvgWriter(figure, typesetter, cells).run();

@@ -1,11 +1,13 @@
 #include "app/figure/tutorial.hpp"
 
 #include <filesystem>
+#include <set>
 
 #include "app/figure/code_block.hpp"
 #include "app/figure/figure_texts.hpp"
 #include "app/figure/markup.hpp"
 #include "app/figure/named_figures.hpp"
+#include "app/figure/source_lines.hpp"
 #include "app/figure/tutorial_pages.hpp"
 #include "core/base/files.hpp"
 
@@ -16,10 +18,22 @@ namespace {
 constexpr size_t kMostSections = 500;
 constexpr int kPageWidth = 1000;
 
+// What a reader needs to follow the step. Of a recorded program, that is the kernel and no more.
+std::string sourceFor(const Subject& subject) {
+  const bool showsSymbol = std::ranges::any_of(
+      subject.shownBuffers(), [&](BufferId id) { return subject.plan().buffers[id].symbol != nullptr; });
+  if (subject.launch() == nullptr && !showsSymbol) return {};
+  const std::vector<std::string_view> lines = linesOf(subject.request.scene.source);
+  const auto [first, end] = publicLinesOf(subject);
+  return joined({lines.begin() + static_cast<ptrdiff_t>(first), lines.begin() + static_cast<ptrdiff_t>(end)}, "\n");
+}
+
 class TutorialWriter {
  public:
   TutorialWriter(Studio& studio, const std::string& folder, const TutorialOptions& options)
       : studio_(studio), folder_(folder), options_(options) {
+    checkOutput((folder_ / "index.md").string(), kMarkdownPage, options.inputs);
+    checkOutput((folder_ / "index.html").string(), kHtmlPage, options.inputs);
     batch_.makeFolder(folder);
   }
 
@@ -32,7 +46,7 @@ class TutorialWriter {
     if (text.title.empty()) text.title = chapters.size() == 1 ? headingOf(chapters.front()) : tr("tutorial.title");
     for (const Chapter& chapter : chapters) {
       TutorialText::Part part{chapters.size() > 1 ? headingOf(chapter) : "", {}};
-      hasGivenSource_ = false;
+      givenSources_.clear();
       try {
         for (const FigureSpec& spec : chapter.figures) part.sections.push_back(sectionOf(chapter.scene, spec));
       } catch (const InputError& error) {
@@ -41,23 +55,24 @@ class TutorialWriter {
       }
       text.parts.push_back(std::move(part));
     }
-    batch_.add((folder_ / "index.md").string(), markdownOf(text));
-    batch_.add((folder_ / "index.html").string(), htmlOf(text));
+    batch_.add((folder_ / "index.md").string(), markdownOf(text), kMarkdownPage);
+    batch_.add((folder_ / "index.html").string(), htmlOf(text), kHtmlPage);
     batch_.commit();
   }
 
  private:
   void addImage(TutorialSection& section, const Scene& scene, const FigureSpec& spec, const Figure& figure) {
     const bool isSvg = options_.format == FigureFormat::Svg;
-    const std::string bytes =
-        isSvg ? studio_.svg(figure, spec) : studio_.png(figure, spec, options_.carriesScenes ? &scene : nullptr);
+    const std::string bytes = isSvg ? studio_.svg(figure, spec) : studio_.png(figure, spec, scene);
     const std::string number = std::to_string(++pictures_);
     section.imageFile = (number.size() < 2 ? "0" : "") + number + "-" +
                         fileTagOf(spec.name.empty() ? scene.steps[spec.step].call->name : spec.name) +
                         std::string(kFigureExtensions.at(static_cast<size_t>(options_.format)));
     section.imageUrl = dataUrl(isSvg ? "image/svg+xml" : "image/png", bytes);
     section.imageWidth = static_cast<int>(std::lround(figure.pixelWidth / spec.scale));
-    batch_.add((folder_ / section.imageFile).string(), bytes);
+    const std::string path = (folder_ / section.imageFile).string();
+    checkOutput(path, fileKindOf(options_.format), options_.inputs);
+    batch_.add(path, bytes, fileKindOf(options_.format));
   }
 
   TutorialSection sectionOf(const Scene& scene, const FigureSpec& spec) {
@@ -72,11 +87,7 @@ class TutorialWriter {
     addImage(section, scene, spec, figure);
     for (const Exhibit& exhibit : exhibits) {
       const Subject& subject = *exhibit.subject;
-      const bool needsSource =
-          subject.launch() != nullptr || std::ranges::any_of(subject.shownBuffers(), [&](BufferId id) {
-            return subject.plan().buffers[id].symbol != nullptr;
-          });
-      if (needsSource && !std::exchange(hasGivenSource_, true)) section.source = joined(scene.source, "\n");
+      if (const std::string source = sourceFor(subject); givenSources_.insert(source).second) section.source += source;
       if (!section.code.empty()) section.code.emplace_back();
       for (const std::string& line : exhibits.size() > 1 ? commentLines(exhibit.heading) : std::vector<std::string>())
         section.code.push_back({{line}});
@@ -97,7 +108,7 @@ class TutorialWriter {
   const TutorialOptions& options_;
   FileBatch batch_;
   int pictures_ = 0;
-  bool hasGivenSource_ = false;
+  std::set<std::string> givenSources_;
 };
 
 }  // namespace

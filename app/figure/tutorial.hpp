@@ -16,7 +16,8 @@ struct TutorialOptions {
   // By default that of the only chapter.
   std::string title;
   FigureFormat format = FigureFormat::Png;
-  bool carriesScenes = true;
+  // The files that the chapters came from, which no picture may replace.
+  std::vector<std::string> inputs = {};
 };
 
 // The scene's named figures and the steps that have a note, or else every step. Throws InputError.

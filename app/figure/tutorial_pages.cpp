@@ -1,5 +1,7 @@
 #include "app/figure/tutorial_pages.hpp"
 
+#include <filesystem>
+
 #include "app/figure/markup.hpp"
 #include "app/picture/highlighting.hpp"
 #include "core/base/assets.hpp"
@@ -83,7 +85,23 @@ void addMarkdown(std::vector<std::string>& blocks, const TutorialSection& sectio
   }
 }
 
+bool isOwnHtml(const std::string& path) {
+  const std::string start = startOfFile(path);
+  return start.find("img-src data:; style-src 'unsafe-inline'") != std::string::npos &&
+         start.find(":root { --canvas: ") != std::string::npos;
+}
+
+// Markdown has little to be known by: its first picture, and the page beside it.
+bool isOwnMarkdown(const std::string& path) {
+  const std::string start = startOfFile(path);
+  return start.starts_with("# ") && start.find("](01-") != std::string::npos &&
+         isOwnHtml(std::filesystem::path(path).replace_extension(".html").string());
+}
+
 }  // namespace
+
+const FileKind kMarkdownPage{"file.a_page", isOwnMarkdown};
+const FileKind kHtmlPage{"file.a_page", isOwnHtml};
 
 std::string markdownOf(const TutorialText& tutorial) {
   std::vector<std::string> blocks{"# " + escapedForMarkdown(tutorial.title)};

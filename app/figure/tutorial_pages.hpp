@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/files.hpp"
 #include "core/explain/account.hpp"
 #include "core/program/code.hpp"
 
@@ -40,5 +41,8 @@ struct TutorialText {
 std::string markdownOf(const TutorialText& tutorial);
 // In the theme and language in force. It loads nothing and has no script.
 std::string htmlOf(const TutorialText& tutorial);
+
+extern const FileKind kMarkdownPage;
+extern const FileKind kHtmlPage;
 
 }  // namespace pitchlab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/figure/figure_spec.hpp"
+#include "core/scene/scene_file.hpp"
 
 // docs/lesson-format.md describes each field.
 namespace pitchlab {
@@ -68,7 +69,6 @@ struct Lesson {
   size_t pageCount() const { return pages.size() + (challenge ? 1 : 0); }
 };
 
-inline constexpr std::string_view kLessonField = "lesson";
 // Other programs may have given the field another meaning, so it takes an object with pages.
 bool hasLesson(const Scene& scene);
 // Runs nothing. A failure names the place.

@@ -1,7 +1,7 @@
 #include "app/ui/author_dialog.hpp"
 
 #include "app/ui/form.hpp"
-#include "core/scene/scene_file.hpp"
+#include "core/edit/scene_saving.hpp"
 
 namespace pitchlab {
 namespace {

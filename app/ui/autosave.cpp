@@ -47,7 +47,7 @@ void Autosave::catchUp() {
     const bool isUnsaved = workspace_.needsSaving(static_cast<Tab>(slot));
     isNews.at(slot) =
         isUnsaved ? !kept || kept->path != document.path() || kept->scene != document.scene() : kept.has_value();
-    if (isNews.at(slot) && isUnsaved) now.at(slot) = {document.scene(), document.path()};
+    if (isNews.at(slot) && isUnsaved) now.at(slot) = {document.scene(), document.path(), document.fileDigest()};
     if (isNews.at(slot)) kept_.at(slot) = now.at(slot);
   }
   if (isNews == std::array{false, false}) return;
@@ -55,7 +55,7 @@ void Autosave::catchUp() {
       [this, now, isNews, superseded = std::exchange(superseded_, {})](const std::stop_token& /*stop*/) {
         for (size_t slot = 0; slot < now.size(); ++slot) {
           if (const std::optional<Work>& work = now.at(slot)) {
-            required(store_.keep(slot, work->scene, work->path));
+            required(store_.keep(slot, work->scene, work->path, work->fileDigest));
           } else if (isNews.at(slot)) {
             store_.drop(slot);
           }

@@ -26,6 +26,7 @@ class Autosave {
   struct Work {
     Scene scene;
     std::string path;
+    uint64_t fileDigest = 0;
   };
 
   Workspace& workspace_;

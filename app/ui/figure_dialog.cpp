@@ -21,6 +21,8 @@ FigureSpec FigureDialog::styled(FigureSpec shown) const {
   const bool showsMap = shown.panels.has(FigurePanel::Map);
   copyLook(choices_.spec, shown);
   shown.panels.set(FigurePanel::Map, showsMap);
+  // Giving a program away is asked for each time.
+  if (shown.withScene == true) shown.withScene.reset();
   return shown;
 }
 

@@ -65,7 +65,7 @@ void FigureExports::saveTutorial() {
 void FigureExports::copy(const FigureSpec& spec) {
   const auto started = start([spec](Studio& studio, const Scene& scene) {
     return Outcome{tr("exporting.copied"),
-                   studio.png(studio.layOut(scene, spec, studio.exhibitsFor(scene, spec)), spec, &scene)};
+                   studio.png(studio.layOut(scene, spec, studio.exhibitsFor(scene, spec)), spec, scene)};
   });
   if (!started) workspace_.notice = Notice{started.error()};
 }

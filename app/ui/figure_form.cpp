@@ -127,6 +127,8 @@ FigureSpec FigureChoices::usableSpec() const {
 void figureForm(FigureChoices& choices, const Scene& scene, std::span<const Mistake> mistakes) {
   FigureSpec& spec = choices.spec;
   lookRows(choices);
+  if (choices.format == FigureFormat::Png && checkbox("exporting.with_scene", carriesScene(spec, scene)))
+    spec.withScene = !carriesScene(spec, scene);
   heading(tr("exporting.panels"));
   panelBoxes(spec.panels);
   heading(tr("exporting.contents"));

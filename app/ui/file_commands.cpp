@@ -60,7 +60,6 @@ void FileCommands::drawRecentFiles() {
 }
 
 Result<Done> FileCommands::saveTo(const std::string& path) {
-  if (isProgramPath(path)) return Failure{tr("record.over_program")};
   auto saved = workspace_.saveAs(path);
   if (saved) settings_.noteRecent(path);
   return saved;
@@ -79,14 +78,35 @@ Result<Done> FileCommands::openScene(const std::string& path) {
 }
 
 void FileCommands::save(const std::function<void()>& then) {
-  const std::string path = workspace_.document().path();
-  if (path.empty()) {
+  const Document& document = workspace_.document();
+  if (document.path().empty()) {
     saveAs(then);
-  } else if (const auto saved = saveTo(path); !saved) {
+  } else if (!document.hasFileChanged()) {
+    saveOverOwnFile(then);
+  } else if (document.hasUnsavedChanges()) {
+    afterConflict_ = then;
+  } else if (workspace_.reload() && then) {
+    then();
+  }
+}
+
+void FileCommands::saveOverOwnFile(const std::function<void()>& then) {
+  const std::string path = workspace_.document().path();
+  if (const auto saved = saveTo(path); !saved) {
     workspace_.notice = Notice{saved.error()};
   } else if (then) {
     then();
   }
+}
+
+// Shows what an editor has saved, as long as that loses nothing.
+void FileCommands::followFile() {
+  const Document& document = workspace_.document();
+  if (document.path().empty() || ImGui::IsAnyItemActive()) return;
+  std::error_code missing;
+  const auto time = std::filesystem::last_write_time(document.path(), missing);
+  if (std::exchange(fileTime_, time) != time && !document.hasUnsavedChanges() && document.hasFileChanged())
+    workspace_.reload();
 }
 
 void FileCommands::saveAs(const std::function<void()>& then) {
@@ -102,9 +122,6 @@ void FileCommands::exportAs(bool withCMakeLists) {
   if (!suggestion.empty()) suggestion.replace_extension(".cu");
   dialog_.open(FileDialog::Purpose::Export, suggestion.string(),
                [this, withCMakeLists](const std::string& path) -> Result<Done> {
-                 std::error_code missing;
-                 if (std::filesystem::equivalent(path, workspace_.document().path(), missing))
-                   return Failure{tr("program.over_scene")};
                  auto exported = exportProgram(workspace_.document().scene(), path, withCMakeLists);
                  if (exported) workspace_.notice = Notice{tr("notice.saved", withoutControlCharacters(path)), false};
                  return exported;
@@ -145,11 +162,37 @@ void FileCommands::drawQuestion() {
   ImGui::EndPopup();
 }
 
+void FileCommands::drawConflict() {
+  if (!afterConflict_) return;
+  if (!ImGui::IsPopupOpen("conflict")) ImGui::OpenPopup("conflict");
+  if (!beginDialog("conflict", tr("conflict.title"))) return;
+  const std::string name = std::filesystem::path(workspace_.document().path()).filename().string();
+  wrappedText(tr("conflict.question", excerpt(name)), theme().ink);
+  ImGui::Spacing();
+  const bool savesAs = button("conflict.save_as", true, 96);
+  ImGui::SameLine();
+  const bool overwrites = button("conflict.overwrite", false, 96);
+  ImGui::SameLine();
+  const bool reloads = button("conflict.reload", false, 96);
+  ImGui::SameLine();
+  const bool cancels = button("dialog.cancel", false, 96) || ImGui::IsKeyPressed(ImGuiKey_Escape);
+  const bool isAnswered = savesAs || overwrites || reloads || cancels;
+  if (isAnswered) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+  if (!isAnswered) return;
+  const std::function<void()> then = std::exchange(afterConflict_, std::nullopt).value_or(nullptr);
+  if (savesAs) saveAs(then);
+  if (overwrites) saveOverOwnFile(then);
+  if (reloads) workspace_.reload();
+}
+
 void FileCommands::drawDialogs(const std::shared_ptr<const Subject>& subject) {
+  followFile();
   program.drawDialogs();
   data.draw(subject);
   dialog_.draw();
   drawQuestion();
+  drawConflict();
 }
 
 }  // namespace pitchlab

@@ -31,6 +31,7 @@ class FileCommands {
   Result<Done> open(const std::string& path, const std::optional<ProgramOptions>& options = {},
                     bool runsUnasked = false);
   void noteRecent(const std::string& path) { settings_.noteRecent(path); }
+  // If something else has changed the file, reads it again or, with unsaved changes, asks.
   void save(const std::function<void()>& then = {});
   void saveAs(const std::function<void()>& then = {});
   void exportAs(bool withCMakeLists);
@@ -45,7 +46,7 @@ class FileCommands {
   static bool holdsScene(const std::string& path);
   bool hasQuit() const { return hasQuit_; }
   // For an answer about unsaved work, or for a path.
-  bool isWaiting() const { return waiting_ || dialog_.isWaitingForSystem(); }
+  bool isWaiting() const { return waiting_ || afterConflict_ || dialog_.isWaitingForSystem(); }
   // The items of a menu.
   void drawRecentFiles();
   void drawDialogs(const std::shared_ptr<const Subject>& subject);
@@ -53,7 +54,10 @@ class FileCommands {
  private:
   Result<Done> openScene(const std::string& path);
   Result<Done> saveTo(const std::string& path);
+  void saveOverOwnFile(const std::function<void()>& then);
+  void followFile();
   void drawQuestion();
+  void drawConflict();
 
   Workspace& workspace_;
   Settings& settings_;
@@ -61,6 +65,10 @@ class FileCommands {
   // What happens once the user has said what to do with unsaved changes.
   std::function<void()> waiting_;
   bool isAsking_ = false;
+  // While the user says what to do about a file that has changed: what follows once the scene is saved.
+  std::optional<std::function<void()>> afterConflict_;
+  // When the open file was last written, as last seen.
+  std::filesystem::file_time_type fileTime_;
   bool hasQuit_ = false;
 };
 

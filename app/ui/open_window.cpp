@@ -7,6 +7,11 @@
 namespace pitchlab {
 
 Result<Done> openWindow(const WindowOptions& options) {
+  const auto checked = catchInputError([&] {
+    if (!options.screenshot.empty()) checkOutput(options.screenshot, kPngFile, {options.file});
+    return Done{};
+  });
+  if (!checked) return checked;
   auto window = Window::open(options);
   if (!window) return Failure{window.error()};
   if (options.screenshot.empty()) {
@@ -15,7 +20,7 @@ Result<Done> openWindow(const WindowOptions& options) {
   }
   (*window)->settle();
   const auto png = catchInputError([&] { return encodePng((*window)->capture()); });
-  return png ? writeFileAtomically(options.screenshot, *png) : Failure{png.error()};
+  return png ? writeFileAtomically(options.screenshot, *png, kPngFile) : Failure{png.error()};
 }
 
 }  // namespace pitchlab

@@ -56,7 +56,7 @@ void RacePanel::catchUp() {
 void RacePanel::save(bool asJson) {
   files_.askForPath(FileDialog::Purpose::Race, asJson ? "race.json" : "race.csv",
                     [this, asJson](const std::string& path) {
-                      return writeFileAtomically(path, asJson ? heatsToJson(heats_) : heatsToCsv(heats_));
+                      return writeFileAtomically(path, asJson ? heatsToJson(heats_) : heatsToCsv(heats_), kRaceFile);
                     });
 }
 

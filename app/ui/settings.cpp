@@ -72,7 +72,7 @@ Result<Done> saveSettings(const Settings& settings, const std::string& path) {
   return catchInputError([&] {
     FileBatch batch;
     batch.makeFolder(std::filesystem::path(path).parent_path().string());
-    batch.add(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    batch.add(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n", kAnyFile);
     batch.commit();
     return Done{};
   });

@@ -290,6 +290,21 @@ void Workspace::lend(const Scene& scene, size_t step, bool isNew) {
   if (!plan) notice = Notice{plan.error()};
 }
 
+bool Workspace::reload() {
+  const std::string path = document().path();
+  const auto fresh = load(path);
+  if (!fresh) {
+    notice = Notice{fresh.error()};
+    return false;
+  }
+  sheet().document.reload(fresh->scene());
+  sheet().wasEdited = true;
+  trial_.reset();
+  replan();
+  notice = Notice{tr("notice.reloaded", withoutControlCharacters(path)), false};
+  return true;
+}
+
 Result<Done> Workspace::saveAs(const std::string& path) {
   auto saved = sheet().document.saveAs(path);
   if (!saved) return saved;

@@ -109,6 +109,8 @@ class Workspace {
   // For when the language has changed.
   void refresh() { replan(); }
   Result<Done> saveAs(const std::string& path);
+  // Reads this tab's file again, and tells the user how that went. Undo brings back what was open.
+  bool reload();
 
   View& view() { return sheet().view; }
   std::optional<Coordinate> probe;

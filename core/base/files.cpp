@@ -9,7 +9,6 @@
 #include <memory>
 #include <random>
 
-#include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/base/utf8.hpp"
@@ -41,25 +40,57 @@ std::error_code writeToDisk(const fs::path& path, std::string_view contents, con
   return written ? std::error_code() : lastError();
 }
 
+// The file behind any symbolic links, if it may be written.
+fs::path targetOf(const std::string& path, const FileKind& kind) {
+  std::error_code error;
+  fs::path target = fs::weakly_canonical(path, error);
+  if (error) refuse(path, error.message());
+  const fs::file_status replaced = fs::status(target, error);
+  if (error == std::errc::filename_too_long) refuse(path, error.message());
+  if (!fs::exists(replaced)) return target;
+  if (!fs::is_regular_file(replaced)) refuse(path, tr("file.not_regular"));
+  // A rename would go around the file's own write protection.
+  if (access(target.c_str(), W_OK) != 0) refuse(path, lastError().message());
+  if (!fs::is_empty(target, error) && !kind.isOne(path)) refuse(path, tr("file.other_kind", tr(kind.name)));
+  return target;
+}
+
 }  // namespace
 
 std::string extensionOf(const std::string& path) { return lowerCase(std::filesystem::path(path).extension().string()); }
 
-Result<std::string> readFile(const std::string& path) {
+Result<std::string> readFile(const std::string& path, Bytes limit) {
   std::error_code noSize;
   const auto size = fs::file_size(path, noSize);
-  if (!noSize && size > limits::kFile.asSize()) return Failure{tr("limit.file")};
+  const Failure tooLarge{tr("limit.file", limit.count >> 20)};
+  if (!noSize && size > limit.asSize()) return tooLarge;
 
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) return Failure{tr("file.unreadable", lastError().message())};
   std::string contents;
+  contents.reserve(noSize ? 0 : size);
   std::array<char, 65536> block{};
   while (std::feof(file.get()) == 0) {
     contents.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
     if (std::ferror(file.get()) != 0) return Failure{tr("file.unreadable", lastError().message())};
-    if (contents.size() > limits::kFile.asSize()) return Failure{tr("limit.file")};
+    if (contents.size() > limit.asSize()) return tooLarge;
   }
   return contents;
+}
+
+std::string startOfFile(const std::string& path) {
+  std::string start(65536, '\0');
+  const File file(std::fopen(path.c_str(), "rb"));
+  start.resize(file ? std::fread(start.data(), 1, start.size(), file.get()) : 0);
+  return start;
+}
+
+void checkOutput(const std::string& path, const FileKind& kind, const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (fs::equivalent(input, path, missing)) refuse(path, tr("file.is_input"));
+  }
+  targetOf(path, kind);
 }
 
 FileBatch::~FileBatch() {
@@ -79,22 +110,14 @@ void FileBatch::makeFolder(const std::string& path) {
   if (error) refuse(path, error.message());
 }
 
-void FileBatch::add(const std::string& path, std::string_view contents) {
+void FileBatch::add(const std::string& path, std::string_view contents, const FileKind& kind) {
+  const fs::path target = targetOf(path, kind);
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(path, error);
-  if (error) refuse(path, error.message());
-  const fs::file_status replaced = fs::status(target, error);
-  if (error == std::errc::filename_too_long) refuse(path, error.message());
-  if (fs::exists(replaced)) {
-    if (!fs::is_regular_file(replaced)) refuse(path, tr("file.not_regular"));
-    // A rename would go around the file's own write protection.
-    if (access(target.c_str(), W_OK) != 0) refuse(path, lastError().message());
-  }
   std::random_device random;
   const fs::path temporary =
       target.parent_path() / (".pitchlab-" + hexText(random(), 8) + hexText(random(), 8) + ".tmp");
   entries_.push_back({path, target.string(), temporary.string()});
-  error = writeToDisk(temporary, contents, replaced);
+  error = writeToDisk(temporary, contents, fs::status(target, error));
   if (error) refuse(path, error.message());
 }
 
@@ -108,10 +131,10 @@ void FileBatch::commit() {
   newFolders_.clear();
 }
 
-Result<Done> writeFileAtomically(const std::string& path, std::string_view contents) {
+Result<Done> writeFileAtomically(const std::string& path, std::string_view contents, const FileKind& kind) {
   return catchInputError([&] {
     FileBatch batch;
-    batch.add(path, contents);
+    batch.add(path, contents, kind);
     batch.commit();
     return Done{};
   });

@@ -7,6 +7,8 @@ namespace pitchlab::limits {
 inline constexpr Bytes kBuffer{int64_t{1} << 30};
 inline constexpr Bytes kScene{int64_t{4} << 30};
 inline constexpr Bytes kFile{int64_t{256} << 20};
+// Room for the largest matrix that can be imported, as packed values.
+inline constexpr Bytes kSceneFile{int64_t{1} << 30};
 inline constexpr Bytes kSource{int64_t{1} << 20};
 inline constexpr Bytes kPtx{int64_t{16} << 20};
 inline constexpr int kCompileSeconds = 20;

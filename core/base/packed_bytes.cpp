@@ -69,4 +69,9 @@ std::vector<uint8_t> unpackedBytes(std::string_view text, Bytes limit) {
   return bytes;
 }
 
+uint64_t checksumOf(std::string_view bytes) {
+  const auto* first = reinterpret_cast<const Bytef*>(std::to_address(bytes.begin()));
+  return uint64_t{bytes.size()} << 32U | crc32_z(0, first, bytes.size());
+}
+
 }  // namespace pitchlab

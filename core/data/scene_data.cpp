@@ -25,6 +25,16 @@ Values valuesOf(const Table& table) {
   return Values::of(std::move(scalars));
 }
 
+bool isNpyFile(const std::string& path) { return startOfFile(path).starts_with("\x93NUMPY"); }
+
+// Numbers and commas alone. A sheet with headers or labels is somebody's own.
+bool isPlainCsvFile(const std::string& path) {
+  return startOfFile(path).find_first_not_of("0123456789+-.e,\"\ninfa") == std::string::npos;
+}
+
+constexpr FileKind kNpyFile{"file.a_buffer", isNpyFile};
+constexpr FileKind kCsvFile{"file.a_buffer", isPlainCsvFile};
+
 }  // namespace
 
 Scene sceneWith(const Table& table, const std::string& title) {
@@ -88,7 +98,8 @@ Result<int64_t> saveBuffer(const Trace& trace, BufferId id, const std::string& p
     isDefined[n] = at + scalar <= contents.size() && contents.isWritten(at, scalar);
     if (isDefined[n]) std::copy_n(contents.at(at), scalar.count, &table.bytes[n * scalar.asSize()]);
   }
-  const auto saved = writeFileAtomically(path, isNpy ? npyOf(table, isDefined) : csvOf(table, isDefined));
+  const auto saved =
+      writeFileAtomically(path, isNpy ? npyOf(table, isDefined) : csvOf(table, isDefined), isNpy ? kNpyFile : kCsvFile);
   if (!saved) return Failure{saved.error()};
   return std::ranges::count(isDefined, false);
 }

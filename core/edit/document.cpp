@@ -2,7 +2,8 @@
 
 #include <unordered_set>
 
-#include "core/scene/scene_file.hpp"
+#include "core/base/packed_bytes.hpp"
+#include "core/edit/scene_saving.hpp"
 
 namespace pitchlab {
 namespace {
@@ -16,9 +17,16 @@ void step(std::deque<Scene>& from, Scene& current, std::deque<Scene>& to) {
   from.pop_back();
 }
 
+// 0 if there is nothing to lose.
+uint64_t digestOfFile(const std::string& path) {
+  const auto contents = readFile(path, limits::kSceneFile);
+  return contents ? checksumOf(*contents) : 0;
+}
+
 }  // namespace
 
-Document::Document(Scene scene, std::string path) : scene_(std::move(scene)), saved_(scene_), path_(std::move(path)) {}
+Document::Document(Scene scene, std::string path)
+    : scene_(std::move(scene)), saved_(scene_), path_(std::move(path)), fileDigest_(digestOfFile(path_)) {}
 
 void Document::edit(Scene edited) {
   if (edited == scene_) return;
@@ -50,12 +58,26 @@ void Document::redo() {
 }
 
 Result<Done> Document::saveAs(const std::string& path) {
-  auto result = saveScene(scene_, path);
+  auto result = path == path_ ? saveSceneOver(scene_, path) : saveScene(scene_, path);
   if (result) {
     path_ = path;
     saved_ = scene_;
+    fileDigest_ = digestOfFile(path_);
   }
   return result;
+}
+
+bool Document::hasFileChanged() const {
+  const uint64_t now = digestOfFile(path_);
+  return now != 0 && now != fileDigest_;
+}
+
+void Document::reload(Scene scene) {
+  endGesture();
+  edit(std::move(scene));
+  endGesture();
+  saved_ = scene_;
+  fileDigest_ = digestOfFile(path_);
 }
 
 void Document::forgetOldest() {

@@ -29,7 +29,16 @@ class Document {
   void undo();
   void redo();
 
+  // Replaces its own file whatever that holds now, so ask hasFileChanged() first.
   Result<Done> saveAs(const std::string& path);
+
+  // Whether something else has written to the file since it was opened or saved.
+  bool hasFileChanged() const;
+  // Takes the scene that the file holds now, as an edit that needs no saving.
+  void reload(Scene scene);
+  // Of the file's contents as they were then. Recovered work brings its own.
+  uint64_t fileDigest() const { return fileDigest_; }
+  void setFileDigest(uint64_t digest) { fileDigest_ = digest; }
 
  private:
   void forgetOldest();
@@ -37,6 +46,7 @@ class Document {
   Scene scene_;
   Scene saved_;
   std::string path_;
+  uint64_t fileDigest_;
   std::deque<Scene> past_;
   std::deque<Scene> future_;
   bool inGesture_ = false;

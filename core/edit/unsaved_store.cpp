@@ -8,6 +8,7 @@
 
 #include "core/base/files.hpp"
 #include "core/base/limits.hpp"
+#include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/model/plan.hpp"
 #include "core/scene/scene_file.hpp"
@@ -26,17 +27,21 @@ std::vector<fs::path> entriesOf(const fs::path& folder) {
   return entries;
 }
 
-// A path need not be UTF-8, so it stands before the scene, up to a zero.
+// A path need not be UTF-8, so it stands before the scene, up to a zero. After another zero may stand the digest of
+// the file that the work started from.
 std::optional<Document> documentIn(const fs::path& file) {
-  const auto contents = readFile(file.string());
+  const auto contents = readFile(file.string(), limits::kSceneFile);
   const size_t end = contents ? contents->find('\0') : std::string::npos;
-  const auto scene = end != std::string::npos ? parseScene(std::string_view(*contents).substr(end + 1)) : Failure{};
+  if (end == std::string::npos) return std::nullopt;
+  const std::vector<std::string_view> parts = splitAt(std::string_view(*contents).substr(end), {"\0", 1});
+  const auto scene = parts.empty() ? Failure{} : parseScene(parts[0]);
   if (!scene || !planScene(*scene)) return std::nullopt;
   const std::string path = contents->substr(0, end);
   const auto saved = path.empty() ? Failure{} : loadScene(path);
   Document document(saved && planScene(*saved) ? *saved : Scene(), path);
   document.edit(*scene);
   document.endGesture();
+  if (parts.size() > 1) document.setFileDigest(static_cast<uint64_t>(parseInteger(parts[1]).value_or(0)));
   return document;
 }
 
@@ -67,7 +72,7 @@ std::vector<UnsavedStore::Orphan> UnsavedStore::claimOrphans() {
   return orphans;
 }
 
-Result<Done> UnsavedStore::keep(size_t slot, const Scene& scene, const std::string& path) {
+Result<Done> UnsavedStore::keep(size_t slot, const Scene& scene, const std::string& path, uint64_t fileDigest) {
   std::error_code error;
   if (own_.empty() || !fs::exists(own_, error)) {
     fs::create_directories(all_, error);
@@ -77,9 +82,10 @@ Result<Done> UnsavedStore::keep(size_t slot, const Scene& scene, const std::stri
     own_ = name;
     lock(own_);
   }
-  const std::string contents = (path.empty() ? "" : fs::absolute(path, error).string()) + '\0' + sceneToJson(scene);
-  if (contents.size() > limits::kFile.asSize()) return Failure{tr("limit.file")};
-  return writeFileAtomically(fileOf(slot).string(), contents);
+  const std::string contents = (path.empty() ? "" : fs::absolute(path, error).string()) + '\0' + sceneToJson(scene) +
+                               '\0' + std::to_string(fileDigest);
+  if (contents.size() > limits::kSceneFile.asSize()) return Failure{tr("limit.file", limits::kSceneFile.count >> 20)};
+  return writeFileAtomically(fileOf(slot).string(), contents, kAnyFile);
 }
 
 void UnsavedStore::drop(size_t slot) {

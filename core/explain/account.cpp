@@ -206,6 +206,11 @@ std::vector<Remark> accountOf(const Scene& scene, const Trace& trace, size_t ste
     noteUndefinedCells(remarks, trace, id);
     if (planned.as<Launch>() != nullptr) noteDoubts(remarks, trace, id);
   }
+  const auto lacksBytes = [](const Step& each) { return !each.values.omitted.items().empty(); };
+  const auto source = bufferReadBy(trace.plan, step);
+  const bool showsHost = source && trace.plan.buffers[*source].space == Space::Host;
+  if (lacksBytes(scene.steps[step]) || (showsHost && std::ranges::any_of(scene.steps, lacksBytes)))
+    remarks.push_back({Tone::Aside, tr("account.omitted")});
   if (!scene.steps[step].note.empty()) remarks.push_back({Tone::Aside, scene.steps[step].note});
   return remarks;
 }

@@ -17,6 +17,7 @@ namespace {
 // The palette's last place.
 constexpr int kClear = 255;
 constexpr uint8_t kFaintestKept = 24;
+constexpr const char* kComment = "Made with Pitchlab";
 
 struct Palette {
   std::array<GifColorType, 256> colours{};
@@ -71,7 +72,14 @@ int append(GifFileType* gif, const GifByteType* bytes, int count) {
   return count;
 }
 
+bool isOwnGif(const std::string& path) {
+  const std::string start = startOfFile(path);
+  return start.starts_with("GIF") && start.find(kComment) != std::string::npos;
+}
+
 }  // namespace
+
+const FileKind kGifFile{"file.a_picture", isOwnGif};
 
 GifEncoder::GifEncoder(int width, int height, Colour matte, bool isTransparent)
     : gif_(EGifOpen(&file_, append, nullptr)), matte_(matte), isTransparent_(isTransparent), shown_(width, height) {
@@ -85,6 +93,7 @@ GifEncoder::GifEncoder(int width, int height, Colour matte, bool isTransparent)
   require(EGifPutExtensionBlock(gif_, kLooping.size(), kLooping.data()));
   require(EGifPutExtensionBlock(gif_, kForEver.size(), kForEver.data()));
   require(EGifPutExtensionTrailer(gif_));
+  require(EGifPutComment(gif_, kComment));
 }
 
 GifEncoder::~GifEncoder() {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <string>
 
+#include "core/base/files.hpp"
 #include "core/image/image.hpp"
 
 struct GifFileType;
@@ -31,5 +32,7 @@ class GifEncoder {
   bool isTransparent_;
   Image shown_;
 };
+
+extern const FileKind kGifFile;
 
 }  // namespace pitchlab

@@ -43,7 +43,19 @@ void take(png_structp png, png_bytep bytes, size_t count) {
   rest.remove_prefix(count);
 }
 
+bool isOwnPng(const std::string& path) {
+  const auto file = readFile(path);
+  auto texts = file && isPng(*file) ? readPngTexts(*file) : Failure{};
+  if (!texts) return false;
+  texts->erase(std::string(kScenePngKeyword));
+  // A figure that names no software has these two texts and no others.
+  const bool isFigure = texts->size() == 2 && texts->contains("Title") && texts->contains("Description");
+  return isFigure || (*texts)["Software"] == "Pitchlab";
+}
+
 }  // namespace
+
+const FileKind kPngFile{"file.a_picture", isOwnPng};
 
 PngReader::PngReader(std::string_view file)
     : png(png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, warn)),
@@ -55,7 +67,8 @@ PngReader::PngReader(std::string_view file)
   png_set_chunk_cache_max(png, kMostTexts);
 }
 
-std::string encodePng(const Image& image, const PngTexts& texts) {
+std::string encodePng(const Image& image, PngTexts texts) {
+  texts["Software"] = "Pitchlab";
   std::string file;
   const Writer writer;
   if (writer.info == nullptr) throw std::bad_alloc();

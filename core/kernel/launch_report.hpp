@@ -148,7 +148,10 @@ struct LaunchReport {
   std::vector<TextureUse> textures;
   // The buffers whose bytes or doubts the launch changed.
   std::vector<BufferId> changed;
+  // Up to limits::kKernelOutput. The counts are of all that was printed.
   std::string output;
+  Bytes printedBytes;
+  int64_t printedLines = 0;
   // Whether the GPU's output must have the same lines.
   bool isOutputExact = true;
   int64_t instructions = 0;

@@ -50,6 +50,7 @@ Fill fillOf(const MemoryUse& use, const RuleContext& context) {
   Fill fill{use.access(), static_cast<uint8_t>(value)};
   if (context.step.call->id == CallId::HostWrite) {
     fill.pattern = context.step.values.bytes;
+    fill.omitted = context.step.values.omitted;
     fill.addresses = storedAddresses(context.arguments);
     if (const int64_t given = std::ssize(fill.pattern.items()); Bytes(given) != use.region.width)
       throw InputError(tr("place.field", "values", tr("scene.value_count", given, use.region.width)));

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/model/bilinear_floats.hpp"
+#include "core/model/region_runs.hpp"
 #include "core/ptx/addresses.hpp"
 #include "core/ptx/syntax.hpp"
 #include "core/source/module.hpp"
@@ -11,31 +12,22 @@
 namespace pitchlab {
 namespace {
 
-// Visits the parts of a region's first `limit` bytes that lie in the buffer, however many lie outside.
-template <class Visit>
-void forEachRunInside(const Region& region, Bytes limit, Bytes size, const Visit& visit) {
-  if (region.isEmpty()) return;
-  const Bytes sliceLength = region.pitch * (region.height - 1) + region.width;
-  const auto [firstSlice, endSlice] = runsInside(region.offset, sliceLength, region.slicePitch, region.depth, size);
-  for (int64_t slice = firstSlice; slice < endSlice; ++slice) {
-    const auto [firstRow, endRow] =
-        runsInside(region.at({Bytes(0), 0, slice}), region.width, region.pitch, region.height, size);
-    for (int64_t row = firstRow; row < endRow; ++row) {
-      const Bytes start = region.at({Bytes(0), row, slice});
-      const Bytes first = std::max(start, Bytes(0));
-      const Bytes done = region.width * region.height * slice + region.width * row;
-      const Bytes length = limit.count == kLargest ? region.width : std::min(region.width, limit - done);
-      const Bytes end = std::min(start + length, size);
-      if (first < end) visit(RegionPlace{first - start, row, slice}, first, end - first);
-    }
-  }
-}
-
 void repeat(std::span<const uint8_t> pattern, size_t start, std::span<uint8_t> memory) {
   for (start %= pattern.size(); !memory.empty(); start = 0) {
     const size_t count = std::min(pattern.size() - start, memory.size());
     std::memcpy(memory.data(), &pattern[start], count);
     memory = memory.subspan(count);
+  }
+}
+
+// Of the values that were put at `start`, those that the scene's file lacks are not known.
+void forgetOmitted(std::span<const uint8_t> omitted, Bytes start, Bytes count, Contents& contents) {
+  const auto isOmitted = [&](Bytes at) { return (omitted[at.asSize() / 8] >> (at.asSize() % 8) & 1U) != 0; };
+  const Bytes end = std::min({count, contents.size() - start, Bytes(8 * std::ssize(omitted))});
+  for (Bytes at = std::max(Bytes(0), Bytes(0) - start); at < end; at = at + Bytes(1)) {
+    const Bytes first = at;
+    while (at < end && isOmitted(at)) at = at + Bytes(1);
+    if (at > first) contents.setWritten(start + first, at - first, false);
   }
 }
 
@@ -55,6 +47,7 @@ void fill(const Fill& fill, Contents& destination, Bytes limit) {
     std::memcpy(destination.at(place.offset), &address, sizeof address);
     destination.addDoubts(place.offset, place.width, {.isVarying = true});
   }
+  forgetOmitted(fill.omitted.items(), fill.to.region.offset, fill.to.region.width, destination);
 }
 
 }  // namespace
@@ -108,6 +101,7 @@ void ModelMachine::allocate(BufferId id) {
       storeScalar(buffer.type.scalar, buffer.values.scalar(n), bytes + n * stride);
   }
   contents.setWritten(Bytes(0), buffer.size, true);
+  forgetOmitted(buffer.values.omitted.items(), Bytes(0), buffer.size, contents);
 }
 
 void ModelMachine::transfer(const PlannedStep& planned, const Transfer& transfer, Contents& destination, Bytes limit) {

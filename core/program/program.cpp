@@ -100,6 +100,16 @@ std::string supportFor(const Scene& scene, const std::string& body) {
   return text;
 }
 
+// Also how Pitchlab knows a program that it exported.
+constexpr const char* kStartOfMain =
+    "int main(int argc, char** argv) {\n  pitchlab::printsBytes = argc > 1 && strcmp(argv[1], \"--bytes\") == 0;\n";
+
+bool isExported(const std::string& path) {
+  const auto text = readFile(path);
+  return text && text->find(kStartOfMain) != std::string::npos;
+}
+constexpr FileKind kProgramFile{"file.a_program", isExported};
+
 std::string beginning(const Scene& scene, const Plan& plan, const std::string& fileName) {
   std::vector<std::string> lines = commentLines(scene.title);
   std::string about = tr("program.about", (needsFlag(scene) ? "nvcc --fmad=false " : "nvcc ") + fileName +
@@ -150,9 +160,7 @@ Result<std::string> programText(const Scene& scene, const std::string& fileName)
   body += ending(run->trace, listing);
   std::string text = beginning(scene, run->trace.plan, fileName) + supportFor(scene, body) + "\n";
   if (!listing.source.empty()) text += joined(listing.source, "\n") + "\n\n";
-  text +=
-      joined(listing.definitions, "") +
-      "int main(int argc, char** argv) {\n  pitchlab::printsBytes = argc > 1 && strcmp(argv[1], \"--bytes\") == 0;\n";
+  text += joined(listing.definitions, "") + kStartOfMain;
   if (usesDriver(scene)) text += "  cudaSetDevice(0);  " + commentLines(tr("program.context")).front() + "\n";
   return text + body;
 }
@@ -161,7 +169,7 @@ Result<Done> exportProgram(const Scene& scene, const std::string& path, bool wit
   const std::filesystem::path program(path);
   const auto text = programText(scene, program.filename().string());
   if (!text) return Failure{text.error()};
-  if (!withCMakeLists) return writeFileAtomically(path, *text);
+  if (!withCMakeLists) return writeFileAtomically(path, *text, kProgramFile);
 
   const std::string listsPath = (program.parent_path() / "CMakeLists.txt").string();
   const std::string lists = cmakeLists(scene, program);
@@ -171,8 +179,8 @@ Result<Done> exportProgram(const Scene& scene, const std::string& path, bool wit
       program.filename() == "CMakeLists.txt") {
     return Failure{tr("program.lists_exist", withoutControlCharacters(listsPath))};
   }
-  const auto written = writeFileAtomically(path, *text);
-  return written ? writeFileAtomically(listsPath, lists) : written;
+  const auto written = writeFileAtomically(path, *text, kProgramFile);
+  return written ? writeFileAtomically(listsPath, lists, kAnyFile) : written;
 }
 
 }  // namespace pitchlab

@@ -58,7 +58,14 @@ std::vector<Heat> readRecording() {
   return heats;
 }
 
+bool holdsResults(const std::string& path) {
+  const std::string start = startOfFile(path);
+  return start.starts_with("series,contestant,") || start.starts_with("{\"results\": [\n{\"series\":");
+}
+
 }  // namespace
+
+const FileKind kRaceFile{"file.a_race", holdsResults};
 
 std::string heatsToCsv(const std::vector<Heat>& heats) {
   std::vector<std::string> fields;

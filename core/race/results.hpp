@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/files.hpp"
 #include "core/base/result.hpp"
 #include "core/base/units.hpp"
 
@@ -83,5 +84,8 @@ std::string heatsToCsv(const std::vector<Heat>& heats);
 std::string heatsToJson(const std::vector<Heat>& heats);
 // The race that is shipped for machines without a GPU.
 const std::vector<Heat>& recordedHeats();
+
+// In either form.
+extern const FileKind kRaceFile;
 
 }  // namespace pitchlab

@@ -20,6 +20,7 @@ Result<Scene> recordProgram(const std::string& path, const ProgramOptions& optio
     scene.source = files.lines();
     Recording recording;
     recording.files = files.places();
+    recording.hasPrivateBytes = true;
     if (build.errors.empty()) {
       Command command{{build.program}, options.folder, {}, limits::kProgramMemory};
       command.arguments.insert(command.arguments.end(), options.arguments.begin(), options.arguments.end());

@@ -129,6 +129,8 @@ struct Recording {
   std::vector<HostEvent> last;
   Ending ending;
   std::vector<CompilerError> errors;
+  // The steps still hold host bytes that no call read, which saving leaves out.
+  bool hasPrivateBytes = false;
 
   const File& fileOf(int line) const;
   int lineInFile(int line) const { return line - fileOf(line).firstLine + 1; }

@@ -84,6 +84,7 @@ Recording recordingIn(const Json& json) {
   recording.symbols = listIn(json, "symbols", [](const Json& symbol) {
     return RecordedSymbol{symbol.at("variable"), symbol.at("name"), symbol.at("type"), symbol.value("managed", false)};
   });
+  recording.hasPrivateBytes = json.value("private", false);
   recording.last = listIn(json, "last", readEvent);
   recording.errors =
       listIn(json, "errors", [](const Json& error) { return CompilerError{lineIn(error), error.at("text")}; });
@@ -133,6 +134,7 @@ std::string recordingJson(const Recording& recording) {
                     {"number", ending.number}};
   addList(json, "errors", recording.errors,
           [](const CompilerError& error) -> Json { return {{"line", error.line}, {"text", error.text}}; });
+  if (recording.hasPrivateBytes) json["private"] = true;
   addList(json, "last", recording.last, eventJson);
   addList(json, "symbols", recording.symbols, [](const RecordedSymbol& symbol) -> Json {
     return {{"variable", symbol.variable}, {"name", symbol.name}, {"type", symbol.type}, {"managed", symbol.isManaged}};

@@ -10,12 +10,13 @@ namespace pitchlab {
 
 // Reading checks the form of a scene. Names, expressions and sizes are checked by planScene.
 Result<Scene> parseScene(std::string_view json);
-// Also from an exported PNG, which has the scene's JSON as a text under this keyword.
+// Also from an exported PNG, if that holds its scene.
 Result<Scene> loadScene(const std::string& path, bool* wasPng = nullptr);
-inline constexpr std::string_view kScenePngKeyword = "pitchlab-scene";
+
+// A scene with this field is a lesson.
+inline constexpr std::string_view kLessonField = "lesson";
 
 // One step a line, so that files read well and compare well.
 std::string sceneToJson(const Scene& scene);
-Result<Done> saveScene(const Scene& scene, const std::string& path);
 
 }  // namespace pitchlab

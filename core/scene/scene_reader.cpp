@@ -97,6 +97,11 @@ Values readPacked(const Json& json) {
   if (!type) throw InputError(tr("scene.unknown_type", excerpt(json["type"].get<std::string>())));
   Values values = Values::packed(unpackedBytes(readString(json["zlib"]), limits::kBuffer), type->scalar);
   if (values.bytes.items().size() % sizeOf(type->scalar).asSize() != 0) throw InputError(tr("scene.damaged_bytes"));
+  if (json.contains("omitted")) {
+    values.omitted = SharedList(unpackedBytes(readString(json["omitted"]), limits::kBuffer));
+    if (values.omitted.items().size() != (values.bytes.items().size() + 7) / 8)
+      throw InputError(tr("scene.damaged_bytes"));
+  }
   return values;
 }
 
@@ -279,7 +284,7 @@ Result<Scene> parseScene(std::string_view json) {
 }
 
 Result<Scene> loadScene(const std::string& path, bool* wasPng) {
-  const auto contents = readFile(path);
+  const auto contents = readFile(path, limits::kSceneFile);
   if (!contents) return Failure{contents.error()};
   if (wasPng != nullptr) *wasPng = isPng(*contents);
   if (!isPng(*contents)) return parseScene(*contents);

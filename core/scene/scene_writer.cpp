@@ -2,8 +2,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/base/files.hpp"
-#include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/packed_bytes.hpp"
 #include "core/base/text.hpp"
@@ -84,8 +82,11 @@ std::string valuesJson(const Values& values) {
   if (values.form == Values::Form::Index) return jsonString("index");
   if (values.form == Values::Form::Constant) return realJson(values.constant);
   if (values.form == Values::Form::Packed) {
-    return inlineObject({member("type", jsonString(ElementType{values.packedAs}.name())),
-                         member("zlib", '"' + packedBytes(values.bytes.items()) + '"')});
+    Items members{member("type", jsonString(ElementType{values.packedAs}.name())),
+                  member("zlib", '"' + packedBytes(values.bytes.items()) + '"')};
+    if (!values.omitted.items().empty())
+      members.push_back(member("omitted", '"' + packedBytes(values.omitted.items()) + '"'));
+    return inlineObject(members);
   }
   Items scalars;
   for (const double scalar : values.list.items()) scalars.push_back(realJson(scalar));
@@ -145,12 +146,6 @@ std::string sceneToJson(const Scene& scene) {
   for (const Step& step : scene.steps) steps.push_back(stepJson(step));
   members.push_back(member("steps", listOfLines(steps)));
   return "{\n  " + joined(members, ",\n  ") + "\n}\n";
-}
-
-Result<Done> saveScene(const Scene& scene, const std::string& path) {
-  const std::string json = sceneToJson(scene);
-  if (json.size() > limits::kFile.asSize()) return Failure{tr("file.unwritable", path, tr("limit.file"))};
-  return writeFileAtomically(path, json);
 }
 
 }  // namespace pitchlab

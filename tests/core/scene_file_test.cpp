@@ -6,6 +6,7 @@
 
 #include "core/base/files.hpp"
 #include "core/edit/bench.hpp"
+#include "core/edit/scene_saving.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace pitchlab {
@@ -102,7 +103,7 @@ TEST(Saving, KeepsWhatThisVersionDoesNotKnow) {
 
 TEST(Saving, AFailedWriteLeavesTheOldFileAndNothingElse) {
   const TemporaryFolder folder;
-  must(writeFileAtomically(folder / "scene.json", "old"));
+  writeFile(folder / "scene.json", sceneJson(""));
   // A limit on file size fails the write halfway, as a full disk would.
   rlimit original{};
   getrlimit(RLIMIT_FSIZE, &original);
@@ -114,7 +115,7 @@ TEST(Saving, AFailedWriteLeavesTheOldFileAndNothingElse) {
   std::signal(SIGXFSZ, handler);
 
   EXPECT_THAT(errorOf(result), HasSubstr("scene.json cannot be written: File too large"));
-  EXPECT_EQ(must(readFile(folder / "scene.json")), "old");
+  EXPECT_EQ(must(readFile(folder / "scene.json")), sceneJson(""));
   EXPECT_THAT(folder.names(), ElementsAre("scene.json"));
 }
 
@@ -122,10 +123,10 @@ TEST(Saving, GoesThroughALinkAndKeepsPermissions) {
   namespace fs = std::filesystem;
   const TemporaryFolder folder;
   const auto ownerOnly = fs::perms::owner_read | fs::perms::owner_write;
-  must(writeFileAtomically(folder / "real", "old"));
+  writeFile(folder / "real", "old");
   fs::permissions(folder / "real", ownerOnly);
   fs::create_symlink(folder / "real", folder / "link");
-  must(writeFileAtomically(folder / "link", "new"));
+  writeFile(folder / "link", "new");
   EXPECT_TRUE(fs::is_symlink(folder / "link"));
   EXPECT_EQ(must(readFile(folder / "real")), "new");
   EXPECT_EQ(fs::status(folder / "real").permissions(), ownerOnly);

@@ -74,7 +74,7 @@ TEST(Source, AStepMayHaveASymbolsName) {
 
 TEST(Source, CannotReadFiles) {
   const TemporaryFolder folder;
-  must(writeFileAtomically(folder / "file", "__device__ int secret = 1;\n#error secret\n"));
+  writeFile(folder / "file", "__device__ int secret = 1;\n#error secret\n");
   const std::string path = "\"" + (folder / "file") + "\"";
   for (const std::string directive :
        {"#include ", "  #  include", "/**/#/**/include ", "%:include ", "#inc\\\nlude ", "\r#include ",

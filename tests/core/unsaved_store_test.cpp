@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "core/base/files.hpp"
+#include "core/edit/scene_saving.hpp"
 #include "core/scene/scene_file.hpp"
 #include "core/source/sandbox.hpp"
 #include "tests/support/scenes.hpp"
@@ -25,7 +26,7 @@ Scene sceneNumbered(int number) {
 [[noreturn]] void keepUntilKilled(const std::string& folder, int told) {
   UnsavedStore store(folder);
   for (uint8_t number = 1;; ++number) {
-    if (!store.keep(0, sceneNumbered(number), "") || write(told, &number, 1) != 1) _exit(1);
+    if (!store.keep(0, sceneNumbered(number), "", 0) || write(told, &number, 1) != 1) _exit(1);
   }
 }
 
@@ -68,7 +69,7 @@ TEST(UnsavedWork, SurvivesAKillAtAnyMoment) {
     if (write(told, "!", 1) == 1) std::this_thread::sleep_for(std::chrono::seconds(60));
     return std::vector<std::string>();
   };
-  _exit(store.keep(0, sceneNumbered(1), "") && runSandboxed(compile, {}) ? 0 : 1);
+  _exit(store.keep(0, sceneNumbered(1), "", 0) && runSandboxed(compile, {}) ? 0 : 1);
 }
 
 TEST(UnsavedWork, IsOfferedAfterAKillDuringACompile) {
@@ -87,7 +88,7 @@ TEST(UnsavedWork, IsOfferedAfterAKillDuringACompile) {
 TEST(UnsavedWork, IsOfferedToOneWindowAndOnlyOnceItsOwnHasGone) {
   const TemporaryFolder folder;
   auto first = std::make_unique<UnsavedStore>(folder / "unsaved");
-  must(first->keep(0, sceneNumbered(1), ""));
+  must(first->keep(0, sceneNumbered(1), "", 0));
   EXPECT_THAT(UnsavedStore(folder / "unsaved").claimOrphans(), IsEmpty());
   first.reset();
   UnsavedStore second(folder / "unsaved");
@@ -98,20 +99,31 @@ TEST(UnsavedWork, IsOfferedToOneWindowAndOnlyOnceItsOwnHasGone) {
 TEST(UnsavedWork, ComesBackAsAnEditOfItsFileUnlessThatHasIt) {
   const TemporaryFolder folder;
   must(saveScene(sceneNumbered(1), folder / "mine.json"));
-  must(UnsavedStore(folder / "unsaved").keep(0, sceneNumbered(2), folder / "mine.json"));
+  const uint64_t digest = Document(sceneNumbered(1), folder / "mine.json").fileDigest();
+  must(UnsavedStore(folder / "unsaved").keep(0, sceneNumbered(2), folder / "mine.json", digest));
   Document document = UnsavedStore(folder / "unsaved").claimOrphans().at(0).document;
   EXPECT_EQ(document.path(), folder / "mine.json");
   EXPECT_TRUE(document.scene() == sceneNumbered(2));
+  EXPECT_FALSE(document.hasFileChanged());
   document.undo();
   EXPECT_TRUE(document.scene() == sceneNumbered(1));
+  must(saveScene(sceneNumbered(3), folder / "mine.json"));
+  EXPECT_TRUE(UnsavedStore(folder / "unsaved").claimOrphans().at(0).document.hasFileChanged());
   must(saveScene(sceneNumbered(2), folder / "mine.json"));
   EXPECT_THAT(UnsavedStore(folder / "unsaved").claimOrphans(), IsEmpty());
+}
+
+TEST(UnsavedWork, WithoutADigestComesBackToo) {
+  const TemporaryFolder folder;
+  std::filesystem::create_directories(folder / "unsaved/a");
+  writeFile(folder / "unsaved/a/0.unsaved", '\0' + sceneToJson(sceneNumbered(2)));
+  EXPECT_TRUE(UnsavedStore(folder / "unsaved").claimOrphans().at(0).document.scene() == sceneNumbered(2));
 }
 
 TEST(UnsavedWork, ThatCannotBeReadIsLeftAlone) {
   const TemporaryFolder folder;
   std::filesystem::create_directories(folder / "unsaved/a");
-  must(writeFileAtomically(folder / "unsaved/a/0.unsaved", "from a later version"));
+  writeFile(folder / "unsaved/a/0.unsaved", "from a later version");
   EXPECT_THAT(UnsavedStore(folder / "unsaved").claimOrphans(), IsEmpty());
   EXPECT_EQ(must(readFile(folder / "unsaved/a/0.unsaved")), "from a later version");
 }

@@ -18,7 +18,7 @@ class FigureFiles : public testing::Test {
     return write({folder / name, {specOf(scene, look)}});
   }
   Result<Scene> load(const std::string& file) {
-    must(writeFileAtomically(folder / "changed.png", file));
+    writeFile(folder / "changed.png", file);
     return loadScene(folder / "changed.png");
   }
 

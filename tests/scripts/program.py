@@ -41,3 +41,9 @@ class ProgramTest(unittest.TestCase):
         path = self.folder / name
         path.write_text(json.dumps({"format": 1, "steps": steps, **fields}))
         return path
+
+    def write(self, text, name="my.cu", encoding="utf-8"):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(text.encode(encoding))
+        return path

@@ -67,8 +67,8 @@ class CommandLine(ProgramTest):
         gibibyte = [{**HOST, "name": f"h{i}", "shape": [2**29]} for i in range(5)]
         huge = self.folder / "huge.json"
         with huge.open("wb") as file:
-            file.truncate(2**28 + 1)
-        for path, cause in [(self.scene(*gibibyte), "4 GiB a scene"), (huge, "256 MiB")]:
+            file.truncate(2**30 + 1)
+        for path, cause in [(self.scene(*gibibyte), "4 GiB a scene"), (huge, "1024 MiB")]:
             result = pitchlab("run", path, memory=100 * 2**20)
             self.assertEqual(result.returncode, 2)
             self.assertIn(cause, result.stderr)

@@ -154,12 +154,12 @@ class Figures(ProgramTest):
             self.assertIn(cause, result.stderr)
 
     def test_a_write_that_fails_leaves_the_old_file_and_no_new_one(self):
-        (self.folder / "a.png").write_text("old")
+        old = self.render(TEXTURE, "a.png")
         for command, output in [("render", "a.png"), ("render", "a.gif"), ("tutorial", "new/folder")]:
             result = pitchlab(command, COPY, "-o", self.folder / output, file_size=4096)
             self.assertEqual((result.returncode, self.files()), (2, ["a.png"]))
             self.assertIn("File too large", result.stderr)
-        self.assertEqual((self.folder / "a.png").read_text(), "old")
+        self.assertEqual((self.folder / "a.png").read_bytes(), old)
 
     def test_one_command_makes_every_picture_of_the_manual(self):
         script = (ROOT / "tools/figures").read_text()

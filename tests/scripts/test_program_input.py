@@ -10,12 +10,6 @@ START = "#include <cstdio>\n#include <cstdlib>\nint main(int argc, char **argv) 
 
 
 class ProgramInput(ProgramTest):
-    def write(self, text, name="my.cu", encoding="utf-8"):
-        path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(text.encode(encoding))
-        return path
-
     def ends(self, line_4, *options, ending, kind, line=None):
         """Gives the message of the last finding."""
         run = pitchlab("run", "--json", self.write(f"{START}{line_4}\n}}\n"), *options)

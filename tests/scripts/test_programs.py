@@ -22,6 +22,18 @@ class Programs(ProgramTest):
         self.assertNotIn("error", result)
         return result
 
+    def assert_replays(self, saved, result):
+        """A saved scene lacks the program's folder, and the host bytes that no call read."""
+        steps = json.loads(Path(saved["file"]).read_text())["steps"]
+        on_host = {step["name"] for step in steps if step["call"] == "malloc"}
+        for name, buffer in saved["buffers"].items():
+            whole = result["buffers"][name]
+            if name in on_host and "bytes" in buffer:
+                self.assertTrue(all(kept in ("?", digit) for kept, digit in zip(buffer["bytes"], whole["bytes"])))
+                buffer["bytes"] = whole["bytes"]
+        without_folder = json.loads(json.dumps(result).replace(f"{Path(result['file']).parent}/", ""))
+        self.assertEqual(saved | {"file": ""}, without_folder | {"file": ""})
+
     def test_each_program_has_its_output(self):
         self.assertCountEqual(OUTPUTS, [f"{path.parent.name}/{path.stem}" for path in PROGRAMS.glob("*/*.cu")])
 
@@ -31,7 +43,7 @@ class Programs(ProgramTest):
                 result = self.run_json(PROGRAMS / f"{name}.cu", "-o", self.folder / "saved.json")
                 self.assertEqual(result["stdout"], output)
                 self.assertEqual([finding for finding in summary(result) if finding[2] != "note"], [])
-                self.assertEqual(self.run_json(self.folder / "saved.json") | {"file": ""}, result | {"file": ""})
+                self.assert_replays(self.run_json(self.folder / "saved.json"), result)
 
     def test_flat_memory_is_drawn_with_the_rows_that_its_kernel_walks(self):
         for name, buffer, columns in [("tiled-matrix-multiply", "dA", 38), ("vector-add", "gpu_2", 256)]:

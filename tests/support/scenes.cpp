@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "core/base/files.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/explain/describe.hpp"
@@ -51,6 +52,10 @@ std::string rowOf(const Trace& trace, std::string_view buffer, int64_t row) {
     cells.push_back(written == type.size() ? scalarText(type.scalar, contents.at(at), Radix::Decimal) : blank);
   }
   return joined(cells, " ");
+}
+
+void writeFile(const std::string& path, std::string_view contents) {
+  must(writeFileAtomically(path, contents, kAnyFile));
 }
 
 TemporaryFolder::TemporaryFolder()

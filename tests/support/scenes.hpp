@@ -46,6 +46,9 @@ std::string hexOf(const Trace& trace, std::string_view buffer);
 // The first channel of each cell in a drawn row, with "." for never written and "?" for partly written.
 std::string rowOf(const Trace& trace, std::string_view buffer, int64_t row);
 
+// Whatever is there.
+void writeFile(const std::string& path, std::string_view contents);
+
 class TemporaryFolder {
  public:
   TemporaryFolder();

@@ -148,13 +148,12 @@ TEST_F(ClassroomWindow, LanguageThemeAndSizeApplyAtOnceAndLast) {
 }
 
 TEST_F(ClassroomWindow, DamagedSettingsFallBackOneByOne) {
-  must(writeFileAtomically(folder / "s.json",
-                           R"({"theme": 7, "zoom": 1e99, "solved": ["a"], "pages": [], "later": 1})"));
+  writeFile(folder / "s.json", R"({"theme": 7, "zoom": 1e99, "solved": ["a"], "pages": [], "later": 1})");
   const Settings settings = loadSettings(folder / "s.json");
   EXPECT_EQ(std::tuple(settings.theme, settings.zoom, settings.solved.size()), std::tuple("light", 2.0, 1U));
   must(saveSettings(settings, folder / "s.json"));
   EXPECT_THAT(must(readFile(folder / "s.json")), HasSubstr("later"));
-  must(writeFileAtomically(folder / "s.json", "{\"the"));
+  writeFile(folder / "s.json", "{\"the");
   EXPECT_TRUE(loadSettings(folder / "s.json") == Settings());
 }
 

@@ -10,7 +10,7 @@ namespace {
 class DataWindow : public WindowTest {
  protected:
   void drop(const std::string& name, const std::string& contents) {
-    must(writeFileAtomically(folder / name, contents));
+    writeFile(folder / name, contents);
     workbench().openFile(folder / name);
     settle();
   }
@@ -22,7 +22,7 @@ class DataWindow : public WindowTest {
   }
   void SetUp() override {
     WindowTest::SetUp();
-    must(writeFileAtomically(folder / "settings.json", R"({"tourOffered": true})"));
+    writeFile(folder / "settings.json", R"({"tourOffered": true})");
   }
   void TearDown() override { close(); }
 
@@ -102,7 +102,7 @@ class SystemDialog : public DataWindow {
  protected:
   // With a zenity that does this, and no kdialog.
   void saveThrough(const std::string& script) {
-    must(writeFileAtomically(folder / "zenity", "#!/bin/sh\n" + script));
+    writeFile(folder / "zenity", "#!/bin/sh\n" + script);
     std::filesystem::permissions(folder / "zenity", std::filesystem::perms::owner_all);
     open({.file = {}, .backend = BackendChoice::Model, .usesSystemDialog = true});
     const char* own = std::getenv("PATH");

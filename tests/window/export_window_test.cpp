@@ -74,7 +74,7 @@ TEST_F(ExportWindow, OneKeyCopiesAFigureThatOpensAsItsScene) {
   const Scene copied = scene();
   press(ImGuiMod_Ctrl | ImGuiKey_C);
   const std::string png = pastePng();
-  must(writeFileAtomically(folder / "pasted.png", png));
+  writeFile(folder / "pasted.png", png);
   open();
   workbench().openFile(folder / "pasted.png");
   settle();

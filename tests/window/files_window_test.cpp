@@ -1,4 +1,5 @@
 #include "core/base/files.hpp"
+#include "core/edit/scene_saving.hpp"
 #include "core/scene/scene_file.hpp"
 #include "tests/window/window_driver.hpp"
 
@@ -33,17 +34,57 @@ TEST_F(FilesWindow, SavesAndOpensAgain) {
   EXPECT_TRUE(isAbout(colourOf(1, {1, 5}), theme().emptyCell));
 }
 
-TEST_F(FilesWindow, AsksBeforeReplacingAFile) {
-  must(writeFileAtomically(folder / "taken.json", "precious"));
+TEST_F(FilesWindow, AsksBeforeReplacingAScene) {
+  writeFile(folder / "taken.json", sceneJson(""));
   answerDialog(ImGuiKey_S, folder / "taken.json");
-  EXPECT_EQ(must(readFile(folder / "taken.json")), "precious");
+  EXPECT_EQ(must(readFile(folder / "taken.json")), sceneJson(""));
   click("dialog.save");
   EXPECT_TRUE(must(loadScene(folder / "taken.json")) == scene());
 }
 
+TEST_F(FilesWindow, NeverReplacesAFileOfAnotherKind) {
+  writeFile(folder / "taken.json", "precious");
+  answerDialog(ImGuiKey_S, folder / "taken.json");
+  click("dialog.save");
+  EXPECT_EQ(must(readFile(folder / "taken.json")), "precious");
+  EXPECT_TRUE(workspace().document().hasUnsavedChanges());
+}
+
+TEST_F(FilesWindow, FollowsAFileThatAnEditorChanges) {
+  answerDialog(ImGuiKey_S, folder / "mine.json");
+  Scene edited = scene();
+  edited.title = "From the editor";
+  must(saveScene(edited, folder / "mine.json"));
+  press(ImGuiMod_Ctrl | ImGuiKey_S);
+  EXPECT_EQ(scene().title, "From the editor");
+  EXPECT_EQ(must(loadScene(folder / "mine.json")).title, "From the editor");
+
+  writeFile(folder / "mine.json", "{\"half typed");
+  press(ImGuiMod_Ctrl | ImGuiKey_S);
+  EXPECT_EQ(must(readFile(folder / "mine.json")), "{\"half typed");
+  EXPECT_THAT(must(workspace().notice).text, HasSubstr("was not opened"));
+}
+
+TEST_F(FilesWindow, AsksWhenBothItAndTheFileHaveChanged) {
+  answerDialog(ImGuiKey_S, folder / "mine.json");
+  enter("field/height", "4");
+  const Scene own = scene();
+  writeFile(folder / "mine.json", sceneJson(""));
+  press(ImGuiMod_Ctrl | ImGuiKey_S);
+  EXPECT_EQ(must(readFile(folder / "mine.json")), sceneJson(""));
+  click("conflict.reload");
+  EXPECT_THAT(scene().steps, IsEmpty());
+  click("bar.undo");
+  EXPECT_TRUE(scene() == own);
+
+  writeFile(folder / "mine.json", "changed again");
+  press(ImGuiMod_Ctrl | ImGuiKey_S);
+  click("conflict.overwrite");
+  EXPECT_TRUE(must(loadScene(folder / "mine.json")) == own);
+}
+
 TEST_F(FilesWindow, ABadFileLeavesTheOpenSceneAlone) {
-  must(writeFileAtomically(folder / "bad.json",
-                           sceneJson("{'call': 'cudaMalloc', 'name': 'd', 'type': 'int', 'size': '1/0'}")));
+  writeFile(folder / "bad.json", sceneJson("{'call': 'cudaMalloc', 'name': 'd', 'type': 'int', 'size': '1/0'}"));
   const Scene before = scene();
   answerDialog(ImGuiKey_O, folder / "bad.json");
   EXPECT_TRUE(shows("dialog.open"));
@@ -56,7 +97,7 @@ TEST_F(FilesWindow, ABadFileLeavesTheOpenSceneAlone) {
 }
 
 TEST_F(FilesWindow, AsksBeforeOpeningOverUnsavedWork) {
-  must(writeFileAtomically(folder / "empty.json", sceneJson("")));
+  writeFile(folder / "empty.json", sceneJson(""));
   answerDialog(ImGuiKey_O, folder / "empty.json");
   click("dialog.cancel");
   EXPECT_EQ(argument("height"), "3");

@@ -2,6 +2,7 @@
 
 #include "app/picture/diagnosis.hpp"
 #include "core/base/files.hpp"
+#include "core/edit/scene_saving.hpp"
 #include "core/scene/scene_file.hpp"
 #include "tests/window/window_driver.hpp"
 
@@ -12,10 +13,10 @@ class ProgramWindow : public WindowTest {
  protected:
   // It leaves a file behind whenever it runs. Its memset is on line 5.
   void write(const std::string& count) {
-    must(writeFileAtomically(folder / "my.cu",
-                             "#include <cstdio>\nint main() {\n  fclose(fopen(\"ran\", \"w\"));\n"
-                             "  unsigned char *flags; cudaMalloc(&flags, 4);\n  cudaMemset(flags, 7, " +
-                                 count + ");\n}\n"));
+    writeFile(folder / "my.cu",
+              "#include <cstdio>\nint main() {\n  fclose(fopen(\"ran\", \"w\"));\n"
+              "  unsigned char *flags; cudaMalloc(&flags, 4);\n  cudaMemset(flags, 7, " +
+                  count + ");\n}\n");
   }
   void openAndRun() {
     open();
@@ -58,6 +59,17 @@ TEST_F(ProgramWindow, OpensAtTheMistakeAndFollowsASave) {
   }
   EXPECT_THAT(subject().diagnosis->findings, IsEmpty());
   EXPECT_EQ(row("flags", 0), "7 7 . .");
+}
+
+TEST_F(ProgramWindow, KeepsTheWidthThatTheUserSets) {
+  write("3");
+  openAndRun();
+  click("view.menu");
+  enter("width/flags", "2");
+  EXPECT_EQ(row("flags", 1), "7 .");
+  must(saveScene(scene(), folder / "my.json"));
+  open({.file = folder / "my.json", .backend = BackendChoice::Model});
+  EXPECT_EQ(row("flags", 1), "7 .");
 }
 
 TEST_F(ProgramWindow, ShowsACompilerErrorOnItsLine) {

@@ -1,0 +1,50 @@
+#include "core/edit/scene_saving.hpp"
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/edit/private_data.hpp"
+#include "core/scene/scene_file.hpp"
+
+namespace pitchlab {
+namespace {
+
+bool isLesson(const Scene& scene) { return std::ranges::count(scene.unknown, kLessonField, &UnknownField::key) > 0; }
+
+// Not from a PNG, which is a picture first of all.
+Result<Scene> sceneIn(const std::string& path) {
+  bool wasPng = false;
+  auto scene = loadScene(path, &wasPng);
+  return wasPng ? Failure{} : std::move(scene);
+}
+
+bool holdsScene(const std::string& path) { return static_cast<bool>(sceneIn(path)); }
+
+bool holdsPlainScene(const std::string& path) {
+  const auto scene = sceneIn(path);
+  return scene && !isLesson(*scene);
+}
+
+Result<Done> write(const Scene& scene, const std::string& path, const FileKind& kind) {
+  const auto refusal = [&](const std::string& cause) {
+    return Failure{tr("file.unwritable", withoutControlCharacters(path), cause)};
+  };
+  if (extensionOf(path) == ".cu") return refusal(tr("file.named_like_program"));
+  const auto json = catchInputError([&] { return savedJson(scene); });
+  if (!json) return refusal(json.error());
+  if (json->size() > limits::kSceneFile.asSize()) return refusal(tr("limit.file", limits::kSceneFile.count >> 20));
+  return writeFileAtomically(path, *json, kind);
+}
+
+}  // namespace
+
+const FileKind kSceneFile{"file.a_scene", holdsScene};
+const FileKind kPlainSceneFile{"file.a_plain_scene", holdsPlainScene};
+
+std::string savedJson(const Scene& scene) { return sceneToJson(withoutPrivateData(scene)); }
+
+Result<Done> saveScene(const Scene& scene, const std::string& path) { return write(scene, path, kSceneFile); }
+
+Result<Done> saveSceneOver(const Scene& scene, const std::string& path) { return write(scene, path, kAnyFile); }
+
+}  // namespace pitchlab
