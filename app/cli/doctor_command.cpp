@@ -29,7 +29,7 @@ int doctorCommand(std::ostream& out) {
   const auto window = GlWindow::open(64, 64);
   line(tr("doctor.window"), window ? GlWindow::renderer() : tr("doctor.no", window.error()));
   Result<Done> interop = Failure{tr("doctor.interop_needs")};
-  if (gpu && window) interop = checkInterop();
+  if (gpu && window) interop = tryInterop();
   line(tr("badge.interop"), interop ? tr("doctor.yes") : tr("doctor.no", interop.error()));
   const auto nvrtc = nvrtcVersionText();
   line("NVRTC", nvrtc ? *nvrtc : tr("doctor.no", nvrtc.error()));

@@ -1,6 +1,9 @@
 #include "app/cli/figure_options.hpp"
 
-#include "app/figure/figure_spec.hpp"
+#include <ostream>
+
+#include "app/figure/studio.hpp"
+#include "app/render/offscreen_cells.hpp"
 
 namespace pitchlab {
 
@@ -26,6 +29,20 @@ void LookOptions::applyTo(FigureSpec& spec) const {
   });
   spec.isTransparent = spec.isTransparent || isTransparent;
   if (leavesSceneOut || putsSceneIn) spec.withScene = putsSceneIn;
+}
+
+void makeFigures(const LookOptions& look, std::ostream& errors, const std::function<void(Studio&)>& write) {
+  const auto writeWith = [&](std::unique_ptr<CellSource> cells) {
+    Studio studio(look.backend, {}, std::move(cells));
+    write(studio);
+    if (studio.hasLackedGlyphs()) errors << "pitchlab: " << tr("figure.lacks_glyphs") << '\n';
+  };
+  try {
+    writeWith(offscreenCells());
+  } catch (const InteropFailed& failure) {
+    errors << "pitchlab: " << tr("figure.read_back", failure.what()) << '\n';
+    writeWith(std::make_unique<CellSource>());
+  }
 }
 
 }  // namespace pitchlab

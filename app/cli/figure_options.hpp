@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +10,7 @@
 
 namespace pitchlab {
 
+class Studio;
 struct FigureSpec;
 
 // What `render` and `tutorial` share. Each choice that is made overrides a named figure's own.
@@ -27,6 +30,10 @@ struct LookOptions {
   // Throws InputError.
   void applyTo(FigureSpec& spec) const;
 };
+
+// Lets `write` make its figures, and tells what there is to know about them. If interop fails, `write` is called again
+// with a studio that reads back, so it must write all of its files or none.
+void makeFigures(const LookOptions& look, std::ostream& errors, const std::function<void(Studio&)>& write);
 
 struct RenderOptions {
   std::string file;

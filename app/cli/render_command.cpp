@@ -3,7 +3,6 @@
 #include "app/cli/commands.hpp"
 #include "app/figure/figure_files.hpp"
 #include "app/figure/named_figures.hpp"
-#include "app/render/offscreen_cells.hpp"
 #include "core/scene/scene_file.hpp"
 
 namespace pitchlab {
@@ -44,9 +43,7 @@ Done render(const RenderOptions& options, std::ostream& errors) {
   FigureOutput output = outputOf(scene, options);
   output.delay = std::chrono::milliseconds(options.delay);
   for (const std::string& path : output.paths()) checkOutput(path, fileKindOf(formatOf(path)), {options.file});
-  Studio studio(options.look.backend, {}, offscreenCells());
-  writeFigures(studio, scene, output);
-  if (studio.hasLackedGlyphs()) errors << "pitchlab: " << tr("figure.lacks_glyphs") << '\n';
+  makeFigures(options.look, errors, [&](Studio& studio) { writeFigures(studio, scene, output); });
   return {};
 }
 

@@ -4,7 +4,6 @@
 #include "app/cli/commands.hpp"
 #include "app/figure/named_figures.hpp"
 #include "app/figure/tutorial.hpp"
-#include "app/render/offscreen_cells.hpp"
 #include "core/base/numbers.hpp"
 #include "core/scene/scene_file.hpp"
 
@@ -52,10 +51,9 @@ Done write(const TutorialCommandOptions& options, std::ostream& errors) {
     };
     if (std::ranges::none_of(chapters, hasIt)) throw InputError(tr("tutorial.no_such_figure", excerpt(name)));
   }
-  Studio studio(options.look.backend, {}, offscreenCells());
-  writeTutorial(studio, chapters, options.folder,
-                {options.title, options.format == "svg" ? FigureFormat::Svg : FigureFormat::Png, options.files});
-  if (studio.hasLackedGlyphs()) errors << "pitchlab: " << tr("figure.lacks_glyphs") << '\n';
+  const TutorialOptions page{options.title, options.format == "svg" ? FigureFormat::Svg : FigureFormat::Png,
+                             options.files};
+  makeFigures(options.look, errors, [&](Studio& studio) { writeTutorial(studio, chapters, options.folder, page); });
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/gpu/cuda_api.hpp"
+#include "core/tiles/texel_checksum.hpp"
 #include "core/tiles/tile_on_cpu.hpp"
 #include "core/tiles/tile_on_gpu.hpp"
 #include "core/trace/preview.hpp"
@@ -17,26 +18,6 @@ int64_t texelsIn(std::span<const TileOrder> orders) {
 }
 
 }  // namespace
-
-bool TexelBuffer::holds(std::span<const TileOrder> orders) const { return texelsIn(orders) <= capacity_; }
-
-void TexelBuffer::growFor(std::span<const TileOrder> orders) {
-  GLint most = 0;
-  glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
-  const int64_t wanted = std::min<int64_t>(texelsIn(orders) * 3 / 2 + 8192, most);
-  capacity_ = 0;
-  glBindBuffer(GL_TEXTURE_BUFFER, name());
-  glBufferData(GL_TEXTURE_BUFFER, wanted * int64_t{sizeof(Texel)}, nullptr, GL_DYNAMIC_DRAW);
-  if (glGetError() == GL_OUT_OF_MEMORY || wanted < texelsIn(orders)) throw std::bad_alloc();
-  glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
-  glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, name());
-  capacity_ = wanted;
-}
-
-void TexelBuffer::bind() const {
-  glActiveTexture(GL_TEXTURE0);
-  glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
-}
 
 // After a small change to a large buffer, only the rows that it touched are made again.
 HostAtlas::Made HostAtlas::make(const Trace& trace, const TileOrder& order, Made before) {
@@ -58,9 +39,10 @@ void HostAtlas::fill(const Trace& trace, const std::vector<TileOrder>& orders) {
   if (orders == orders_) return;
   const std::vector<TileOrder> before = std::exchange(orders_, {});
   std::vector<Made> old = std::exchange(made_, {});
-  if (!texels_.holds(orders)) texels_.growFor(orders);
+  texels_.expected = {};
+  if (!texels_.holds(texelsIn(orders))) texels_.growFor(texelsIn(orders));
   glBindBuffer(GL_TEXTURE_BUFFER, texels_.name());
-  GLintptr offset = 0;
+  TexelBuffer::Expected sent;
   for (const TileOrder& order : orders) {
     const auto isAlike = [&](const TileOrder& each) { return each.buffer == order.buffer && each.tile == order.tile; };
     const auto same = static_cast<size_t>(std::ranges::find_if(before, isAlike) - before.begin());
@@ -69,25 +51,30 @@ void HostAtlas::fill(const Trace& trace, const std::vector<TileOrder>& orders) {
     if (!isKept) found = make(trace, order, std::exchange(found, {}));
     made_.push_back(std::move(found));
     const GLsizeiptr size = order.tile.texels() * GLsizeiptr{sizeof(Texel)};
-    glBufferSubData(GL_TEXTURE_BUFFER, offset, size, made_.back().texels.data());
-    offset += size;
+    glBufferSubData(GL_TEXTURE_BUFFER, sent.count * GLintptr{sizeof(Texel)}, size, made_.back().texels.data());
+    for (const Texel texel : made_.back().texels)
+      sent.checksum += checksumTerm(texel, static_cast<uint32_t>(sent.count++));
   }
+  texels_.expected = sent;
   orders_ = orders;
 }
 
 void DeviceAtlas::fill(const Trace& trace, const std::vector<TileOrder>& orders) {
   if (orders == orders_) return;
   orders_.clear();
+  texels_.expected = {};
   std::erase_if(unrolled_,
                 [&](const auto& each) { return std::ranges::count(orders, each.first, &TileOrder::serial) == 0; });
   if (orders.empty()) return;
-  if (!texels_.holds(orders)) {
+  if (!texels_.holds(texelsIn(orders))) {
     target_.reset();
-    texels_.growFor(orders);
+    texels_.growFor(texelsIn(orders));
   }
+  if (checksum_.handle() == nullptr) checksum_ = GpuBuffer::allocate(Space::Device, Bytes(sizeof(uint32_t)));
+  require(cudaMemsetAsync(checksum_.handle(), 0, sizeof(uint32_t)), "cudaMemsetAsync");
   InteropTarget& target = target_ ? *target_ : target_.emplace(texels_.name());
   target.write([&](void* mapped) {
-    auto* texels = static_cast<Texel*>(mapped);
+    TileTarget place{static_cast<Texel*>(mapped), 0, static_cast<uint32_t*>(checksum_.handle())};
     for (const TileOrder& order : orders) {
       const Buffer& buffer = trace.plan.buffers[order.buffer];
       if (buffer.space == Space::Array && !unrolled_.contains(order.serial)) {
@@ -96,13 +83,15 @@ void DeviceAtlas::fill(const Trace& trace, const std::vector<TileOrder>& orders)
         unrolled_[order.serial] = plain;
       }
       const GpuBuffer& bytes = buffer.space == Space::Array ? unrolled_[order.serial] : trace.gpuMemory[order.buffer];
-      require(launchTileKernel(order.tile, static_cast<const uint8_t*>(bytes.handle()),
-                               static_cast<const uint64_t*>(writtenBitsOnGpu(trace.buffers[order.buffer]).handle()),
-                               texels),
-              "cudaLaunchKernel");
-      texels += order.tile.texels();
+      require(
+          launchTileKernel(order.tile, static_cast<const uint8_t*>(bytes.handle()),
+                           static_cast<const uint64_t*>(writtenBitsOnGpu(trace.buffers[order.buffer]).handle()), place),
+          "cudaLaunchKernel");
+      place.first += static_cast<uint32_t>(order.tile.texels());
     }
   });
+  checksum_.copyTo(&texels_.expected.checksum);
+  texels_.expected.count = texelsIn(orders);
   orders_ = orders;
 }
 

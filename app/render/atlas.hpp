@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/render/gl_object.hpp"
 #include "app/render/interop.hpp"
+#include "app/render/texel_buffer.hpp"
 #include "core/tiles/tile.hpp"
 #include "core/trace/trace.hpp"
 
@@ -14,20 +14,6 @@ struct TileOrder {
   uint64_t serial = 0;
   Tile tile;
   bool operator==(const TileOrder&) const = default;
-};
-
-class TexelBuffer {
- public:
-  GLuint name() const { return buffer_.name(); }
-  bool holds(std::span<const TileOrder> orders) const;
-  // With some to spare, since registering the storage with CUDA is slow.
-  void growFor(std::span<const TileOrder> orders);
-  void bind() const;
-
- private:
-  GlObject buffer_ = GlObject::buffer();
-  GlObject texture_ = GlObject::texture();
-  int64_t capacity_ = 0;
 };
 
 // Made by the CPU from the trace's bytes, and sent to OpenGL.
@@ -59,6 +45,7 @@ class DeviceAtlas {
  private:
   TexelBuffer texels_;
   std::optional<InteropTarget> target_;
+  GpuBuffer checksum_;
   std::vector<TileOrder> orders_;
   // Arrays as plain memory, by serial.
   std::map<uint64_t, GpuBuffer> unrolled_;

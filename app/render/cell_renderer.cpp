@@ -1,29 +1,9 @@
 #include "app/render/cell_renderer.hpp"
 
-#include <stdexcept>
-
-#include "app/render/gl_object.hpp"
-#include "core/base/assets.hpp"
-#include "core/base/text.hpp"
+#include "app/render/gl_program.hpp"
 
 namespace pitchlab {
 namespace {
-
-void attachShader(GLuint program, GLenum stage, std::string_view path) {
-  const GlObject shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
-  const std::string source(embeddedFile(path));
-  const char* text = source.c_str();
-  glShaderSource(shader.name(), 1, &text, nullptr);
-  glCompileShader(shader.name());
-  GLint compiled = GL_FALSE;
-  glGetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
-  if (compiled == GL_FALSE) {
-    std::array<char, 2048> log{};
-    glGetShaderInfoLog(shader.name(), log.size(), nullptr, log.data());
-    throw std::runtime_error(tr("render.shader_failed", path, log.data()));
-  }
-  glAttachShader(program, shader.name());
-}
 
 struct Uniforms {
   GLuint program;
@@ -58,24 +38,11 @@ void setColours(const Uniforms& uniforms, const Theme& colours) {
 }  // namespace
 
 struct CellRenderer::Objects {
-  GlObject program{glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }};
+  GlObject program = coveringProgram("shaders/cells.frag.glsl");
   GlObject vertices = GlObject::vertexArray();
 };
 
-CellRenderer::CellRenderer() : objects_(std::make_unique<Objects>()) {
-  const GLuint program = objects_->program.name();
-  attachShader(program, GL_VERTEX_SHADER, "shaders/cover.vert.glsl");
-  attachShader(program, GL_FRAGMENT_SHADER, "shaders/cells.frag.glsl");
-  glLinkProgram(program);
-  GLint linked = GL_FALSE;
-  glGetProgramiv(program, GL_LINK_STATUS, &linked);
-  if (linked == GL_FALSE) {
-    std::array<char, 2048> log{};
-    glGetProgramInfoLog(program, log.size(), nullptr, log.data());
-    throw std::runtime_error(tr("render.shader_failed", "shaders", log.data()));
-  }
-}
-
+CellRenderer::CellRenderer() : objects_(std::make_unique<Objects>()) {}
 CellRenderer::~CellRenderer() = default;
 
 void CellRenderer::draw(const CellsShape& shape, const ShownBuffers& buffers, size_t index, double scale,

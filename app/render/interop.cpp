@@ -7,8 +7,11 @@
 
 #include <array>
 
+#include "app/render/texel_buffer.hpp"
 #include "core/base/text.hpp"
 #include "core/gpu/cuda_api.hpp"
+#include "core/gpu/gpu.hpp"
+#include "core/tiles/texel_checksum.hpp"
 
 namespace pitchlab {
 
@@ -22,6 +25,26 @@ Result<Done> checkInterop() {
   if (!status.succeeded) return Failure{tr("interop.refused", status.name)};
   if (count == 0 || devices[0] != 0) return Failure{tr("interop.other_renderer", renderer)};
   return Done{};
+}
+
+Result<Done> tryInterop() try {
+  if (auto usable = checkInterop(); !usable) return usable;
+  std::array<Texel, 256> pattern{};
+  TexelBuffer texels;
+  texels.growFor(pattern.size());
+  texels.expected.count = pattern.size();
+  for (uint32_t index = 0; index < pattern.size(); ++index) {
+    pattern.at(index) = {index + 1, ~index};
+    texels.expected.checksum += checksumTerm(pattern.at(index), index);
+  }
+  InteropTarget target(texels.name());
+  target.write([&](void* mapped) {
+    require(cudaMemcpy(mapped, pattern.data(), sizeof pattern, cudaMemcpyHostToDevice), "cudaMemcpy");
+  });
+  if (!TexelCheck().passes(texels)) return Failure{tr("interop.differs")};
+  return Done{};
+} catch (const GpuError& error) {
+  return Failure{error.what()};
 }
 
 InteropTarget::InteropTarget(unsigned glBuffer) {

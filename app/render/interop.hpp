@@ -11,6 +11,8 @@ namespace pitchlab {
 
 // Whether the current OpenGL context runs on the CUDA device, and if not, why. CUDA must have started.
 Result<Done> checkInterop();
+// The same, and whether a shader then really gets some texels that CUDA has written.
+Result<Done> tryInterop();
 
 // An OpenGL buffer that CUDA may write to. It must be destroyed before the buffer is resized or deleted.
 class InteropTarget {

@@ -6,6 +6,7 @@
 #include "app/render/cell_renderer.hpp"
 #include "app/render/gl_object.hpp"
 #include "app/render/read_pixels.hpp"
+#include "core/base/text.hpp"
 
 namespace pitchlab {
 namespace {
@@ -79,11 +80,14 @@ class OffscreenCells : public CellSource {
     CellsShape moved = shape;
     moved.corner = shape.corner - Point{box.left / scale, box.top / scale};
     moved.box = {0, 0, box.width / scale, box.height / scale};
-    required(gl_->buffers.prepare({&moved, 1}, scale));
-    // The stamp already promises interop.
-    if (gl_->buffers.route() != Route::Interop) throw InputError(gl_->buffers.whyNoInterop());
+    const auto prepared = gl_->buffers.prepare({&moved, 1}, scale);
+    if (gl_->buffers.route() != Route::Interop) throw InteropFailed(gl_->buffers.whyNoInterop());
+    if (!prepared) throw InteropFailed(prepared.error());
     gl_->renderer.draw(moved, gl_->buffers, 0, scale, {box.left * 1.0, box.top * 1.0});
-    return readPixels(box.width, box.height);
+    Image image = readPixels(box.width, box.height);
+    // The driver may have failed during the drawing itself.
+    if (!gl_->buffers.areIntact()) throw InteropFailed(tr("interop.differs"));
+    return image;
   }
 
  private:

@@ -8,4 +8,10 @@ namespace pitchlab {
 // Where there is no such context, or the model ran the scene, the CPU draws. Not for a process that has a window.
 std::unique_ptr<CellSource> offscreenCells();
 
+// Thrown by its paint(). The figure's stamp promises interop by then, so the figure must be laid out again.
+class InteropFailed : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace pitchlab

@@ -9,6 +9,7 @@ namespace pitchlab {
 struct ShownBuffers::Atlases {
   HostAtlas host;
   DeviceAtlas device;
+  TexelCheck check;
 };
 
 ShownBuffers::ShownBuffers() : atlases_(std::make_unique<Atlases>()) {}
@@ -16,6 +17,7 @@ ShownBuffers::~ShownBuffers() = default;
 
 void ShownBuffers::allowInterop(bool isAllowed) {
   hasCheckedInterop_ = !isAllowed;
+  wasInteropWrong_ = false;
   whyNoInterop_ = isAllowed ? "" : tr("interop.switched_off");
   atlases_ = std::make_unique<Atlases>();
 }
@@ -30,7 +32,7 @@ void ShownBuffers::show(const Trace& trace) {
   route_ = whyNoInterop_.empty() ? Route::Interop : Route::ReadBack;
 }
 
-Result<Done> ShownBuffers::prepare(std::span<const CellsShape> shapes, double scale) try {
+void ShownBuffers::fill(std::span<const CellsShape> shapes, double scale) {
   places_.clear();
   // For the host, and for the device.
   std::array<std::vector<TileOrder>, 2> orders;
@@ -44,10 +46,41 @@ Result<Done> ShownBuffers::prepare(std::span<const CellsShape> shapes, double sc
   }
   atlases_->host.fill(*trace_, orders[0]);
   atlases_->device.fill(*trace_, orders[1]);
+}
+
+void ShownBuffers::giveUpInterop(std::string reason) {
+  whyNoInterop_ = std::move(reason);
+  route_ = Route::ReadBack;
+}
+
+bool ShownBuffers::areIntact() {
+  return atlases_->check.passes(atlases_->host.texels()) && atlases_->check.passes(atlases_->device.texels());
+}
+
+bool ShownBuffers::wantsAnotherFrame() const {
+  constexpr int kMostFramesLost = 30;
+  return framesLost_ > 0 && framesLost_ < kMostFramesLost;
+}
+
+Result<Done> ShownBuffers::prepare(std::span<const CellsShape> shapes, double scale) try {
+  fill(shapes, scale);
+  if (!areIntact()) {
+    if (route_ == Route::Interop) {
+      wasInteropWrong_ = true;
+      giveUpInterop(tr("interop.differs"));
+    }
+    // Nothing that OpenGL has had until now can be trusted.
+    atlases_ = std::make_unique<Atlases>();
+    fill(shapes, scale);
+    if (!areIntact()) {
+      ++framesLost_;
+      return Failure{tr("render.lost")};
+    }
+  }
+  framesLost_ = 0;
   return Done{};
 } catch (const GpuError& error) {
-  whyNoInterop_ = error.what();
-  route_ = Route::ReadBack;
+  giveUpInterop(error.what());
   return prepare(shapes, scale);
 } catch (const std::bad_alloc&) {
   return Failure{tr("render.too_large")};

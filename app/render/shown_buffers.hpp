@@ -26,11 +26,19 @@ class ShownBuffers {
 
   // The trace must last as long as shapes are prepared from it.
   void show(const Trace& trace);
-  // Makes the tiles that the last call's shapes did not have. If interop fails, this and all later calls read back
-  // instead. Fails if OpenGL has no room, and then nothing may be drawn.
+  // Makes the tiles that the last call's shapes did not have. Then checks all of them, old and new. If interop
+  // fails or its tiles are wrong, this and all later calls read back instead. Fails if OpenGL has no room or does not
+  // keep what it is sent, and then nothing may be drawn.
   Result<Done> prepare(std::span<const CellsShape> shapes, double scale);
 
+  // Whether OpenGL still has the prepared tiles.
+  bool areIntact();
+  // The last prepare() failed in a way that the driver may get over in a few frames.
+  bool wantsAnotherFrame() const;
+
   Route route() const { return route_; }
+  // Interop was in use, and gave OpenGL other texels than the device's.
+  bool wasInteropWrong() const { return wasInteropWrong_; }
   // For Route::ReadBack.
   const std::string& whyNoInterop() const { return whyNoInterop_; }
 
@@ -45,11 +53,16 @@ class ShownBuffers {
  private:
   struct Atlases;
 
+  void fill(std::span<const CellsShape> shapes, double scale);
+  void giveUpInterop(std::string reason);
+
   const Trace* trace_ = nullptr;
   std::unique_ptr<Atlases> atlases_;
   std::vector<Place> places_;
   Route route_ = Route::Model;
   bool hasCheckedInterop_ = false;
+  bool wasInteropWrong_ = false;
+  int framesLost_ = 0;
   std::string whyNoInterop_;
 };
 

@@ -34,8 +34,9 @@ Badge badgeFor(const Subject* subject, const Runner& runner, const ShownBuffers&
   const Trace& trace = subject->trace();
   const bool usesInterop = buffers.route() == Route::Interop;
   const std::string& name = (*gpu)->name;
-  const std::string lead = name.substr(name.starts_with("NVIDIA ") ? 7 : 0) + " · " +
-                           (usesInterop ? tr("badge.interop") : tr("badge.read_back")) + " · ";
+  const std::string readBack = buffers.wasInteropWrong() ? tr("badge.interop_failed") : tr("badge.read_back");
+  const std::string lead =
+      name.substr(name.starts_with("NVIDIA ") ? 7 : 0) + " · " + (usesInterop ? tr("badge.interop") : readBack) + " · ";
   const std::string route = usesInterop ? tr("badge.interop.tip") : tr("badge.read_back.tip", buffers.whyNoInterop());
   if (trace.isPreview)
     return {lead + tr("badge.pending"), tr("badge.pending.tip"), theme().caution, theme().cautionFill};

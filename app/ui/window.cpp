@@ -216,7 +216,7 @@ void Window::run() {
     if (workbench_->files().hasQuit()) return;
     if (quietFrames < kSettlingFrames) {
       glfwPollEvents();
-    } else if (workbench_->isPlaying()) {
+    } else if (workbench_->needsFrames()) {
       glfwWaitEventsTimeout(kPlayingTick);
     } else if (quietFrames < kSettlingFrames + kTooltipFrames || ImGui::GetIO().WantTextInput) {
       glfwWaitEventsTimeout(kTooltipTick);

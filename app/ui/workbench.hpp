@@ -37,7 +37,7 @@ class Workbench {
   // True if no run, compilation, export or look at a block is under way.
   bool isSettled() const {
     return runner_.isIdle() && report_.source().isIdle() && threads_.isIdle() && exports_.isIdle() &&
-           classroom_.isIdle() && files_.program.isIdle() && autosave_.isIdle();
+           classroom_.isIdle() && files_.program.isIdle() && autosave_.isIdle() && !buffers_.wantsAnotherFrame();
   }
   const SourcePanel& source() const { return report_.source(); }
   const ExportMenu& exports() const { return exports_; }
@@ -45,6 +45,7 @@ class Workbench {
   const Settings& settings() const { return preferences_.settings(); }
   const RacePanel& race() const { return race_; }
   bool isPlaying() const { return transport_.isPlaying(); }
+  bool needsFrames() const { return isPlaying() || buffers_.wantsAnotherFrame(); }
   const Box& canvasBox() const { return canvasBox_; }
 
  private:

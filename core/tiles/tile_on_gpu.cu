@@ -1,3 +1,4 @@
+#include "core/tiles/texel_checksum.hpp"
 #include "core/tiles/tile_on_gpu.hpp"
 
 namespace pitchlab {
@@ -8,7 +9,7 @@ constexpr unsigned kWarp = 32;
 
 // `lanes` neighbouring threads share a texel's cells.
 template <class Scalar>
-__global__ void makeTexels(Tile tile, const uint8_t* bytes, const uint64_t* bits, Texel* texels, unsigned lanes) {
+__global__ void makeTexels(Tile tile, const uint8_t* bytes, const uint64_t* bits, TileTarget target, unsigned lanes) {
   const size_t thread = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const auto texel = static_cast<int>(thread / lanes);
   Tally tally;
@@ -28,17 +29,26 @@ __global__ void makeTexels(Tile tile, const uint8_t* bytes, const uint64_t* bits
     tally.values += __shfl_xor_sync(~0U, tally.values, distance);
     tally.flags |= __shfl_xor_sync(~0U, tally.flags, distance);
   }
-  if (texel < tile.texels() && threadIdx.x % lanes == 0) texels[texel] = tally.texel();
+
+  // The checksum is of what was meant to be stored, and so does not trust the target's memory.
+  uint32_t term = 0;
+  if (texel < tile.texels() && threadIdx.x % lanes == 0) {
+    const uint32_t index = target.first + static_cast<uint32_t>(texel);
+    target.texels[index] = tally.texel();
+    term = checksumTerm(tally.texel(), index);
+  }
+  for (int distance = kWarp / 2; distance > 0; distance /= 2) term += __shfl_xor_sync(~0U, term, distance);
+  if (threadIdx.x % kWarp == 0) atomicAdd(target.checksum, term);
 }
 
 }  // namespace
 
-cudaError_t launchTileKernel(const Tile& tile, const uint8_t* bytes, const uint64_t* bits, Texel* texels) {
+cudaError_t launchTileKernel(const Tile& tile, const uint8_t* bytes, const uint64_t* bits, const TileTarget& target) {
   if (tile.texels() == 0) return cudaSuccess;
   const unsigned lanes = tile.x.cellsPerTexel * tile.y.cellsPerTexel >= kWarp ? kWarp : 1;
   const auto blocks = static_cast<unsigned>((static_cast<size_t>(tile.texels()) * lanes + kThreads - 1) / kThreads);
   const auto kernel = withScalarType(tile.kind, [](auto type) { return &makeTexels<decltype(type)>; });
-  kernel<<<blocks, kThreads>>>(tile, bytes, bits, texels, lanes);
+  kernel<<<blocks, kThreads>>>(tile, bytes, bits, target, lanes);
   return cudaGetLastError();
 }
 

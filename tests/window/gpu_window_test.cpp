@@ -14,7 +14,7 @@ class GpuWindow : public WindowTest {
     WindowTest::SetUp();
     if (IsSkipped()) return;
     open({.file = {}, .backend = BackendChoice::Gpu});
-    if (const auto interop = checkInterop(); !interop) GTEST_SKIP() << "needs interop: " << interop.error();
+    if (const auto interop = tryInterop(); !interop) GTEST_SKIP() << "needs interop: " << interop.error();
   }
 
   Screenshot screenshotThrough(Route route) {

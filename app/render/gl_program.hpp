@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "app/render/gl_object.hpp"
+
+namespace pitchlab {
+
+// Runs one of the embedded fragment shaders on each pixel of the viewport, when three vertices are drawn. Throws
+// std::runtime_error if it does not build.
+GlObject coveringProgram(std::string_view fragmentShader);
+
+}  // namespace pitchlab
