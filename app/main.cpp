@@ -6,6 +6,7 @@
 #include "app/cli/commands.hpp"
 #include "app/ui/open_window.hpp"
 #include "app/ui/settings.hpp"
+#include "core/base/free_memory.hpp"
 #include "core/base/language.hpp"
 
 namespace pitchlab {
@@ -227,7 +228,7 @@ int main(int argc, char** argv) {
   try {
     return pitchlab::dispatch(argc, argv);
   } catch (const std::exception& error) {
-    std::cerr << "pitchlab: " << error.what() << '\n';
+    std::cerr << "pitchlab: " << pitchlab::messageOf(error) << '\n';
     return pitchlab::kExitBadInput;
   }
 }

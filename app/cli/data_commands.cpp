@@ -3,6 +3,7 @@
 
 #include "app/cli/commands.hpp"
 #include "core/base/files.hpp"
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/data/scene_data.hpp"
 #include "core/edit/scene_saving.hpp"
@@ -13,7 +14,7 @@ namespace {
 // Gives what there is to tell.
 template <class Work>
 int finish(const std::string& file, std::ostream& errors, const Work& work) {
-  const Result<std::string> told = catchInputError(work);
+  const Result<std::string> told = catchLackOfMemory(work);
   if (!told || !told->empty())
     errors << tr("place.field", withoutControlCharacters(file), told ? *told : told.error()) << '\n';
   return told ? kExitSuccess : kExitBadInput;

@@ -3,6 +3,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/run_report.hpp"
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/scene_saving.hpp"
 
@@ -35,7 +36,7 @@ int report(const std::string& file, const RunOptions& options, std::ostream& out
 }
 
 int runFile(const std::string& file, const RunOptions& options, std::ostream& out, std::ostream& errors) {
-  const auto status = catchInputError([&] { return report(file, options, out); });
+  const auto status = catchLackOfMemory([&] { return report(file, options, out); });
   if (status) return *status;
   if (options.json) {
     out << jsonError(file, status.error());

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/result.hpp"
 
 namespace pitchlab {
@@ -63,7 +64,7 @@ class Background {
       return job(stop);
     } catch (const std::exception& error) {
       // A failure of our own must not take the user's unsaved scene with it.
-      return Failure{error.what()};
+      return Failure{messageOf(error)};
     }
   }
 

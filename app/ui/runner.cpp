@@ -1,5 +1,7 @@
 #include "app/ui/runner.hpp"
 
+#include "core/base/free_memory.hpp"
+
 namespace pitchlab {
 namespace {
 
@@ -17,7 +19,7 @@ Runner::Outcome runToOutcome(const SubjectRequest& request, BackendChoice backen
     return std::make_shared<const Subject>(std::move(*subject));
   } catch (const std::exception& error) {
     // A failure of our own must not take the user's unsaved scene with it.
-    return Failure{error.what()};
+    return Failure{messageOf(error)};
   }
 }
 

@@ -9,6 +9,7 @@
 #include <memory>
 #include <random>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/base/utf8.hpp"
@@ -59,7 +60,7 @@ fs::path targetOf(const std::string& path, const FileKind& kind) {
 
 std::string extensionOf(const std::string& path) { return lowerCase(std::filesystem::path(path).extension().string()); }
 
-Result<std::string> readFile(const std::string& path, Bytes limit) {
+Result<std::string> readFile(const std::string& path, Bytes limit) try {
   std::error_code noSize;
   const auto size = fs::file_size(path, noSize);
   const Failure tooLarge{tr("limit.file", limit.count >> 20)};
@@ -68,7 +69,10 @@ Result<std::string> readFile(const std::string& path, Bytes limit) {
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) return Failure{tr("file.unreadable", lastError().message())};
   std::string contents;
-  contents.reserve(noSize ? 0 : size);
+  if (!noSize) {
+    requireMemory(Bytes(static_cast<int64_t>(size)));
+    contents.reserve(size);
+  }
   std::array<char, 65536> block{};
   while (std::feof(file.get()) == 0) {
     contents.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
@@ -76,6 +80,8 @@ Result<std::string> readFile(const std::string& path, Bytes limit) {
     if (contents.size() > limit.asSize()) return tooLarge;
   }
   return contents;
+} catch (const std::bad_alloc& error) {
+  return Failure{messageOf(error)};
 }
 
 std::string startOfFile(const std::string& path) {

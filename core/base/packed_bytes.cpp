@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/result.hpp"
 #include "core/base/text.hpp"
 
@@ -43,6 +44,8 @@ std::vector<uint8_t> fromBase64(std::string_view text) {
 }  // namespace
 
 std::string packedBytes(std::span<const uint8_t> bytes) {
+  // The stream, and its digits on their way into a file.
+  requireMemory(Bytes(std::ssize(bytes)) * 6);
   uLongf size = compressBound(bytes.size());
   std::vector<uint8_t> stream(size);
   if (compress2(stream.data(), &size, bytes.data(), bytes.size(), Z_BEST_SPEED) != Z_OK) throw std::bad_alloc();
@@ -58,7 +61,9 @@ std::vector<uint8_t> unpackedBytes(std::string_view text, Bytes limit) {
   stream.avail_in = static_cast<uInt>(input.size());
   std::vector<uint8_t> bytes;
   for (int status = Z_OK; status != Z_STREAM_END;) {
-    bytes.resize(std::min(2 * bytes.size() + 4096, limit.asSize() + 1));
+    const Bytes room = std::min(Bytes(2 * std::ssize(bytes) + 4096), limit + Bytes(1));
+    requireMemory(room);
+    bytes.resize(room.asSize());
     stream.next_out = &bytes[stream.total_out];
     stream.avail_out = static_cast<uInt>(bytes.size() - stream.total_out);
     status = inflate(&stream, Z_NO_FLUSH);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/files.hpp"
+#include "core/base/free_memory.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/bench.hpp"
@@ -80,7 +81,7 @@ std::string summaryOf(const Table& table) {
   return sentences(texts);
 }
 
-Result<int64_t> saveBuffer(const Trace& trace, BufferId id, const std::string& path) {
+Result<int64_t> saveBuffer(const Trace& trace, BufferId id, const std::string& path) try {
   const bool isNpy = extensionOf(path) == ".npy";
   if (!isNpy && extensionOf(path) != ".csv") return Failure{tr("table.extension")};
   const Contents& contents = trace.buffers[id].contents;
@@ -89,6 +90,8 @@ Result<int64_t> saveBuffer(const Trace& trace, BufferId id, const std::string& p
   if (!(rows.rowBytes % type.size()).isZero()) type = {};
   const int64_t width = rows.rowBytes / type.size();
   if (contents.size().isZero()) return Failure{tr("table.empty")};
+  // The numbers, and their text.
+  requireMemory(rows.rowBytes * rows.rowCount() * (isNpy ? 4 : 8));
   Table table{type, width, rows.height, rows.depth, std::vector<uint8_t>((rows.rowBytes * rows.rowCount()).asSize())};
   std::vector<bool> isDefined(table.scalarCount());
   const Bytes scalar = sizeOf(type.scalar);
@@ -102,6 +105,8 @@ Result<int64_t> saveBuffer(const Trace& trace, BufferId id, const std::string& p
       writeFileAtomically(path, isNpy ? npyOf(table, isDefined) : csvOf(table, isDefined), isNpy ? kNpyFile : kCsvFile);
   if (!saved) return Failure{saved.error()};
   return std::ranges::count(isDefined, false);
+} catch (const std::bad_alloc& error) {
+  return Failure{messageOf(error)};
 }
 
 }  // namespace pitchlab

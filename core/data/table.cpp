@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/files.hpp"
+#include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
@@ -25,6 +26,7 @@ Table Table::sized(Scalar scalar, int64_t channels, int64_t width, int64_t heigh
   const int64_t count = (Elements(width) * height * depth * channels).count;
   if (count == 0) throw InputError(tr("table.empty"));
   if (count > limits::kImportedScalars) throw InputError(tr("limit.import", limits::kImportedScalars));
+  requireMemory(sizeOf(scalar) * count);
   if (scalar == Scalar::Char && channels > 1) scalar = Scalar::SignedChar;
   return {{scalar, static_cast<int>(channels), channels > 1},
           width,
@@ -50,13 +52,11 @@ Table converted(const Table& table, const ElementType& type) {
   return result;
 }
 
-Result<Table> readTable(std::string_view file, const TableOptions& options) try {
-  return catchInputError([&] {
+Result<Table> readTable(std::string_view file, const TableOptions& options) {
+  return catchLackOfMemory([&] {
     Table table = readAnyForm(file, options);
     return options.type && options.type != table.type ? converted(table, *options.type) : table;
   });
-} catch (const std::bad_alloc&) {
-  return Failure{tr("limit.host_memory")};
 }
 
 bool isTablePath(const std::string& path) {

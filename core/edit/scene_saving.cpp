@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/private_data.hpp"
 #include "core/scene/scene_file.hpp"
@@ -30,7 +31,7 @@ Result<Done> write(const Scene& scene, const std::string& path, const FileKind& 
     return Failure{tr("file.unwritable", withoutControlCharacters(path), cause)};
   };
   if (extensionOf(path) == ".cu") return refusal(tr("file.named_like_program"));
-  const auto json = catchInputError([&] { return savedJson(scene); });
+  const auto json = catchLackOfMemory([&] { return savedJson(scene); });
   if (!json) return refusal(json.error());
   if (json->size() > limits::kSceneFile.asSize()) return refusal(tr("limit.file", limits::kSceneFile.count >> 20));
   return writeFileAtomically(path, *json, kind);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/kernel/coverage.hpp"
 #include "core/kernel/incident_text.hpp"
@@ -55,8 +56,10 @@ bool mends(const Change& change, std::string_view kind, const std::vector<Launch
   scene.isExcerpt = true;
   auto plan = planScene(scene, inquiry.plan().profile);
   if (!plan) return false;
-  const Trace trace = runPlan(std::move(*plan), Backend::Model, {.stop = stop, .instructions = allowed});
-  Inquiry changed(scene, trace.plan);
+  const auto trace = catchLackOfMemory(
+      [&] { return runPlan(std::move(*plan), Backend::Model, {.stop = stop, .instructions = allowed}); });
+  if (!trace) return false;
+  Inquiry changed(scene, trace->plan);
   changed.moveTo(scene.steps.size() - 1);
   if (const LaunchReport* report = reportOf(changed.planned())) budget -= report->instructions;
   if (changed.planned().verdict.status == Status::Unfinished) return false;

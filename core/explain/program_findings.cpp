@@ -185,7 +185,8 @@ std::string endingText(const Recording& recording) {
     case Reason::Time: return tr("ending.time", ending.number);
     case Reason::Calls: return tr("ending.calls", static_cast<int64_t>(limits::kSteps), limits::kProgramCalls);
     case Reason::Output: return tr("ending.output", limits::kProgramOutput.count >> 20);
-    case Reason::Memory: return tr("ending.memory", limits::kProgramMemory.count >> 30);
+    case Reason::Memory:
+      return !subject.empty() ? tr("ending.refused", subject) : tr("ending.memory", limits::kProgramMemory.count >> 30);
     case Reason::NotModelled: return tr("ending.not_modelled", subject);
     case Reason::Refused: return tr("ending.refused", subject);
     case Reason::Stopped: return tr("ending.stopped");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/gpu/fetch_kernel.hpp"
 #include "core/gpu/gpu.hpp"
@@ -84,6 +85,8 @@ std::optional<GpuStep> GpuMachine::execute(size_t step, const std::vector<Conten
   if (const auto* operation = planned.as<Launch>()) return launch(*operation);
 
   if (planned.call().id == CallId::HostWrite) return writeFromHost(planned, std::get<Fill>(planned.operation));
+  if (const auto written = planned.writtenBuffer(); written && plan_.buffers[*written].space == Space::Host)
+    requireMemory(plan_.buffers[*written].size);
   GpuStep result = gpuStepOf(callOnMemory(planned.arguments, memory_));
   if (planned.call().family == Family::Release) {
     const auto& freed = planned.arguments[planned.call().parameters.front().slot].pointer.buffer;
@@ -136,6 +139,7 @@ GpuStep GpuMachine::allocate(size_t step, const std::vector<Contents>& model) {
   const auto* allocation = planned.as<Allocation>();
   const Buffer& buffer =
       allocation != nullptr ? plan_.buffers[allocation->buffer] : std::get<RefusedAllocation>(planned.operation).wanted;
+  if (allocation != nullptr && (!isOnDevice(buffer.space) || buffer.isManaged)) requireMemory(buffer.size);
   const GpuAllocation made = callAllocation(planned.arguments, buffer.type, buffer.size);
   GpuBuffer memory(buffer, made.status.succeeded ? made.handle : nullptr);
   requireAgreement(step, gpuStepOf(made.status));

@@ -1,5 +1,6 @@
 #include "core/kernel/execution.hpp"
 
+#include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
 #include "core/source/reflection.hpp"
 
@@ -32,6 +33,8 @@ void Execution::refuel(const Turn& turn) {
   if (input.stop.stop_requested() || (detail != nullptr && detail->isCut)) giveUp(Mishap::Cancelled, turn);
   if (spent() - spentBeforeBlock_ > limits::kBlockInstructions) giveUp(Mishap::Endless, turn);
   if (spent() > input.budget) giveUp(Mishap::OutOfBudget, turn);
+  // The logs of accesses grow as the threads come to new cells.
+  watchMemory();
   report.instructions = spent() + kTankful;
   fuel_ = kTankful;
 }

@@ -2,11 +2,15 @@
 
 #include <cstring>
 
+#include "core/base/free_memory.hpp"
+
 namespace pitchlab {
 
 Contents Contents::copy() const {
   Contents twin(size_);
-  if (!isUnwritten(Bytes(0), size_)) twin.copyFrom(*this, Bytes(0), Bytes(0), size_);
+  if (isUnwritten(Bytes(0), size_)) return twin;
+  requireMemory(size_ + Bytes(size_.count / 8));
+  twin.copyFrom(*this, Bytes(0), Bytes(0), size_);
   return twin;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/base/free_memory.hpp"
 #include "core/model/bilinear_floats.hpp"
 #include "core/model/region_runs.hpp"
 #include "core/ptx/addresses.hpp"
@@ -11,6 +12,9 @@
 
 namespace pitchlab {
 namespace {
+
+// A buffer takes memory only as its bytes are written, and an eighth more for their flags.
+void requireRoom(Bytes count) { requireMemory(count + Bytes(count.count / 8)); }
 
 void repeat(std::span<const uint8_t> pattern, size_t start, std::span<uint8_t> memory) {
   for (start %= pattern.size(); !memory.empty(); start = 0) {
@@ -82,6 +86,8 @@ void ModelMachine::execute(size_t step, Bytes limit) {
   if (const auto* operation = planned.as<Fetch>()) fetch(*operation);
   const auto written = planned.writtenBuffer();
   if (!written) return;
+  if (const Access* to = planned.access(Side::Destination))
+    requireRoom(std::clamp(to->region.end() - to->region.offset, Bytes(0), memory_[*written].size()));
   if (const auto* operation = planned.as<Transfer>()) transfer(planned, *operation, memory_[*written], limit);
   if (const auto* operation = planned.as<Fill>()) fill(*operation, memory_[*written], limit);
 }
@@ -90,6 +96,7 @@ void ModelMachine::allocate(BufferId id) {
   const Buffer& buffer = plan_.buffers[id];
   Contents& contents = memory_[id] = Contents(buffer.size);
   if (buffer.values.form == Values::Form::Unwritten) return;
+  requireRoom(buffer.size);
   const size_t stride = sizeOf(buffer.type.scalar).asSize();
   uint8_t* bytes = contents.bytes().data();
   if (buffer.values.form == Values::Form::Index) {

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
 
 namespace pitchlab {
@@ -49,6 +50,8 @@ bool Guest::collectOutput() {
 // Keeps taking its output, or it would block on a full pipe.
 void Guest::await(short event) {
   if (stop_.stop_requested()) throw ProgramEnd({Reason::Stopped});
+  // The program's own memory is the machine's too.
+  watchMemory();
   if (timeLeft_.count() <= 0) {
     if (std::exchange(isOverdue_, true)) throw ProgramEnd(timeOut());
     process_.send(SIGXCPU);
@@ -109,6 +112,7 @@ std::vector<uint8_t> Guest::read(Address address, uint64_t size) {
   order({Verb::Read, address, size});
   uint64_t count = 0;
   receive(&count, sizeof count);
+  requireMemory(Bytes(static_cast<int64_t>(std::min(count, size))));
   std::vector<uint8_t> bytes(std::min(count, size));
   receive(bytes.data(), bytes.size());
   return bytes;

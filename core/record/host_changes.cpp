@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/ptx/addresses.hpp"
 #include "core/record/host_memory.hpp"
@@ -58,6 +59,7 @@ std::string pointersText(Session& session, CallStack& stack, BufferId id, Bytes 
 }  // namespace
 
 std::vector<uint8_t> unwrittenBytes(Bytes size) {
+  requireMemory(size);
   std::vector<uint8_t> bytes(size.asSize());
   for (size_t at = 0; at < bytes.size(); ++at) bytes[at] = unwrittenByte(at);
   return bytes;
@@ -136,6 +138,7 @@ void takeHostWrites(Session& session, CallStack& stack, BufferId id, Bytes from,
   std::ranges::copy(bytes, memory.seen.begin() + from.count);
   for (const Region& run : runs) {
     const std::span part = std::span(bytes).subspan((run.offset - from).asSize(), run.width.asSize());
+    requireMemory(run.width);
     StepDraft draft(CallId::HostWrite);
     draft.set("dest", session.ledger.textOf({id, run.offset}));
     draft.set("count", std::to_string(run.width.count));

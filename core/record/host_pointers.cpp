@@ -41,7 +41,7 @@ BufferId adopt(Session& session, CallStack& stack, Memory memory, Bytes size, in
   const bool isWhole =
       runs.size() == 1 && runs[0].width == size && pointersIn(session, memory, Bytes(0), bytes).empty();
   if (isWhole) {
-    memory.seen = bytes;
+    std::ranges::copy(bytes, memory.seen.begin());
     draft.plain.values = Values::packed(std::move(bytes), Scalar::UnsignedChar);
   }
   session.add(std::move(draft));

@@ -1,6 +1,7 @@
 #include "core/record/record.hpp"
 
 #include "core/base/files.hpp"
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/record/recorder.hpp"
 #include "core/record/toolchain.hpp"
@@ -10,8 +11,8 @@ namespace pitchlab {
 
 bool isProgramPath(const std::string& path) { return extensionOf(path) == ".cu"; }
 
-Result<Scene> recordProgram(const std::string& path, const ProgramOptions& options, const std::stop_token& stop) try {
-  return catchInputError([&] {
+Result<Scene> recordProgram(const std::string& path, const ProgramOptions& options, const std::stop_token& stop) {
+  return catchLackOfMemory([&] {
     const ProgramFiles files(path, options);
     const ScratchFolder folder;
     const Build build = buildProgram(files, options, folder, stop);
@@ -33,8 +34,6 @@ Result<Scene> recordProgram(const std::string& path, const ProgramOptions& optio
     scene.recording = Shared(std::move(recording));
     return scene;
   });
-} catch (const std::bad_alloc&) {
-  return Failure{tr("limit.host_memory")};
 }
 
 std::string placeText(const Recording& recording, int line) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/record/api.hpp"
 
@@ -49,6 +50,8 @@ class Recorder {
       return ending;
     } catch (const InputError& error) {
       return {Reason::Refused, line_, error.what()};
+    } catch (const std::bad_alloc& error) {
+      return {Reason::Memory, line_, messageOf(error)};
     }
   }
 

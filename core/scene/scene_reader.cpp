@@ -3,6 +3,7 @@
 
 #include "core/base/encoding.hpp"
 #include "core/base/files.hpp"
+#include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/packed_bytes.hpp"
@@ -264,7 +265,9 @@ void readSceneField(Scene& scene, const std::string& key, const Json& json) {
 }  // namespace
 
 Result<Scene> parseScene(std::string_view json) {
-  return catchInputError([&] {
+  return catchLackOfMemory([&] {
+    // Copies of the text, and each item of a list as JSON and as a value.
+    requireMemory(Bytes(std::ssize(json)) * 4 + Bytes(64) * std::ranges::count(json, ','));
     std::string text(json);
     const std::vector<std::string> comments = makeStrictJson(text);
     Json root = parseSceneJson(text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/kernel/launch_report.hpp"
 
@@ -57,6 +58,7 @@ void adoptGpuBytes(Trace& trace, BufferId id) {
   Contents& contents = trace.buffers[id].contents;
   const bool isArray = trace.plan.buffers[id].space == Space::Array;
   const Bytes piece = isArray ? contents.size() : std::min(contents.size(), kPiece);
+  requireMemory(piece);
   std::vector<uint8_t> actual(piece.asSize());
   Differences found;
   for (Bytes from; from < contents.size(); from = from + piece) {

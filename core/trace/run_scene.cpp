@@ -3,6 +3,7 @@
 #include <mutex>
 #include <new>
 
+#include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/gpu/gpu.hpp"
 
@@ -37,8 +38,8 @@ Result<SceneRun> runScene(const Scene& scene, BackendChoice choice, const RunCon
     if (gpu) gpuFailure = trace.error();
   }
   return SceneRun{runPlan(std::move(*plan), Backend::Model, control), gpuFailure};
-} catch (const std::bad_alloc&) {
-  return Failure{tr("limit.host_memory")};
+} catch (const std::bad_alloc& error) {
+  return Failure{messageOf(error)};
 }
 
 }  // namespace pitchlab

@@ -67,6 +67,15 @@ class ProgramInput(ProgramTest):
     def test_too_much_memory(self):
         self.ends("for (;;) *(volatile char *)malloc(1 << 30) = 1;", ending="memory", kind="program-ended")
 
+    def test_a_run_that_does_not_fit_ends_with_a_message(self):
+        program = self.write(
+            f"{START}size_t size = 200 << 20; cudaMalloc(&d, size);\n"
+            "for (;;) cudaMemcpy(d, calloc(size, 1), size, cudaMemcpyHostToDevice);\n}\n"
+        )
+        run = pitchlab("run", program, memory=2**30)
+        self.assertIn(run.returncode, [1, 2])
+        self.assertIn("too little free memory", run.stdout + run.stderr)
+
     def test_a_call_that_is_not_modelled_stops_the_run(self):
         message = self.ends(
             "cudaGraph_t g; cudaGraphCreate(&g, 0);", ending="not-modelled", kind="not-modelled", line=4
