@@ -7,6 +7,7 @@
 #include "app/ui/open_window.hpp"
 #include "app/ui/settings.hpp"
 #include "core/base/free_memory.hpp"
+#include "core/base/interrupt.hpp"
 #include "core/base/language.hpp"
 
 namespace pitchlab {
@@ -225,6 +226,7 @@ int dispatch(int argc, char** argv) {
 int main(int argc, char** argv) {
   // A file that outgrows its limit is then an error like a full disk, after which nothing is left behind.
   std::signal(SIGXFSZ, SIG_IGN);
+  pitchlab::cleanUpOnInterrupt();
   try {
     return pitchlab::dispatch(argc, argv);
   } catch (const std::exception& error) {

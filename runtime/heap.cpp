@@ -49,7 +49,7 @@ class Lock {
 Header* headerOf(void* block) { return static_cast<Header*>(block) - 1; }
 uint64_t addressOf(const Header* header) { return std::bit_cast<uint64_t>(header + 1); }
 
-void* allocate(size_t size, size_t alignment, uint32_t filler = protocol::kUnwritten) {
+void* allocate(size_t size, size_t alignment, uint32_t filler = unwrittenPattern()) {
   alignment = std::max(alignment, kUsualAlignment);
   const size_t lead = (sizeof(Header) + alignment - 1) / alignment * alignment;
   const bool isSane = size < size_t{1} << 46;

@@ -16,10 +16,10 @@ inline constexpr size_t kEntries = 2048;
 inline constexpr uint64_t kFirstDeviceAddress = 0x2900'0000'0000;
 inline constexpr uint64_t kDeviceAddressEnd = 0x5400'0000'0000;
 
-// Fills fresh heap memory, so that what the program never wrote can be told. As a float it is a NaN.
-inline constexpr uint32_t kUnwritten = 0x7FC5A3E9;
-// What the compiler fills local variables with.
-inline constexpr uint32_t kUnsetLocal = 0xFEFEFEFE;
+// Fills fresh heap and stack memory, so that what the program never wrote can be told. As a float it is a NaN. The
+// linker gives each program its pattern as the symbol pitchlabUnwritten, and another one to a program that has this
+// one.
+inline constexpr uint32_t kUsualUnwritten = 0x7FC5A3E9;
 
 struct Frame {
   uint64_t instruction;

@@ -24,7 +24,7 @@ add_library(pitchlab_fuzzer_entry OBJECT fuzz/fuzzer.cpp)
 target_include_directories(pitchlab_fuzzer_entry PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(pitchlab_tests PRIVATE PITCHLAB_NVCC="${CMAKE_CUDA_COMPILER} -ccbin ${CMAKE_CXX_COMPILER}")
 
-foreach(script bench command_line data desktop diagnoses figures formats outputs package privacy program_input programs setup strings)
+foreach(script bench command_line data desktop diagnoses figures formats outputs package privacy program_input program_values programs setup strings toolchain)
   add_test(NAME Scripts.${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_${script}.py -v)
   set_tests_properties(Scripts.${script} PROPERTIES TIMEOUT 1800
     ENVIRONMENT "PITCHLAB=$<TARGET_FILE:pitchlab>;CMAKE=${CMAKE_COMMAND}")

@@ -70,16 +70,23 @@ void argumentsPanel(Workspace& workspace, const Snapshot& open) {
 }
 
 void definesPanel(Workspace& workspace, const Snapshot& open) {
+  const bool isRecorded = static_cast<bool>(open.scene.recording);
+  if (isRecorded) wrappedText(tr("arguments.recorded_defines"), theme().muted);
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(open.scene.defines.size()));
   while (clipper.Step()) {
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
       const Define& define = open.scene.defines[static_cast<size_t>(i)];
       argumentLabel(excerpt(define.name), {Role::Name});
+      if (isRecorded) {
+        labelText(excerpt(define.expression), {Font::Mono, 15, theme().ink}, ImGui::GetContentRegionAvail().x);
+        continue;
+      }
       editField(workspace, {"define/" + define.name, "", tr("help.define")}, define.expression,
                 [&](const std::string& text) { return withDefine(open.scene, define.name + "=" + text); });
     }
   }
+  if (isRecorded) return;
   const Control adding("arguments.new_define");
   rowLabel(adding.label);
   editField(workspace, adding, "", [&](const std::string& text) { return withDefine(open.scene, text); });

@@ -61,8 +61,7 @@ bool Preferences::catchUp() {
 
 Result<Done> Preferences::saveChanges() {
   if (path_.empty() || settings_ == saved_) return Done{};
-  saved_ = settings_;
-  return saveSettings(settings_, path_);
+  return saveSettings(settings_, std::exchange(saved_, settings_), path_);
 }
 
 }  // namespace pitchlab

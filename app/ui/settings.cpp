@@ -10,9 +10,20 @@
 namespace pitchlab {
 namespace {
 
-Json objectIn(const std::string& path) {
+std::optional<Json> objectIn(const std::string& path) {
   const auto json = catchInputError([&] { return parseSceneJson(required(readFile(path))); });
-  return json && json->is_object() ? *json : Json::object();
+  return json && json->is_object() ? std::optional<Json>(std::in_place, *json) : std::nullopt;
+}
+
+Json jsonOf(const Settings& settings) {
+  return {{"language", settings.language ? Json(codeOf(*settings.language)) : Json()},
+          {"theme", settings.theme},
+          {"zoom", settings.zoom},
+          {"tourOffered", settings.wasOfferedTour},
+          {"solved", settings.solved},
+          {"pages", settings.pages},
+          {"recentFiles", settings.recentFiles},
+          {"playlist", settings.playlist ? Json(*settings.playlist) : Json()}};
 }
 
 template <class T>
@@ -44,7 +55,7 @@ void Settings::noteRecent(const std::string& path) {
 }
 
 Settings loadSettings(const std::string& path) {
-  const Json json = objectIn(path);
+  const Json json = objectIn(path).value_or(Json::object());
   Settings settings;
   const auto* code = std::ranges::find(kLanguageCodes, fieldOf<std::string>(json, "language").value_or(""));
   if (code != kLanguageCodes.end()) settings.language = static_cast<Language>(code - kLanguageCodes.begin());
@@ -59,16 +70,23 @@ Settings loadSettings(const std::string& path) {
   return settings;
 }
 
-Result<Done> saveSettings(const Settings& settings, const std::string& path) {
-  Json json = objectIn(path);
-  json.update({{"language", settings.language ? Json(codeOf(*settings.language)) : Json()},
-               {"theme", settings.theme},
-               {"zoom", settings.zoom},
-               {"tourOffered", settings.wasOfferedTour},
-               {"solved", settings.solved},
-               {"pages", settings.pages},
-               {"recentFiles", settings.recentFiles},
-               {"playlist", settings.playlist ? Json(*settings.playlist) : Json()}});
+Result<Done> saveSettings(const Settings& settings, const Settings& before, const std::string& path) {
+  // A slip in editing the file must not cost the progress in it.
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(path, ignored) && !objectIn(path))
+    std::filesystem::rename(path, path + ".damaged", ignored);
+
+  // Another window may have saved since, so only what has changed here is written.
+  const Json earlier = jsonOf(before);
+  Json json = earlier;
+  json.update(objectIn(path).value_or(Json::object()));
+  std::set<std::string> solved = loadSettings(path).solved;
+  solved.insert(settings.solved.begin(), settings.solved.end());
+  const Json now = jsonOf(settings);
+  for (const auto& [key, value] : now.items()) {
+    if (value != earlier[key]) json[key] = value;
+  }
+  json["solved"] = solved;
   return catchInputError([&] {
     FileBatch batch;
     batch.makeFolder(std::filesystem::path(path).parent_path().string());

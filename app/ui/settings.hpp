@@ -36,7 +36,7 @@ std::string usualSettingsPath();
 std::string usualAutosaveFolder();
 // What is missing or damaged gets its default.
 Settings loadSettings(const std::string& path);
-// Keeps the fields that it does not know.
-Result<Done> saveSettings(const Settings& settings, const std::string& path);
+// Writes what differs from `before`, and keeps the rest of the file. A damaged one is first renamed to *.damaged.
+Result<Done> saveSettings(const Settings& settings, const Settings& before, const std::string& path);
 
 }  // namespace pitchlab

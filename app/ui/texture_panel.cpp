@@ -2,6 +2,7 @@
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/sampling_grid.hpp"
+#include "core/scene/float_text.hpp"
 
 namespace pitchlab {
 namespace {
@@ -85,15 +86,18 @@ class TextureForm {
     const int channels = creation != nullptr ? open_.plan.textures[creation->texture].texel.channels : 1;
     std::vector<std::string> current;
     current.reserve(static_cast<size_t>(channels));
-    for (int i = 0; i < channels; ++i) current.push_back(exactText(arguments_[{Role::Border, Side::Neither, i}].real));
+    for (int i = 0; i < channels; ++i)
+      current.push_back(floatText(floatOfBits(arguments_[{Role::Border, Side::Neither, i}].number)));
     label(tr("texture.border"), {Role::Border}, kLabelWidth);
     formField(workspace_, controlOf({Role::Border}), joined(current, ", "), 0, Accept::WhileTyping,
               [&](const std::string& text) -> Result<Done> {
-                const auto colour = parseCellValue(text, {Scalar::Float, channels, channels > 1});
-                if (!colour) return Failure{colour.error()};
+                const std::vector<std::string_view> parts = splitAt(text, ", ");
+                if (parts.size() != 1 && std::cmp_not_equal(parts.size(), channels))
+                  return Failure{tr("paint.channels", ElementType{Scalar::Float, channels, channels > 1}.name(),
+                                    counted("count.numbers", channels))};
                 Scene scene = open_.scene;
-                for (size_t i = 0; i < colour->size(); ++i)
-                  scene.steps[step_].set("borderColor." + std::to_string(i), exactText((*colour)[i]));
+                for (size_t i = 0; std::cmp_less(i, channels); ++i)
+                  scene.steps[step_].set("borderColor." + std::to_string(i), std::string(parts[i % parts.size()]));
                 return workspace_.tryEdit(scene);
               });
   }

@@ -23,6 +23,14 @@ Scene withoutDraft(Scene scene) {
   return scene;
 }
 
+// The program's host code and kernels keep the value that they were built with, so only some steps would follow.
+bool changesRecordedDefine(const Scene& before, const Scene& after) {
+  return after.recording && std::ranges::any_of(before.defines, [&](const Define& define) {
+           const Define* now = after.findDefine(define.name);
+           return now != nullptr && now->expression != define.expression;
+         });
+}
+
 bool haveSameDrawing(const Snapshot& a, const Snapshot& b) {
   return a.bench && b.bench && a.bench->type == b.bench->type && a.bench->source.width == b.bench->source.width &&
          a.bench->source.height == b.bench->source.height && a.bench->values(a.scene) == b.bench->values(b.scene);
@@ -95,6 +103,7 @@ void Workspace::forgetView() {
 Result<Done> Workspace::tryEdit(Scene edited, std::optional<size_t> step) {
   edited.sourceDraft = document().scene().sourceDraft;
   if (edited == document().scene()) return Done{};
+  if (changesRecordedDefine(document().scene(), edited)) return Failure{tr("arguments.recorded_defines")};
   if (const auto plan = planScene(edited); !plan) return Failure{plan.error()};
   sheet().document.edit(std::move(edited));
   sheet().wasEdited = true;

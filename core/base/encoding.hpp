@@ -5,8 +5,16 @@
 
 namespace pitchlab {
 
-// A text file as UTF-8, with no byte order mark and with \n for each line end. It may be UTF-8, UTF-16, GBK, Big5 or
-// Windows-1252. Big5 is taken before GBK only while the language is Traditional Chinese.
-std::string decodedText(std::string_view file);
+// As uchardet finds it, such as "UTF-8", "GB18030" or "WINDOWS-1252". Empty if it finds none.
+std::string encodingOf(std::string_view bytes);
+
+// Through iconv. A byte that is no character becomes U+FFFD.
+std::string inUtf8(std::string_view bytes, const std::string& encoding);
+
+// With no byte order mark, no zeros, and \n for each line end.
+std::string withPlainLines(std::string text);
+
+// All three, for a text file.
+inline std::string decodedText(std::string_view file) { return withPlainLines(inUtf8(file, encodingOf(file))); }
 
 }  // namespace pitchlab

@@ -100,12 +100,18 @@ void checkOutput(const std::string& path, const FileKind& kind, const std::vecto
 }
 
 FileBatch::~FileBatch() {
+  const std::scoped_lock lock(mutex_);
+  discard();
+}
+
+void FileBatch::discard() {
   std::error_code ignored;
   for (const Entry& entry : entries_) fs::remove(entry.temporary, ignored);
   for (const std::string& folder : newFolders_) fs::remove(folder, ignored);
 }
 
 void FileBatch::makeFolder(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
   std::error_code error;
   for (fs::path folder = fs::absolute(path, error); !error && !fs::exists(fs::symlink_status(folder, error));
        folder = folder.parent_path()) {
@@ -122,12 +128,14 @@ void FileBatch::add(const std::string& path, std::string_view contents, const Fi
   std::random_device random;
   const fs::path temporary =
       target.parent_path() / (".pitchlab-" + hexText(random(), 8) + hexText(random(), 8) + ".tmp");
+  const std::scoped_lock lock(mutex_);
   entries_.push_back({path, target.string(), temporary.string()});
   error = writeToDisk(temporary, contents, fs::status(target, error));
   if (error) refuse(path, error.message());
 }
 
 void FileBatch::commit() {
+  const std::scoped_lock lock(mutex_);
   for (const Entry& entry : entries_) {
     std::error_code error;
     fs::rename(entry.temporary, entry.target, error);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/base/interrupt.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/result.hpp"
 
@@ -35,7 +37,7 @@ void checkOutput(const std::string& path, const FileKind& kind, const std::vecto
 Result<Done> writeFileAtomically(const std::string& path, std::string_view contents, const FileKind& kind);
 
 // Several files, each written in that way. None takes its place before all are on the disk, and without a commit
-// nothing is left behind. The methods throw InputError.
+// nothing is left behind, even after an interrupt. The methods throw InputError.
 class FileBatch {
  public:
   FileBatch() = default;
@@ -54,9 +56,17 @@ class FileBatch {
     std::string target;
     std::string temporary;
   };
+  void discard();
+
+  // An interrupt comes on another thread, and keeps this locked so that nothing more is written.
+  std::mutex mutex_;
   std::vector<Entry> entries_;
   // The innermost first.
   std::vector<std::string> newFolders_;
+  OnInterrupt onInterrupt_{[this] {
+    mutex_.lock();
+    discard();
+  }};
 };
 
 }  // namespace pitchlab

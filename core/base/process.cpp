@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -13,6 +14,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "core/base/text.hpp"
 
@@ -39,6 +41,25 @@ std::vector<std::string> environmentWith(std::vector<std::string> variables) {
       variables.emplace_back(*each);
   }
   return variables;
+}
+
+int fileInMemory(std::string_view bytes) {
+  const int file = memfd_create("program", MFD_CLOEXEC);
+  if (file < 0) refuse();
+  if (std::cmp_equal(write(file, std::to_address(bytes.begin()), bytes.size()), bytes.size())) return file;
+  const Descriptor closing(file);
+  refuse();
+}
+
+// Between fork and exec, where nothing may be allocated.
+void prepareChild(const Command& command, const std::vector<Process::Passed>& descriptors) {
+  std::signal(SIGXFSZ, SIG_DFL);
+  const rlimit none{0, 0};
+  const rlimit memory{command.memory.asSize(), command.memory.asSize()};
+  setrlimit(RLIMIT_CORE, &none);
+  if (!command.memory.isZero()) setrlimit(RLIMIT_DATA, &memory);
+  for (const auto [ours, theirs] : descriptors) ours == theirs ? fcntl(ours, F_SETFD, 0) : dup2(ours, theirs);
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 }
 
 }  // namespace
@@ -80,24 +101,40 @@ Process::Process(const Command& command, const std::vector<Passed>& descriptors)
   const std::vector<std::string> environment = environmentWith(command.environment);
   const std::vector<char*> arguments = pointersTo(command.arguments);
   const std::vector<char*> variables = pointersTo(environment);
+  const Descriptor image(command.image.empty() ? -1 : fileInMemory(command.image));
+  // Closed by a start that works. Otherwise the child sends its errno.
+  Channel failure;
   id_ = forkDependent();
   if (id_ < 0) refuse();
   // Both do it, so that the group is there whichever runs first.
   setpgid(id_, 0);
-  if (id_ > 0) return;
-  std::signal(SIGXFSZ, SIG_DFL);
-  const rlimit none{0, 0};
-  const rlimit memory{command.memory.asSize(), command.memory.asSize()};
-  setrlimit(RLIMIT_CORE, &none);
-  if (!command.memory.isZero()) setrlimit(RLIMIT_DATA, &memory);
-  for (const auto [ours, theirs] : descriptors) ours == theirs ? fcntl(ours, F_SETFD, 0) : dup2(ours, theirs);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  if (command.folder.empty() || chdir(command.folder.c_str()) == 0)
-    execve(arguments[0], arguments.data(), variables.data());
-  _exit(kCannotStart);
+  if (id_ == 0) {
+    prepareChild(command, descriptors);
+    if (command.folder.empty() || chdir(command.folder.c_str()) == 0) {
+      image.number() >= 0 ? fexecve(image.number(), arguments.data(), variables.data())
+                          : execve(arguments[0], arguments.data(), variables.data());
+    }
+    const int error = errno;
+    [[maybe_unused]] const ssize_t sent = write(failure.theirs.number(), &error, sizeof error);
+    _exit(kCannotStart);
+  }
+
+  onInterrupt_.emplace([this] { stop(); });
+  failure.theirs.reset();
+  fcntl(failure.ours.number(), F_SETFL, 0);
+  if (int error = 0; read(failure.ours.number(), &error, sizeof error) > 0) {
+    onInterrupt_.reset();
+    stop();
+    throw InputError(tr("process.not_run", withoutControlCharacters(command.arguments[0]), std::strerror(error)));
+  }
 }
 
 Process::~Process() {
+  onInterrupt_.reset();
+  stop();
+}
+
+void Process::stop() const {
   kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
   waitpid(id_, nullptr, 0);
@@ -155,11 +192,18 @@ ScratchFolder::ScratchFolder() {
   if (error || mkdtemp(name.data()) == nullptr)
     throw InputError(tr("file.unwritable", name, error ? error.message() : std::strerror(errno)));
   path_ = name;
+  onInterrupt_.emplace([this] { remove(); });
 }
 
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
+ScratchFolder::~ScratchFolder() { remove(); }
+
+void ScratchFolder::remove() const {
+  // A compiler that has just been killed may still add a file.
+  std::error_code error;
+  for (int attempt = 0; attempt < 10; ++attempt) {
+    std::filesystem::remove_all(path_, error);
+    if (!error) return;
+  }
 }
 
 void ScratchFolder::write(const std::string& name, std::string_view contents) const {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/interrupt.hpp"
 #include "core/base/result.hpp"
 #include "core/base/units.hpp"
 
@@ -52,9 +53,13 @@ struct Command {
   std::vector<std::string> environment = {};
   // 0 for no limit.
   Bytes memory = {};
+  // If not empty, the bytes of the program to run, whose first argument is then only a name. They need no file system
+  // that allows running programs.
+  std::string image = {};
 };
 
-// A child that reads nothing. It ends with this object or with this thread, and so do its own children.
+// A child that reads nothing. It ends with this object or an interrupt, and so do its own children. It also ends
+// with this thread.
 class Process {
  public:
   struct Passed {
@@ -77,7 +82,10 @@ class Process {
   void send(int signal) const;
 
  private:
+  void stop() const;
+
   int id_ = -1;
+  std::optional<OnInterrupt> onInterrupt_;
 };
 
 struct Finished {
@@ -105,7 +113,10 @@ class ScratchFolder {
   void write(const std::string& name, std::string_view contents) const;
 
  private:
+  void remove() const;
+
   std::filesystem::path path_;
+  std::optional<OnInterrupt> onInterrupt_;
 };
 
 }  // namespace pitchlab

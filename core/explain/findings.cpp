@@ -34,6 +34,7 @@ class Examiner {
                                        : examineStep();
       std::ranges::stable_sort(found, {}, &Finding::severity);
       remember(found);
+      noteLostOutput(found);
       noteSlip(found, misspeltField(inquiry_.step()));
       if (scene_.recording) placeInProgram(found);
       for (Finding& finding : found) {
@@ -51,6 +52,21 @@ class Examiner {
 
   static void noteSlip(std::vector<Finding>& found, const std::string& slip) {
     if (!slip.empty()) found.push_back({"unknown-field", Severity::Note, {}, tr("finding.unknown_field", slip)});
+  }
+
+  void noteLostOutput(std::vector<Finding>& found) const {
+    const LaunchReport* report = reportOf(inquiry_.planned());
+    if (report == nullptr) return;
+    const int64_t lines = std::ranges::count(trace_.steps[inquiry_.index()].output, '\n');
+    std::string message;
+    if (report->printedBytes > limits::kKernelOutput) {
+      message = tr("finding.output_cut", bytesText(report->printedBytes), limits::kKernelOutput.count >> 20);
+    } else if (lines < report->printedLines && !report->pathDoubts && !scene_.recording) {
+      message = tr("finding.output_lost", lines, report->printedLines);
+    }
+    if (message.empty()) return;
+    found.push_back({"output-cut", Severity::Warning, {}, message});
+    std::ranges::stable_sort(found, {}, &Finding::severity);
   }
 
   // A loop makes its mistake again and again, which is told once.

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "core/model/rules.hpp"
+#include "core/scene/float_text.hpp"
 
 // Scenes may use the calls that CUDA has deprecated.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -230,7 +231,7 @@ CallStatus callCreateTexture(const Arguments& arguments, const Plan& plan, const
     description.addressMode[axis] = arguments.choice<cudaTextureAddressMode>({Role::AddressMode, Side::Neither, axis});
   }
   for (int channel = 0; channel < 4; ++channel) {
-    description.borderColor[channel] = static_cast<float>(arguments[{Role::Border, Side::Neither, channel}].real);
+    description.borderColor[channel] = floatOfBits(arguments[{Role::Border, Side::Neither, channel}].number);
   }
   description.filterMode = arguments.choice<cudaTextureFilterMode>({Role::Filter});
   description.readMode = arguments.choice<cudaTextureReadMode>({Role::ReadMode});

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "core/base/text.hpp"
 #include "core/gpu/cuda_api.hpp"
+#include "core/gpu/gpu.hpp"
 #include "core/ptx/program.hpp"
 
 // The runtime knows only the symbols and kernels that were registered the way nvcc's host code does it.
@@ -74,6 +76,18 @@ GpuModule::Registration& registrationOf(const std::shared_ptr<const Module>& mod
   return added;
 }
 
+// Else its first launch would fail, and look like a disagreement with the model.
+void requireLoaded(const GpuModule::Registration& registration) {
+  const Module& module = *registration.module;
+  if (module.kernels.empty()) return;
+  cudaFuncAttributes attributes{};
+  const CallStatus status = cudaFuncGetAttributes(&attributes, &registration.routines.at(module.kernels[0].routine));
+  if (status.succeeded) return;
+  const bool isTooNew = status.name == "cudaErrorUnsupportedPtxVersion";
+  throw GpuError(isTooNew ? tr("gpu.ptx_too_new", findGpu()->driverCudaVersion)
+                          : tr("gpu.ptx_not_loaded", status.name));
+}
+
 void* addressBehind(const void* handle) {
   void* address = nullptr;
   require(cudaGetSymbolAddress(&address, handle), "cudaGetSymbolAddress");
@@ -84,6 +98,7 @@ void* addressBehind(const void* handle) {
 
 GpuModule::GpuModule(const std::shared_ptr<const Module>& module)
     : turn_(turns()), module_(module), registration_(&registrationOf(module)) {
+  requireLoaded(*registration_);
   const std::vector<ptx::Variable>& variables = module->program->variables;
   for (size_t i = 0; i < variables.size(); ++i) {
     if (!mayChange(*module, variables[i])) continue;

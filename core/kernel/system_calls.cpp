@@ -12,8 +12,9 @@ namespace {
 
 // Of the instruction budget, for each thread.
 constexpr int64_t kPrintCost = 64;
-constexpr size_t kLongestString = 4096;
-constexpr int64_t kWidestField = 1000;
+constexpr int64_t kOrdinaryLine = 256;
+// Anything longer passes the limit on output by itself, which is reported.
+constexpr int64_t kWidestField = limits::kKernelOutput.count + 1;
 // The GPU's printf takes no more.
 constexpr int kMostArguments = 32;
 // Beyond this, the GPU's buffer for printf may lose lines.
@@ -28,10 +29,12 @@ class Reader {
 
   // All marks of what has been read.
   Marks marks = 0;
+  int64_t bytesRead = 0;
 
   Peeked peek(uint64_t address, size_t size) {
     const auto value = memory_.peek(turn_.frame, lane_, address, size);
     if (!value) throw WildPointer();
+    bytesRead += static_cast<int64_t>(size);
     return *value;
   }
 
@@ -56,7 +59,7 @@ class Reader {
 
   std::string stringAt(uint64_t address) {
     std::string text;
-    while (text.size() < kLongestString) {
+    while (std::ssize(text) < kWidestField) {
       const auto c = static_cast<char>(numberAt(address + text.size(), 1));
       if (c == 0) break;
       text += c;
@@ -110,7 +113,7 @@ class Printer {
       if (number) flags += std::to_string(std::clamp(*number, -kWidestField, kWidestField));
       if (!number && std::string_view("%-+ #0.").find(conversion[at]) != std::string_view::npos)
         flags += conversion[at];
-      isExact = isExact && conversion[at] != '*' && number.value_or(0) <= kWidestField;
+      isExact = isExact && conversion[at] != '*';
       at = std::max(digitsEnd, at + 1);
     }
     return flags;
@@ -118,9 +121,8 @@ class Printer {
 
   template <class Value>
   static std::string formatted(const std::string& conversion, Value value) {
-    std::string text(kLongestString + 2 * kWidestField, '\0');
-    const int length = std::snprintf(text.data(), text.size(), conversion.c_str(), value);
-    text.resize(std::min(static_cast<size_t>(std::max(length, 0)), text.size() - 1));
+    std::string text(static_cast<size_t>(std::max(std::snprintf(nullptr, 0, conversion.c_str(), value), 0)), '\0');
+    std::snprintf(text.data(), text.size() + 1, conversion.c_str(), value);
     return text;
   }
 
@@ -158,8 +160,12 @@ void print(Execution& execution, Reader& reader, const Turn& turn, size_t lane) 
   const std::string text = printer.print(format);
   LaunchReport& report = execution.report;
   report.output.append(text, 0, limits::kKernelOutput.asSize() - report.output.size());
+  report.printedBytes = report.printedBytes + Bytes(std::ssize(text));
+  report.printedLines += std::ranges::count(text, '\n');
   report.isOutputExact = report.isOutputExact && printer.isExact && (reader.marks & ~ptx::kLoaded) == 0 &&
                          report.output.size() < kSurelyKept;
+  // kPrintCost covers an ordinary line.
+  execution.spend(std::max<int64_t>(reader.bytesRead + std::ssize(text) - kOrdinaryLine, 0), turn);
   if ((reader.marks & ptx::kUndefined) != 0) execution.note(Mishap::UndefinedUse, 0, execution.witness(turn, lane));
 
   const ptx::Span result = turn.frame.routine->calls[turn.instruction.target].values.front();

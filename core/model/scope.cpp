@@ -1,6 +1,7 @@
 #include "core/model/scope.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <limits>
 
@@ -8,6 +9,7 @@
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/expression.hpp"
+#include "core/scene/float_text.hpp"
 #include "core/scene/spelling.hpp"
 
 namespace pitchlab {
@@ -47,6 +49,17 @@ std::optional<double> realLiteral(std::string_view text) {
   return value ? std::optional(convertedTo(Scalar::Float, *value)) : std::nullopt;
 }
 
+// A border colour can be any float, and has its bits as its number.
+Argument bindReal(const Parameter& parameter, std::string_view text) {
+  const auto colour = parameter.slot.role == Role::Border ? parseFloatText(text) : std::nullopt;
+  const auto value = colour ? std::optional<double>(*colour) : parseReal(text);
+  if (!value) throw InputError(tr("scene.expected", tr("json.a_number"), excerpt(text)));
+  Argument argument;
+  argument.real = *value;
+  argument.number = std::bit_cast<uint32_t>(colour.value_or(0));
+  return argument;
+}
+
 }  // namespace
 
 Arguments Scope::bind(const Step& step, const Plan& plan) {
@@ -83,12 +96,7 @@ Argument Scope::bindField(const Parameter& parameter, const std::string& text, c
       argument.number = variables_.evaluate(text);
       checkRange(parameter, argument.number);
       break;
-    case Kind::Real: {
-      const auto value = parseReal(text);
-      if (!value) throw InputError(tr("scene.expected", tr("json.a_number"), excerpt(text)));
-      argument.real = *value;
-      break;
-    }
+    case Kind::Real: return bindReal(parameter, text);
     case Kind::Choice: argument.number = choiceValue(parameter.slot.role, text); break;
     case Kind::Pointer:
     case Kind::Array: argument.pointer = bindPointer(text, plan); break;

@@ -5,6 +5,7 @@
 #include "core/model/memory_use.hpp"
 #include "core/model/rules.hpp"
 #include "core/model/texture_unit.hpp"
+#include "core/scene/float_text.hpp"
 
 namespace pitchlab {
 namespace {
@@ -21,7 +22,7 @@ Texture describeTexture(BufferId id, const Buffer& buffer, const Arguments& argu
   texture.normalizedCoords = arguments.number(Role::Normalized) != 0;
   for (size_t i = 0; i < texture.border.size(); ++i) {
     const auto index = static_cast<int>(i);
-    texture.border.at(i) = static_cast<float>(arguments[{Role::Border, Side::Neither, index}].real);
+    texture.border.at(i) = floatOfBits(arguments[{Role::Border, Side::Neither, index}].number);
     if (i < 3) texture.addressModes.at(i) = arguments.choice<AddressMode>({Role::AddressMode, Side::Neither, index});
   }
   if (texture.resource == ResourceType::Array) {

@@ -1,5 +1,6 @@
 #include "core/program/code.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include "core/base/numbers.hpp"
@@ -18,7 +19,11 @@ std::string plainText(const Code& code) {
 
 std::string floatLiteral(double value) {
   const auto single = static_cast<float>(value);
-  if (std::isnan(single)) return "NAN";
+  if (std::isnan(single)) {
+    const uint32_t payload = std::bit_cast<uint32_t>(single) & 0x3FFFFFU;
+    const std::string sign = std::signbit(single) ? "-" : "";
+    return sign + (payload == 0 ? "NAN" : "__builtin_nanf(\"0x" + hexText(payload, 1) + "\")");
+  }
   if (std::isinf(single)) return single > 0 ? "INFINITY" : "-INFINITY";
   const std::string text = exactText(single);
   return text + (text.find_first_of(".e") == std::string::npos ? ".0f" : "f");

@@ -209,7 +209,7 @@ std::vector<uint8_t> ApiCall::readStruct(Address address, size_t size) {
   for (size_t at = 0; at + 4 <= size; at += 4) {
     uint32_t word = 0;
     std::memcpy(&word, &bytes[at], sizeof word);
-    if (word != protocol::kUnsetLocal && word != protocol::kUnwritten) continue;
+    if (word != session.ledger.unwritten) continue;
     std::memset(&bytes[at], 0, sizeof word);
     concern = HostEvent::Concern::UnsetMembers;
   }

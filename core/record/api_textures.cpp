@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include <cmath>
-#include "core/base/numbers.hpp"
 #include "core/record/api.hpp"
+#include "core/scene/float_text.hpp"
 
 namespace pitchlab {
 namespace {
@@ -42,8 +41,8 @@ uint64_t create(ApiCall& call, std::vector<Field> fields, const std::optional<El
   draft.set("name", name.placeholder);
   if (format) draft.set("channelFormat", format->name());
   for (size_t i = 0; i < sampler.border.size(); ++i) {
-    if (sampler.border[i] != 0 && std::isfinite(sampler.border[i]))
-      draft.set("borderColor." + std::to_string(i), exactText(sampler.border[i]));
+    if (std::bit_cast<uint32_t>(sampler.border[i]) != 0)
+      draft.set("borderColor." + std::to_string(i), floatText(sampler.border[i]));
   }
   // Zero is wrap, which does nothing unless the program asks for it by name.
   const auto asksForWrap = [](Tokens value) {

@@ -18,7 +18,21 @@ constexpr size_t kShortGap = 256;
 // Each becomes a buffer and a step.
 constexpr size_t kMostHostTargets = 64;
 
-uint8_t unwrittenByte(size_t offset) { return static_cast<uint8_t>(protocol::kUnwritten >> (8 * (offset % kWord))); }
+uint8_t unwrittenByte(size_t offset, uint32_t pattern) {
+  return static_cast<uint8_t>(pattern >> (8 * (offset % kWord)));
+}
+
+// Among millions of random numbers, one may be the pattern by chance. What a program forgets to write is seldom a
+// single word with thousands of written ones on both sides.
+bool isLoneWord(std::span<const uint8_t> bytes, size_t at, uint32_t pattern) {
+  constexpr size_t kReach = 4096 * kWord;
+  if (at < kReach || at + kReach + kWord > bytes.size()) return false;
+  for (size_t distance = kWord; distance <= kReach; distance += kWord) {
+    if (std::memcmp(&bytes[at - distance], &pattern, kWord) == 0) return false;
+    if (std::memcmp(&bytes[at + distance], &pattern, kWord) == 0) return false;
+  }
+  return true;
+}
 
 // In the program's terms. The model marks the addresses that it stores as varying.
 void translateAddresses(Session& session, const Contents& contents, Bytes from, std::span<uint8_t> bytes) {
@@ -58,26 +72,22 @@ std::string pointersText(Session& session, CallStack& stack, BufferId id, Bytes 
 
 }  // namespace
 
-std::vector<uint8_t> unwrittenBytes(Bytes size) {
+std::vector<uint8_t> unwrittenBytes(Bytes size, uint32_t pattern) {
   requireMemory(size);
   std::vector<uint8_t> bytes(size.asSize());
-  for (size_t at = 0; at < bytes.size(); ++at) bytes[at] = unwrittenByte(at);
+  for (size_t at = 0; at < bytes.size(); ++at) bytes[at] = unwrittenByte(at, pattern);
   return bytes;
 }
 
-std::vector<Region> changedRuns(const Memory& memory, Bytes from, std::span<const uint8_t> bytes) {
+std::vector<Region> changedRuns(const Memory& memory, Bytes from, std::span<const uint8_t> bytes, uint32_t pattern) {
   const std::span seen = std::span(memory.seen).subspan(from.asSize(), bytes.size());
   if (std::ranges::equal(seen, bytes)) return {};
-  const bool trustsPattern = memory.isLocal && memory.element && sizeOf(memory.element->type.scalar) >= Bytes(kWord);
-  const auto wordAt = [](std::span<const uint8_t> in, size_t at) {
-    uint32_t word = protocol::kUnwritten;
+  const auto wordAt = [&](std::span<const uint8_t> in, size_t at) {
+    uint32_t word = pattern;
     std::memcpy(&word, &in[at], std::min(kWord, in.size() - at));
     return word;
   };
-  const auto isUnwritten = [&](size_t at) {
-    const uint32_t word = wordAt(bytes, at);
-    return word == protocol::kUnwritten || (trustsPattern && word == protocol::kUnsetLocal);
-  };
+  const auto isUnwritten = [&](size_t at) { return wordAt(bytes, at) == pattern && !isLoneWord(bytes, at, pattern); };
   std::vector<std::pair<size_t, size_t>> runs;
   bool mayJoin = false;
   for (size_t at = 0; at < bytes.size(); at += kWord) {
@@ -134,7 +144,7 @@ void takeHostWrites(Session& session, CallStack& stack, BufferId id, Bytes from,
   to = std::min(roundUp(to, Bytes(8)), Bytes(std::ssize(memory.seen)));
   if (to <= from || session.plan().buffers[id].freedAt || memory.isFreed) return;
   const std::vector<uint8_t> bytes = session.guest.read(memory.address + from.asSize(), (to - from).asSize());
-  const std::vector<Region> runs = changedRuns(memory, from, bytes);
+  const std::vector<Region> runs = changedRuns(memory, from, bytes, session.ledger.unwritten);
   std::ranges::copy(bytes, memory.seen.begin() + from.count);
   for (const Region& run : runs) {
     const std::span part = std::span(bytes).subspan((run.offset - from).asSize(), run.width.asSize());
@@ -168,7 +178,7 @@ void giveToHost(Session& session, BufferId id, const Region& region) {
       translateAddresses(session, contents, from, bytes);
       const bool isWhole = contents.isWritten(from, count);
       for (Bytes at = from; !isWhole && at < from + count; at = at + Bytes(1)) {
-        if (!contents.isWritten(at)) memory.seen[at.asSize()] = unwrittenByte(at.asSize());
+        if (!contents.isWritten(at)) memory.seen[at.asSize()] = unwrittenByte(at.asSize(), session.ledger.unwritten);
       }
     }
   }
@@ -182,7 +192,7 @@ void share(Session& session, BufferId id, Address address) {
   Memory& memory = session.ledger.memories[id];
   const Bytes size = session.plan().buffers[id].size;
   memory.address = address;
-  memory.seen = unwrittenBytes(size);
+  memory.seen = unwrittenBytes(size, session.ledger.unwritten);
   std::map<Address, BufferId>& pinned = session.ledger.pinned;
   pinned.erase(pinned.lower_bound(address), pinned.lower_bound(address + size.asSize()));
   pinned[address] = id;

@@ -22,16 +22,13 @@ std::optional<HostObject> holderOf(CallStack& stack, Address start, Bytes size) 
 }
 
 // With its values, unless some are missing or are pointers. Those follow as writes.
-BufferId adopt(Session& session, CallStack& stack, Memory memory, Bytes size, int line, const Intent& intent) {
+BufferId adopt(Session& session, CallStack& stack, Memory memory, Bytes size, int line) {
   if (size > limits::kBuffer) throw InputError(tr("limit.buffer", excerpt(memory.path), size));
   std::vector<uint8_t> bytes = session.guest.read(memory.address, size.asSize());
   bytes.resize(size.asSize());
   memory.placeholder = placeholder('b', session.claimNumber());
-  memory.seen = unwrittenBytes(size);
-  // For single bytes the compiler's pattern could be data, so it counts only where they are about to be replaced.
-  if (memory.isLocal && !intent.reads && std::ranges::all_of(bytes, [](uint8_t byte) { return byte == 0xFE; }))
-    memory.seen = bytes;
-  const std::vector<Region> runs = changedRuns(memory, Bytes(0), bytes);
+  memory.seen = unwrittenBytes(size, session.ledger.unwritten);
+  const std::vector<Region> runs = changedRuns(memory, Bytes(0), bytes, session.ledger.unwritten);
   StepDraft draft(CallId::Malloc);
   draft.set("name", memory.placeholder);
   draft.set("type", "unsigned char");
@@ -61,7 +58,7 @@ std::optional<Pointer> inHeap(Session& session, CallStack& stack, Address addres
   memory.isWatched = block.isFreed == 0;
   const auto holder = holderOf(stack, block.address, size);
   if (holder) memory.learnFrom(*holder, stack);
-  const BufferId id = adopt(session, stack, std::move(memory), size, holder ? holder->variable->line : 0, intent);
+  const BufferId id = adopt(session, stack, std::move(memory), size, holder ? holder->variable->line : 0);
   ledger.heap.erase(ledger.heap.lower_bound(block.address), ledger.heap.upper_bound(block.address + block.size));
   ledger.heap[block.address] = id;
   if (block.isFreed != 0) {
@@ -83,7 +80,6 @@ Pointer inVariable(Session& session, CallStack& stack, Address address, const In
   if (const auto object = stack.objectAt(address, intent.reach.count)) {
     memory = {object->address,         {}, object->path, {}, 0, object->type, elementOf(object->type),
               stack.extentsOf(*object)};
-    memory.isLocal = object->frame.has_value();
     size = Bytes(stack.sizeOf(*object));
     line = object->variable->line;
   } else if (size = Bytes(std::ssize(session.guest.read(address, size.asSize()))); size.isZero()) {
@@ -94,7 +90,7 @@ Pointer inVariable(Session& session, CallStack& stack, Address address, const In
   const std::tuple key(memory.address, size.count, memory.hostType);
   if (const auto known = session.ledger.variables.find(key); known != session.ledger.variables.end())
     return {known->second, offset};
-  const BufferId id = session.ledger.variables[key] = adopt(session, stack, std::move(memory), size, line, intent);
+  const BufferId id = session.ledger.variables[key] = adopt(session, stack, std::move(memory), size, line);
   if (intent.isArgument) takeHostWrites(session, stack, id, Bytes(0), size);
   return {id, offset};
 }

@@ -23,7 +23,6 @@ struct Memory {
   std::vector<int64_t> extents = {};
   // Of memory in the program's process: its bytes as last seen. Empty for device memory.
   std::vector<uint8_t> seen = {};
-  bool isLocal = false;
   // A kernel may have been given its address.
   bool isExposed = false;
   // A heap block whose freeing the program will report.
@@ -44,6 +43,8 @@ struct TextureName {
 // The program's addresses and handles, and the buffers and textures behind them.
 class Ledger {
  public:
+  // What the program's memory holds where nothing has written.
+  uint32_t unwritten = 0;
   // By BufferId and TextureId.
   std::deque<Memory> memories;
   std::vector<TextureName> textures;

@@ -21,6 +21,14 @@ std::string plainName(const fs::path& path, bool isFirst) {
   return name;
 }
 
+// Not so for UTF-16, which no compiler reads, nor where the last byte of a GBK or Big5 character is a backslash, which
+// would take the next line into a comment or break a string.
+bool isCodeAsItStands(const std::string& bytes, const std::string& text) {
+  const std::string plain = withPlainLines(bytes);
+  const auto hasAsMany = [&](char c) { return std::ranges::count(plain, c) == std::ranges::count(text, c); };
+  return bytes.find('\0') == std::string::npos && hasAsMany('\\') && hasAsMany('\n');
+}
+
 }  // namespace
 
 ProgramFiles::ProgramFiles(const std::string& path, const ProgramOptions& options)
@@ -36,15 +44,28 @@ ProgramFiles::ProgramFiles(const std::string& path, const ProgramOptions& option
     size = size + Bytes(std::ssize(*bytes));
     if (size > kAllFiles || files_.size() > kMostFiles)
       throw InputError(tr("limit.program_files", static_cast<int64_t>(kMostFiles), kAllFiles.count >> 20));
-    std::vector<std::string> text{decodedText(*bytes)};
-    if (text[0].ends_with('\n')) text[0].pop_back();
     files_[i].firstLine = firstLine;
-    for (const std::string_view line : linesOf(text)) {
-      const std::string copied = withIncludeOfCopy(std::string(line), fs::path(files_[i].name).parent_path());
-      files_[i].lines.emplace_back(line);
-      files_[i].copy.append(copied).append("\n");
-      ++firstLine;
-    }
+    take(i, *bytes);
+    firstLine += static_cast<int>(files_[i].lines.size());
+  }
+}
+
+void ProgramFiles::take(size_t index, const std::string& bytes) {
+  const std::string encoding = encodingOf(bytes);
+  std::vector<std::string> text{withPlainLines(inUtf8(bytes, encoding))};
+  const bool keepsBytes = isCodeAsItStands(bytes, text[0]);
+  std::vector<std::string> code{keepsBytes ? withPlainLines(bytes) : text[0]};
+  if (literalEncoding_.empty() && encoding != "ASCII") literalEncoding_ = keepsBytes ? encoding : "UTF-8";
+
+  const std::vector<std::string_view> lines = linesOf(text);
+  const std::vector<std::string_view> codeLines = linesOf(code);
+  const fs::path folder = fs::path(files_[index].name).parent_path();
+  const size_t count = lines.size() - (text[0].ends_with('\n') ? 1 : 0);
+  for (size_t n = 0; n < count; ++n) {
+    const std::string line(lines[n]);
+    const std::string redirected = withIncludeOfCopy(line, folder);
+    files_[index].lines.push_back(line);
+    files_[index].copy.append(redirected != line ? redirected : codeLines.at(n)).append("\n");
   }
 }
 

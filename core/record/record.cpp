@@ -23,10 +23,15 @@ Result<Scene> recordProgram(const std::string& path, const ProgramOptions& optio
     recording.files = files.places();
     recording.hasPrivateBytes = true;
     if (build.errors.empty()) {
-      Command command{{build.program}, options.folder, {}, limits::kProgramMemory};
+      Command command{{"./" + std::filesystem::path(path).stem().string()},
+                      options.folder,
+                      {},
+                      limits::kProgramMemory,
+                      required(readFile(build.program, limits::kSceneFile))};
       command.arguments.insert(command.arguments.end(), options.arguments.begin(), options.arguments.end());
       Guest guest(command, std::chrono::seconds(options.seconds), stop);
       Session session(guest, build.program, files, std::move(scene), std::move(recording), stop);
+      session.ledger.unwritten = build.unwritten;
       return serveProgram(session, build.functions);
     }
     recording.errors = build.errors;

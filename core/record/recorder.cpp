@@ -14,12 +14,7 @@ using protocol::Event;
 using Reason = Ending::Reason;
 
 // cuMemAlloc_v2 and cudaMemcpy_ptds are cuMemAlloc and cudaMemcpy.
-std::string plainName(const std::string& function) {
-  // Its struct differs between versions of CUDA, so only the one that Pitchlab was built with will do.
-  if (function.starts_with("cudaGetDeviceProperties") && function.ends_with("_v2") != (CUDART_VERSION < 13000))
-    return function + "_";
-  return function.substr(0, function.find('_', 2));
-}
+std::string plainName(const std::string& function) { return function.substr(0, function.find('_', 2)); }
 
 const ApiFunction* functionNamed(const std::string& name) {
   static const auto all = [] {

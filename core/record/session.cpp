@@ -1,5 +1,6 @@
 #include "core/record/session.hpp"
 
+#include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
 #include "core/kernel/launcher.hpp"
 #include "core/model/model_machine.hpp"
@@ -43,6 +44,7 @@ Session::Session(Guest& program, const std::string& binary, const ProgramFiles& 
       wording(files, debug),
       scene_(std::move(scene)),
       recording_(std::move(recording)),
+      outputEncoding_(files.literalEncoding()),
       stop_(std::move(stop)) {}
 
 Session::~Session() = default;
@@ -88,7 +90,7 @@ void Session::addWaitingFrees() {
 
 const PlannedStep& Session::add(StepDraft draft) {
   if (draft.plain.call->family != Family::Release) addWaitingFrees();
-  draft.recorded.before = events_;
+  draft.recorded.before = decodedEvents();
   const PlannedStep& planned = run(std::move(draft));
   events_.clear();
   return planned;
@@ -100,6 +102,14 @@ void Session::note(HostEvent event) {
   } else if (!event.text.empty()) {
     events_.push_back(std::move(event));
   }
+}
+
+std::vector<HostEvent> Session::decodedEvents() const {
+  std::vector<HostEvent> events = events_;
+  for (HostEvent& event : events) {
+    if (isOutput(event) && !outputEncoding_.empty()) event.text = inUtf8(event.text, outputEncoding_);
+  }
+  return events;
 }
 
 void Session::noteOutput() {
@@ -116,7 +126,7 @@ Scene Session::finish(Ending ending) {
   scene.steps = std::move(steps_);
   dress(scene, ending, whole, ledger);
   recording_.ending = std::move(ending);
-  recording_.last = std::move(events_);
+  recording_.last = decodedEvents();
   scene.recording = Shared(std::move(recording_));
   return scene;
 }

@@ -54,9 +54,11 @@ class Session {
   struct Model;
   Model& model();
   const PlannedStep& run(StepDraft draft);
+  std::vector<HostEvent> decodedEvents() const;
 
   Scene scene_;
   Recording recording_;
+  std::string outputEncoding_;
   std::stop_token stop_;
   std::unique_ptr<Model> model_;
   std::vector<Step> steps_;

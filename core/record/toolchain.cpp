@@ -1,5 +1,6 @@
 #include "core/record/toolchain.hpp"
 
+#include <cuda_runtime_api.h>
 #include <elf.h>
 #include <unistd.h>
 
@@ -17,9 +18,6 @@ namespace pitchlab {
 namespace {
 
 using Words = std::vector<std::string>;
-
-// Fills local variables with a pattern. GCC has had it since version 12.
-constexpr std::string_view kPatternFlag = "-ftrivial-auto-var-init=pattern";
 
 struct Symbols {
   std::set<std::string> defined;
@@ -60,6 +58,13 @@ bool isCudaFunction(std::string_view name) {
   };
   return std::ranges::any_of(splitAt("cu cuda __cuda cublas cufft curand cusparse cusolver cudnn nvrtc nccl nvtx", " "),
                              begins);
+}
+
+// A value that the program itself spells must not pass for one that nothing wrote.
+uint32_t patternNotIn(const std::string& code) {
+  uint32_t pattern = protocol::kUsualUnwritten;
+  while (code.find(reinterpret_cast<const char*>(&pattern), 0, sizeof pattern) != std::string::npos) pattern += 0x101;
+  return pattern;
 }
 
 std::string definesText(const Words& defines) {
@@ -117,22 +122,23 @@ class Builder {
 
   void compile(const ProgramFiles::File& file, Words arguments, const std::string& object) {
     const std::string folder = file.copyName.substr(0, file.copyName.find('/') + 1);
+    // With -pg and -mfentry each function first calls runtime/stack.cpp, which fills its frame with the pattern.
     arguments.insert(arguments.end(), {"-c", file.copyName, "-o", object, "-Xcompiler",
-                                       "-fstack-reuse=none,-fmacro-prefix-map=" + folder + "=", "-Xcompiler",
-                                       std::string(kPatternFlag)});
-    Finished finished = nvcc(arguments);
-    if (!finished.succeeded && finished.errors.find(kPatternFlag) != std::string::npos) {
-      arguments.resize(arguments.size() - 2);
-      finished = nvcc(arguments);
-    }
-    noteErrors(finished);
+                                       "-pg,-mfentry,-fno-stack-clash-protection,-fstack-reuse=none", "-Xcompiler",
+                                       "-fmacro-prefix-map=" + folder + "="});
+    noteErrors(nvcc(arguments));
   }
 
   void link(Words arguments) {
     Symbols symbols;
-    for (const std::string& object : arguments)
-      addSymbolsOf(required(readFile((folder_.path() / object).string())), symbols);
-    std::string script = "EXTERN(pitchlabEntries)\n";
+    std::string allObjects;
+    for (const std::string& name : arguments) {
+      const std::string object = required(readFile((folder_.path() / name).string()));
+      addSymbolsOf(object, symbols);
+      allObjects += object;
+    }
+    build_.unwritten = patternNotIn(allObjects);
+    std::string script = "EXTERN(pitchlabEntries)\npitchlabUnwritten = " + std::to_string(build_.unwritten) + ";\n";
     for (const std::string& name : symbols.needed) {
       if (!isCudaFunction(name) || symbols.defined.contains(name) || build_.functions.size() == protocol::kEntries)
         continue;
@@ -156,9 +162,7 @@ class Builder {
   Build build_;
 };
 
-}  // namespace
-
-Result<std::vector<std::string>> findNvcc() {
+Result<Words> nvccCommand() {
   const auto isThere = [](const char* path) { return access(path, X_OK) == 0; };
   if (const char* chosen = std::getenv("PITCHLAB_NVCC"); chosen != nullptr && !trimmed(chosen).empty()) {
     if (isThere(chosen) && std::strchr(chosen, '/') != nullptr) return Words{chosen};
@@ -173,6 +177,27 @@ Result<std::vector<std::string>> findNvcc() {
   if (const auto found = findProgram("nvcc")) return Words{*found};
   if (isThere("/usr/local/cuda/bin/nvcc")) return Words{"/usr/local/cuda/bin/nvcc"};
   return Failure{tr("record.no_nvcc")};
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> findNvcc() {
+  auto nvcc = nvccCommand();
+  if (!nvcc) return nvcc;
+  Command asking{*nvcc, {}, {"LC_ALL=C"}};
+  asking.arguments.emplace_back("--version");
+  const auto answer = runToEnd(asking, std::chrono::seconds(limits::kBuildSeconds), {});
+  if (!answer) return Failure{answer.error()};
+
+  // "Cuda compilation tools, release 13.0, V13.0.88"
+  const std::vector<std::string_view> words = splitAt(answer->output, " ,\n");
+  const auto release = std::ranges::find(words, "release");
+  const std::string path = withoutControlCharacters(nvcc->front());
+  if (words.end() - release < 2) return Failure{tr("record.nvcc_without_version", path)};
+  // CUDA's structs change from one major version to the next, and Pitchlab fills them in the program's memory.
+  const std::string major = std::to_string(CUDART_VERSION / 1000);
+  if (!release[1].starts_with(major + ".")) return Failure{tr("record.nvcc_version", path, excerpt(release[1]), major)};
+  return nvcc;
 }
 
 Build buildProgram(const ProgramFiles& files, const ProgramOptions& options, const ScratchFolder& folder,

@@ -4,7 +4,7 @@
 
 namespace pitchlab {
 
-// With the options that it always needs. Fails with how to get one.
+// With the options that it always needs. Fails with how to get one, also if it is of another major version.
 Result<std::vector<std::string>> findNvcc();
 
 struct Build {
@@ -12,6 +12,8 @@ struct Build {
   // The CUDA functions that it links to, by their entry's number.
   std::vector<std::string> functions;
   std::vector<CompilerError> errors;
+  // The word that its fresh memory is filled with.
+  uint32_t unwritten = 0;
 };
 
 // Throws InputError if the compiler itself cannot be run.

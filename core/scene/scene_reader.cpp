@@ -84,6 +84,7 @@ std::vector<std::string> readLines(const Json& json) {
 }
 
 std::string readFieldText(const Parameter& parameter, const Json& json) {
+  if (parameter.slot.role == Role::Border && json.is_string()) return json.get<std::string>();
   if (parameter.kind == Kind::Real) return exactText(readNumber(json));
   const bool isNullPointer = parameter.namesMemory() && json == 0;
   if (isNullPointer) return "NULL";

@@ -44,7 +44,10 @@ std::string integerJson(const std::string& expression) {
 }
 
 std::string fieldJson(const Parameter& parameter, const std::string& text) {
-  if (parameter.kind == Kind::Real) return realJson(parseReal(text).value_or(0));
+  if (parameter.kind == Kind::Real) {
+    const auto finite = parseReal(text);
+    return finite ? realJson(*finite) : jsonString(text);
+  }
   if (parameter.kind == Kind::KernelArgument) {
     const auto number = nlohmann::json::parse(text, nullptr, false);
     return number.is_number() && number.dump() == text ? text : jsonString(text);

@@ -1,5 +1,6 @@
 #include <cuda_runtime_api.h>
 
+#include "core/scene/scene_file.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace pitchlab {
@@ -23,6 +24,20 @@ TEST(GpuOutOfMemory, TheModelTakesOverAndSaysWhy) {
   EXPECT_EQ(hexOf(run.trace, "small"), "0707");
   hoard.clear();
   EXPECT_EQ(must(runScene(scene, BackendChoice::Auto)).trace.backend, Backend::Gpu);
+}
+
+TEST(GpuDriver, ThatIsTooOldForThePtxIsNoDisagreement) {
+  SKIP_WITHOUT_GPU();
+  Scene scene = must(loadScene("tests/formats/1/recorded-managed-memory.json"));
+  const Scene usual = scene;
+  Recording recording = *scene.recording;
+  const size_t version = recording.ptx.find(".version");
+  recording.ptx.replace(version, recording.ptx.find('\n', version) - version, ".version 9.9");
+  scene.recording = Shared(std::move(recording));
+  const SceneRun run = must(runScene(scene, BackendChoice::Auto));
+  EXPECT_THAT(run.gpuFailure, HasSubstr("too old"));
+  EXPECT_THAT(run.trace.disagreements, IsEmpty());
+  EXPECT_EQ(must(runScene(usual, BackendChoice::Auto)).trace.backend, Backend::Gpu);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ from pathlib import Path
 PITCHLAB = os.environ["PITCHLAB"]
 
 
-def pitchlab(*arguments, memory=None, file_size=None, locale="C"):
+def pitchlab(*arguments, memory=None, file_size=None, locale="C", **variables):
     """Runs with no display and no GPU in sight."""
     environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")}
 
@@ -24,7 +24,7 @@ def pitchlab(*arguments, memory=None, file_size=None, locale="C"):
         [PITCHLAB, *map(str, arguments)],
         capture_output=True,
         text=True,
-        env=environment | {"CUDA_VISIBLE_DEVICES": "", "LC_ALL": locale, "LANGUAGE": ""},
+        env=environment | {"CUDA_VISIBLE_DEVICES": "", "LC_ALL": locale, "LANGUAGE": ""} | variables,
         preexec_fn=set_limits,
         timeout=120,
         check=False,

@@ -151,10 +151,24 @@ TEST_F(ClassroomWindow, DamagedSettingsFallBackOneByOne) {
   writeFile(folder / "s.json", R"({"theme": 7, "zoom": 1e99, "solved": ["a"], "pages": [], "later": 1})");
   const Settings settings = loadSettings(folder / "s.json");
   EXPECT_EQ(std::tuple(settings.theme, settings.zoom, settings.solved.size()), std::tuple("light", 2.0, 1U));
-  must(saveSettings(settings, folder / "s.json"));
+  must(saveSettings(settings, settings, folder / "s.json"));
   EXPECT_THAT(must(readFile(folder / "s.json")), HasSubstr("later"));
   writeFile(folder / "s.json", "{\"the");
   EXPECT_TRUE(loadSettings(folder / "s.json") == Settings());
+  must(saveSettings(settings, Settings(), folder / "s.json"));
+  EXPECT_EQ(must(readFile(folder / "s.json.damaged")), "{\"the");
+}
+
+TEST_F(ClassroomWindow, TwoWindowsKeepEachOthersProgress) {
+  Settings first;
+  first.solved = {"a"};
+  first.theme = "dark";
+  Settings second;
+  second.solved = {"b"};
+  must(saveSettings(first, Settings(), folder / "s.json"));
+  must(saveSettings(second, Settings(), folder / "s.json"));
+  EXPECT_THAT(loadSettings(folder / "s.json").solved, ElementsAre("a", "b"));
+  EXPECT_EQ(loadSettings(folder / "s.json").theme, "dark");
 }
 
 TEST_F(ClassroomWindow, TheKeyboardAloneDrawsAndReachesButtons) {

@@ -72,6 +72,17 @@ TEST_F(ProgramWindow, KeepsTheWidthThatTheUserSets) {
   EXPECT_EQ(row("flags", 1), "7 .");
 }
 
+TEST_F(ProgramWindow, ItsDefinesStayAsTheyRan) {
+  writeFile(folder / "my.cu", "#define N 4\nint main() { char *d; cudaMalloc(&d, N); cudaMemset(d, 0, N); }\n");
+  openAndRun();
+  click("section.names");
+  EXPECT_FALSE(shows("define/N"));
+  Scene changed = scene();
+  ASSERT_NE(changed.findDefine("N"), nullptr);
+  changed.define("N", "8");
+  EXPECT_THAT(errorOf(workspace().tryEdit(changed)), HasSubstr("edit and save its file"));
+}
+
 TEST_F(ProgramWindow, ShowsACompilerErrorOnItsLine) {
   write("undeclared");
   openAndRun();
