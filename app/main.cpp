@@ -94,6 +94,13 @@ CLI::App* addImport(CLI::App& app, ImportOptions& options) {
   command.add_option("-o,--output", options.output, tr("cli.scene_file"))->required();
   command.add_option("--type", options.type, tr("cli.type"));
   command.add_option("--decimal", options.decimal, tr("cli.decimal"))->check(CLI::IsMember({"point", "comma"}));
+  const std::map<std::string, char> separators{{"comma", ','}, {"semicolon", ';'}, {"space", ' '}, {"tab", '\t'}};
+  const auto chooseSeparator = [&options, separators](const std::string& name) {
+    options.separator = separators.at(name);
+  };
+  command.add_option_function<std::string>("--separator", chooseSeparator, tr("cli.separator"))
+      ->check(CLI::IsMember(separators));
+  command.add_option("--first-row", options.firstRow, tr("cli.first_row"))->check(CLI::IsMember({"data", "header"}));
   command.add_option("--skip", options.skippedLines, tr("cli.skip"))->check(CLI::NonNegativeNumber);
   return &command;
 }

@@ -34,6 +34,8 @@ struct ImportOptions {
   // Empty leaves them to the file.
   std::string type;
   std::string decimal;
+  std::optional<char> separator;
+  std::string firstRow;
   int64_t skippedLines = 0;
 };
 

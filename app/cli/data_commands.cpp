@@ -40,7 +40,8 @@ std::pair<BufferId, size_t> findBuffer(const Plan& plan, const SaveOptions& opti
 int importCommand(const ImportOptions& options, std::ostream& errors) {
   return finish(options.file, errors, [&] {
     checkOutput(options.output, kPlainSceneFile, {options.file});
-    TableOptions reading{DecimalMark::Unknown, options.skippedLines, parseElementType(options.type)};
+    TableOptions reading{DecimalMark::Unknown, options.skippedLines, parseElementType(options.type), options.separator};
+    if (!options.firstRow.empty()) reading.hasNumberedHeader = options.firstRow == "header";
     if (!options.decimal.empty())
       reading.decimalMark = options.decimal == "comma" ? DecimalMark::Comma : DecimalMark::Point;
     if (!options.type.empty() && !reading.type) throw InputError(tr("scene.unknown_type", excerpt(options.type)));

@@ -11,6 +11,18 @@
 namespace pitchlab {
 namespace {
 
+struct Answer {
+  const char* control;
+  TableOptions options;
+};
+
+// All that a text can leave open.
+std::vector<std::pair<Answer, Answer>> doubts() {
+  return {{{"importing.point", {DecimalMark::Point}}, {"importing.comma", {DecimalMark::Comma}}},
+          {{"importing.tabs", {.separator = '\t'}}, {"importing.spaces", {.separator = ' '}}},
+          {{"importing.data", {.hasNumberedHeader = false}}, {"importing.header", {.hasNumberedHeader = true}}}};
+}
+
 std::string firstCellsOf(const Table& table) {
   constexpr size_t kShown = 6;
   std::string text;
@@ -45,13 +57,16 @@ Result<Done> DataDialogs::import(const std::string& contents, const std::string&
     adopt(*table, title);
     return Done{};
   }
-  auto withPoint = readTable(contents, {DecimalMark::Point});
-  auto withComma = readTable(contents, {DecimalMark::Comma});
-  if (!withPoint || !withComma) return Failure{table.error()};
-  readings_ = {std::move(*withPoint), std::move(*withComma)};
-  title_ = title;
-  isAsking_ = true;
-  return Done{};
+  for (const auto& [one, other] : doubts()) {
+    auto first = readTable(contents, one.options);
+    auto second = first ? readTable(contents, other.options) : Failure{};
+    if (!first || !second) continue;
+    readings_ = {{{one.control, std::move(*first)}, {other.control, std::move(*second)}}};
+    title_ = title;
+    isAsking_ = true;
+    return Done{};
+  }
+  return Failure{table.error()};
 }
 
 bool DataDialogs::importPasted(const std::string& text) {
@@ -70,14 +85,14 @@ void DataDialogs::drawQuestion() {
   wrappedText(tr("importing.question"), theme().ink);
   std::optional<size_t> chosen;
   for (size_t i = 0; i < readings_.size(); ++i) {
-    if (button(i == 0 ? "importing.point" : "importing.comma", true, 170)) chosen = i;
+    if (button(readings_.at(i).control, true, 190)) chosen = i;
     ImGui::SameLine(0, 12);
-    labelText(firstCellsOf(readings_.at(i)), {Font::Mono, 15, theme().ink}, ImGui::GetContentRegionAvail().x);
+    labelText(firstCellsOf(readings_.at(i).table), {Font::Mono, 15, theme().ink}, ImGui::GetContentRegionAvail().x);
   }
   ImGui::Spacing();
   if (button("dialog.cancel", false, 96) || chosen || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
-  if (chosen) adopt(std::exchange(readings_, {}).at(*chosen), title_);
+  if (chosen) adopt(std::exchange(readings_, {}).at(*chosen).table, title_);
 }
 
 void DataDialogs::drawChoice(const std::shared_ptr<const Subject>& subject) {

@@ -12,7 +12,7 @@ class DataDialogs {
  public:
   DataDialogs(Workspace& workspace, FileCommands& files) : workspace_(workspace), files_(files) {}
 
-  // Asks, if only the decimal mark is in doubt.
+  // Asks, if the text can be read in two ways.
   Result<Done> import(const std::string& contents, const std::string& title);
   // False for text that is no matrix, and may be code.
   bool importPasted(const std::string& text);
@@ -27,8 +27,11 @@ class DataDialogs {
 
   Workspace& workspace_;
   FileCommands& files_;
-  // With a decimal point, and with a comma.
-  std::array<Table, 2> readings_;
+  struct Reading {
+    const char* control = nullptr;
+    Table table;
+  };
+  std::array<Reading, 2> readings_;
   std::string title_;
   bool isAsking_ = false;
   bool isChoosing_ = false;

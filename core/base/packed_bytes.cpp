@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "core/base/free_memory.hpp"
@@ -14,25 +15,35 @@ namespace {
 
 constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+constexpr uint8_t kNoDigit = 0xFF;
+constexpr auto kValueOfDigit = [] {
+  std::array<uint8_t, 256> values{};
+  values.fill(kNoDigit);
+  for (size_t value = 0; value < kDigits.size(); ++value)
+    values[static_cast<uint8_t>(kDigits[value])] = static_cast<uint8_t>(value);
+  return values;
+}();
+
 std::string toBase64(std::span<const uint8_t> bytes) {
-  std::string text;
+  std::string text((bytes.size() + 2) / 3 * 4, '=');
   for (size_t at = 0; at < bytes.size(); at += 3) {
     const size_t count = std::min<size_t>(3, bytes.size() - at);
     uint32_t bits = 0;
     for (size_t i = 0; i < count; ++i) bits |= uint32_t{bytes[at + i]} << (16 - 8 * i);
-    for (size_t i = 0; i < 4; ++i) text += i <= count ? kDigits[bits >> (18 - 6 * i) & 63U] : '=';
+    for (size_t i = 0; i <= count; ++i) text[at / 3 * 4 + i] = kDigits[bits >> (18 - 6 * i) & 63U];
   }
   return text;
 }
 
 std::vector<uint8_t> fromBase64(std::string_view text) {
   std::vector<uint8_t> bytes;
+  bytes.reserve(text.size() / 4 * 3 + 2);
   uint32_t bits = 0;
   unsigned held = 0;
   for (const char c : text.substr(0, text.find_last_not_of('=') + 1)) {
-    const size_t digit = kDigits.find(c);
-    if (digit == std::string_view::npos) throw InputError(tr("scene.damaged_bytes"));
-    bits = bits << 6U | static_cast<uint32_t>(digit);
+    const uint8_t digit = kValueOfDigit[static_cast<uint8_t>(c)];
+    if (digit == kNoDigit) throw InputError(tr("scene.damaged_bytes"));
+    bits = bits << 6U | digit;
     held += 6;
     if (held < 8) continue;
     held -= 8;
@@ -41,15 +52,27 @@ std::vector<uint8_t> fromBase64(std::string_view text) {
   return bytes;
 }
 
+std::vector<uint8_t> deflated(std::span<const uint8_t> bytes, int level) {
+  uLongf size = compressBound(bytes.size());
+  std::vector<uint8_t> stream(size);
+  if (compress2(stream.data(), &size, bytes.data(), bytes.size(), level) != Z_OK) throw std::bad_alloc();
+  stream.resize(size);
+  return stream;
+}
+
+// Measured or random floats shrink little, and trying takes seconds for each 100 MB.
+bool isWorthCompressing(std::span<const uint8_t> bytes) {
+  constexpr size_t kSample = size_t{1} << 20;
+  if (bytes.size() < 32 * kSample) return true;
+  return deflated(bytes.subspan(bytes.size() / 2, kSample), Z_BEST_SPEED).size() < kSample * 3 / 4;
+}
+
 }  // namespace
 
 std::string packedBytes(std::span<const uint8_t> bytes) {
   // The stream, and its digits on their way into a file.
   requireMemory(Bytes(std::ssize(bytes)) * 6);
-  uLongf size = compressBound(bytes.size());
-  std::vector<uint8_t> stream(size);
-  if (compress2(stream.data(), &size, bytes.data(), bytes.size(), Z_BEST_SPEED) != Z_OK) throw std::bad_alloc();
-  return toBase64(std::span(stream).first(size));
+  return toBase64(deflated(bytes, isWorthCompressing(bytes) ? Z_BEST_SPEED : Z_NO_COMPRESSION));
 }
 
 std::vector<uint8_t> unpackedBytes(std::string_view text, Bytes limit) {

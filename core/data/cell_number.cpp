@@ -1,6 +1,8 @@
 #include "core/data/cell_number.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
@@ -53,6 +55,17 @@ CellNumber numberIn(std::string_view cell) {
     return {static_cast<double>(*whole), static_cast<double>(*whole)};
   const std::string text = plainSpelling(cell);
   return {valueOf(text, '.', ','), valueOf(text, ',', '.')};
+}
+
+bool losesDigits(std::string_view cell, double value) {
+  if (std::abs(value) < 0x1p53 || !std::isfinite(value) || cell.find_first_of("eE") != std::string_view::npos)
+    return false;
+  std::string written;
+  std::ranges::copy_if(cell, std::back_inserter(written), [](char c) { return c >= '0' && c <= '9'; });
+  // With all of its digits, whatever the locale.
+  std::array<char, 320> kept{};
+  const char* end = std::to_chars(kept.begin(), kept.end(), std::abs(value), std::chars_format::fixed, 0).ptr;
+  return !written.starts_with(std::string_view(kept.data(), end));
 }
 
 }  // namespace pitchlab

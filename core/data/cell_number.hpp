@@ -17,5 +17,10 @@ struct CellNumber {
 };
 
 CellNumber numberIn(std::string_view cell);
+inline bool isNumber(std::string_view cell) { return numberIn(cell).isNumber(); }
+inline bool isText(std::string_view cell) { return !cell.empty() && !isNumber(cell); }
+
+// Whether the cell is a whole number with more digits than `value`, the double that it was read as, can keep.
+bool losesDigits(std::string_view cell, double value);
 
 }  // namespace pitchlab

@@ -4,25 +4,17 @@
 #include <span>
 
 #include "core/base/encoding.hpp"
-#include "core/base/limits.hpp"
+#include "core/base/free_memory.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/base/utf8.hpp"
 #include "core/data/cell_number.hpp"
+#include "core/data/numbered_header.hpp"
 
 namespace pitchlab {
 namespace {
 
-// Enough to tell the separator by.
-constexpr size_t kSampledRows = 200;
-
-struct Row {
-  int64_t line = 0;
-  std::vector<std::string_view> cells;
-};
-
-bool isNumber(std::string_view cell) { return numberIn(cell).isNumber(); }
-bool isText(std::string_view cell) { return !cell.empty() && !isNumber(cell); }
+constexpr int64_t kMostHeadings = 20;
 
 // Chinese input methods give full-width digits, signs and commas.
 std::string withNarrowForms(std::string_view text) {
@@ -40,79 +32,29 @@ std::string withNarrowForms(std::string_view text) {
   return narrow;
 }
 
-// Without its quotes. A space as the separator stands for any run of blanks.
-std::string_view takeCell(std::string_view& text, char separator) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  size_t close = text.starts_with('"') ? text.find('"', 1) : std::string_view::npos;
-  while (close != std::string_view::npos && text.substr(close).starts_with("\"\"")) close = text.find('"', close + 2);
-  const bool isQuoted = close != std::string_view::npos;
-  const size_t end = std::min(text.find_first_of(std::string{separator, '\n'}, isQuoted ? close : 0), text.size());
-  std::string_view cell = trimmed(text.substr(0, end));
-  text.remove_prefix(end);
-  return isQuoted && cell.ends_with('"') ? trimmed(cell.substr(1, cell.size() - 2)) : cell;
-}
+bool hasNoNumber(const TextRow& row) { return std::ranges::none_of(row.cells, isNumber); }
 
-// Without blank rows, comments, and the empty cells at a row's end.
-std::vector<Row> rowsOf(std::string_view text, int64_t line, char separator, size_t most) {
-  std::vector<Row> rows;
-  for (int64_t cells = 0; !text.empty() && rows.size() < most;) {
-    Row row{line, {}};
-    const std::string_view before = text;
-    const bool isComment = text.starts_with("# ");
-    for (bool goesOn = true; goesOn && !text.empty(); text.remove_prefix(std::min<size_t>(text.size(), 1))) {
-      const std::string_view cell = takeCell(text, isComment ? '\n' : separator);
-      if (!isComment && (separator != ' ' || !cell.empty())) row.cells.push_back(cell);
-      if (++cells > 2 * limits::kImportedScalars) throw InputError(tr("limit.import", limits::kImportedScalars));
-      goesOn = text.starts_with(separator);
-    }
-    line += std::ranges::count(before.substr(0, before.size() - text.size()), '\n');
-    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-    if (!row.cells.empty()) rows.push_back(std::move(row));
-  }
-  return rows;
-}
-
-char separatorOf(std::string_view text, DecimalMark mark) {
-  const auto scoreOf = [&](char separator) {
-    int64_t score = 0;
-    for (const Row& row : rowsOf(text.substr(0, size_t{1} << 20), 1, separator, kSampledRows)) {
-      const int64_t numbers = std::ranges::count_if(row.cells, isNumber);
-      score += numbers > 0 ? numbers - std::ranges::count_if(row.cells, isText) : 0;
-    }
-    return score;
-  };
-  // Tabs, semicolons and bars never stand inside a number, so they win wherever they part two.
-  for (const char separator : {'\t', ';', '|'}) {
-    const auto hasTwo = [](const Row& row) {
-      return row.cells.size() > 1 && std::ranges::any_of(row.cells, isNumber) && isNumber(row.cells.back());
-    };
-    if (std::ranges::any_of(rowsOf(text, 1, separator, kSampledRows), hasTwo)) return separator;
-  }
-  // A decimal comma parts cells only where nothing else gives numbers, as between quoted ones.
-  const int64_t commas = mark == DecimalMark::Comma ? 0 : scoreOf(',');
-  return scoreOf(' ') > std::max<int64_t>(commas, 0) ? ' ' : ',';
+// A fraction need only print as it was written. A whole number must stay the very same.
+bool fitsFloat(double value, bool isWhole) {
+  if (!std::isfinite(value)) return true;
+  if (isWhole) return std::abs(value) < 1e15 && convertedTo(Scalar::Float, value) == value;
+  return convertedTo(Scalar::Float, value) == value || (std::abs(value) < 3e38 && asShortFloat(value) == value);
 }
 
 class CsvReader {
  public:
-  CsvReader(std::string_view text, const TableOptions& options) : mark_(options.decimalMark) {
-    int64_t line = 1;
-    const auto skipLine = [&] {
-      text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-      ++line;
-    };
-    while (line <= options.skippedLines && !text.empty()) skipLine();
-    // Excel's way of naming it.
-    const bool isNamed = text.starts_with("sep=") && text.size() > 4;
-    separator_ = isNamed ? text[4] : separatorOf(text, mark_);
-    if (isNamed) skipLine();
-    rows_ = rowsOf(text, line, separator_, SIZE_MAX);
+  CsvReader(TextRows text, const TableOptions& options)
+      : options_(options), mark_(options.decimalMark), separator_(text.separator), rows_(std::move(text.rows)) {
+    if (text.unwrittenCells > 0) remarks_.push_back(tr("table.unwritten_read", text.unwrittenCells));
   }
 
   Table read() {
-    if (separator_ == ',' && mark_ == DecimalMark::Unknown) refuseSplitDecimals();
+    if (separator_ == ',' && mark_ == DecimalMark::Unknown && !options_.separator) refuseSplitDecimals();
     dropTextRows();
+    dropEmptyColumns();
+    dropNumberedHeader();
     dropLabels();
+    if (separator_ == '\t' && !options_.separator) refuseJoinedNumbers();
     if (mark_ == DecimalMark::Unknown) mark_ = decimalMark();
     Table table = numbers();
     table.remarks = std::move(remarks_);
@@ -120,11 +62,11 @@ class CsvReader {
   }
 
  private:
-  [[noreturn]] static void refuse(const Row& row, size_t column, const std::string& cause) {
+  [[noreturn]] static void refuse(const TextRow& row, size_t column, const std::string& cause) {
     throw InputError(tr("place.line", row.line, static_cast<int64_t>(column) + 1, cause));
   }
 
-  [[noreturn]] void refuseText(const Row& row, size_t column) const {
+  [[noreturn]] void refuseText(const TextRow& row, size_t column) const {
     const std::string_view cell = row.cells[column];
     if (cell.empty()) refuse(row, column, tr("table.empty_cell"));
     const bool mayBeHeading =
@@ -132,43 +74,74 @@ class CsvReader {
     refuse(row, column, tr(mayBeHeading ? "table.text_at_top" : "table.not_a_number", excerpt(cell)));
   }
 
-  // One column of decimal commas looks like two columns of whole numbers, but for a fraction's leading zero.
+  // One column of decimal commas looks like two columns of whole numbers. So this asks, if anything points to
+  // fractions.
   void refuseSplitDecimals() const {
-    if (std::ranges::any_of(rows_, [](const Row& row) { return row.cells.size() > 2; })) return;
-    const bool isRagged =
-        std::ranges::any_of(rows_, [](const Row& row) { return row.cells.size() == 1 && parseInteger(row.cells[0]); });
-    for (const Row& row : rows_) {
-      if (row.cells.size() < 2 || !parseInteger(row.cells[0]) || !parseInteger(row.cells[1])) continue;
-      if (isRagged || (row.cells[1].size() > 1 && row.cells[1][0] == '0'))
-        refuse(row, 0, tr("table.one_or_two", excerpt(row.cells[0]), excerpt(row.cells[1])));
+    std::vector<const TextRow*> pairs;
+    bool hasWholeNumber = false;
+    for (const TextRow& row : rows_) {
+      if (row.cells.size() > 2) return;
+      if (row.cells.size() == 1) {
+        hasWholeNumber = hasWholeNumber || parseInteger(row.cells[0]);
+      } else if (parseInteger(row.cells[0]) && parseInteger(row.cells[1]).value_or(-1) >= 0) {
+        pairs.push_back(&row);
+      } else {
+        // Two headings, or numbers that make no fraction.
+        return;
+      }
     }
+    if (pairs.empty() || !(hasWholeNumber || hasOneHeading(*pairs[0]) || lookLikeFractions(pairs))) return;
+    refuse(*pairs[0], 0, tr("table.one_or_two", excerpt(pairs[0]->cells[0]), excerpt(pairs[0]->cells[1])));
   }
 
-  // Above the numbers, a title or a header. pandas heads its columns with their numbers, after an empty cell.
+  bool hasOneHeading(const TextRow& first) const {
+    return &first != rows_.data() && (&first)[-1].line + 1 == first.line;
+  }
+
+  // Their second cells have leading zeros, or have no trailing ones and are halves and quarters or of several lengths.
+  static bool lookLikeFractions(const std::vector<const TextRow*>& pairs) {
+    const auto any = [&](const auto& test) {
+      return std::ranges::any_of(pairs, [&](const TextRow* row) { return test(row->cells[1]); });
+    };
+    if (any([](std::string_view digits) { return digits.size() > 1 && digits.starts_with('0'); })) return true;
+    if (any([](std::string_view digits) { return digits.ends_with('0'); })) return false;
+    return !any([](std::string_view digits) { return !digits.ends_with('5'); }) ||
+           any([&](std::string_view digits) { return digits.size() != pairs[0]->cells[1].size(); });
+  }
+
+  // "255 128" between tabs is a number with grouped digits, or two numbers if every row has as many.
+  void refuseJoinedNumbers() const {
+    const auto spacesIn = [&](const TextRow& row) {
+      int64_t spaces = 0;
+      for (size_t column = firstColumn_; column < row.cells.size(); ++column)
+        spaces += std::ranges::count(row.cells[column], ' ');
+      return spaces;
+    };
+    const TextRow& first = rows_.front();
+    const int64_t spaces = spacesIn(first);
+    if (spaces == 0 || std::ranges::any_of(rows_, [&](const TextRow& row) { return spacesIn(row) != spaces; })) return;
+    size_t column = firstColumn_;
+    while (first.cells[column].find(' ') == std::string_view::npos) ++column;
+    if (isNumber(first.cells[column])) refuse(first, column, tr("table.one_or_several", excerpt(first.cells[column])));
+  }
+
+  void leaveOut(const TextRow& row) {
+    const auto cell = std::ranges::find_if(row.cells, [](std::string_view each) { return !each.empty(); });
+    remarks_.push_back(tr("table.skipped_line", row.line, excerpt(*cell)));
+  }
+
+  // Titles and headers above the numbers, and a footnote below them.
   void dropTextRows() {
-    const auto hasNoNumber = [](const Row& row) { return std::ranges::none_of(row.cells, isNumber); };
     size_t width = 0;
-    for (const Row& row : rows_) width = hasNoNumber(row) ? width : std::max(width, row.cells.size());
-    const auto isHeading = [&](const Row& row) {
+    for (const TextRow& row : rows_) width = hasNoNumber(row) ? width : std::max(width, row.cells.size());
+    const auto first = std::ranges::find_if_not(rows_, [&](const TextRow& row) {
       return hasNoNumber(row) || (row.cells.size() < width && isText(row.cells[0]));
-    };
-    const auto leaveOut = [&](const Row& row) {
-      remarks_.push_back(
-          tr("table.skipped_line", row.line,
-             excerpt(*std::ranges::find_if(row.cells, [](std::string_view cell) { return !cell.empty(); }))));
-    };
-    auto first = std::ranges::find_if_not(rows_, isHeading);
+    });
     if (first == rows_.end()) throw InputError(tr("table.empty"));
-    if (first - rows_.begin() > 20) refuseText(rows_.front(), 0);
-    const bool hasCorner = first + 1 != rows_.end() && first->cells[0].empty() && !first[1].cells[0].empty();
-    const auto countsColumns = [](const Row& row) {
-      return std::ranges::all_of(std::span(row.cells).subspan(1),
-                                 [n = int64_t{0}](std::string_view cell) mutable { return parseInteger(cell) == n++; });
-    };
-    if (hasCorner && countsColumns(*first)) ++first;
-    hasIndex_ = first != rows_.begin() && first[-1].cells[0].empty() && first[-1].cells.size() == width &&
-                !first->cells[0].empty();
-    std::for_each(rows_.begin(), first, leaveOut);
+    if (first - rows_.begin() > kMostHeadings) refuseText(rows_.front(), 0);
+    hasHeader_ = first != rows_.begin() && first[-1].cells.size() == width;
+    hasIndex_ = hasHeader_ && first[-1].cells[0].empty() && !first->cells[0].empty();
+    std::for_each(rows_.begin(), first, [this](const TextRow& row) { leaveOut(row); });
     rows_.erase(rows_.begin(), first);
     // One last row of text is a footnote, unless it could be a row of missing values.
     if (rows_.size() > 1 && width > 1 && rows_.back().cells.size() == 1 && hasNoNumber(rows_.back())) {
@@ -177,13 +150,38 @@ class CsvReader {
     }
   }
 
+  // Whether the first column passes the test in each of the rows, and another follows it.
+  bool allBegin(std::span<const TextRow> rows, bool (*test)(std::string_view)) const {
+    return std::ranges::all_of(
+        rows, [&](const TextRow& row) { return row.cells.size() > firstColumn_ + 1 && test(row.cells[firstColumn_]); });
+  }
+
+  void dropEmptyColumns() {
+    while (allBegin(rows_, [](std::string_view cell) { return cell.empty(); })) ++firstColumn_;
+  }
+
+  void dropNumberedHeader() {
+    const TextRow& first = rows_.front();
+    if (rows_.size() < 2 || first.cells.size() <= firstColumn_ || options_.hasNumberedHeader == false) return;
+    const std::span<const TextRow> below = std::span(rows_).subspan(1);
+    const std::string_view corner = first.cells[firstColumn_];
+    const size_t column = firstColumn_ + (isNumber(corner) ? 0 : 1);
+    // An empty corner has the rows' labels below it, and so the columns' beside it.
+    const bool hasCorner = corner.empty() && allBegin(below, [](std::string_view cell) { return !cell.empty(); });
+    const bool isHeader = hasCorner && (allBegin(below, isText) || mayNameColumns(first, column));
+    if (!isHeader && !options_.hasNumberedHeader) {
+      const FirstRow judged = hasHeader_ ? FirstRow::Data : judgeFirstRow(rows_, column);
+      if (judged == FirstRow::Unclear) refuse(first, column, tr("table.header_or_data"));
+      if (judged == FirstRow::Data) return;
+    }
+    hasHeader_ = true;
+    hasIndex_ = hasCorner;
+    leaveOut(first);
+    rows_.erase(rows_.begin());
+  }
+
   void dropLabels() {
-    const auto allAre = [&](const auto& test) {
-      return std::ranges::all_of(
-          rows_, [&](const Row& row) { return row.cells.size() > firstColumn_ + 1 && test(row.cells[firstColumn_]); });
-    };
-    while (allAre([](std::string_view cell) { return cell.empty(); })) ++firstColumn_;
-    const bool hasLabels = rows_.size() > 1 && allAre(isText);
+    const bool hasLabels = (rows_.size() > 1 || hasHeader_) && allBegin(rows_, isText);
     if (!hasIndex_ && !hasLabels) return;
     ++firstColumn_;
     remarks_.push_back(tr("table.skipped_labels"));
@@ -192,7 +190,7 @@ class CsvReader {
   template <class Visit>
   void forEachCell(const Visit& visit) const {
     const size_t width = rows_.front().cells.size();
-    for (const Row& row : rows_) {
+    for (const TextRow& row : rows_) {
       if (row.cells.size() != width)
         refuse(row, std::min(row.cells.size(), width),
                tr("table.ragged", std::ssize(row.cells), rows_.front().line, static_cast<int64_t>(width)));
@@ -208,8 +206,8 @@ class CsvReader {
   // that spreadsheets also write where it is a thousand and more.
   DecimalMark decimalMark() const {
     DecimalMark found = DecimalMark::Unknown;
-    std::optional<std::pair<const Row*, size_t>> doubtful;
-    forEachCell([&](const Row& row, size_t column, const CellNumber& number) {
+    std::optional<std::pair<const TextRow*, size_t>> doubtful;
+    forEachCell([&](const TextRow& row, size_t column, const CellNumber& number) {
       if (found == DecimalMark::Unknown && (!number.withPoint || !number.withComma))
         found = number.withPoint ? DecimalMark::Point : DecimalMark::Comma;
       if (!doubtful && row.cells[column].find_first_of(separator_ == ';' || separator_ == '\t' ? ".," : ",") !=
@@ -231,22 +229,27 @@ class CsvReader {
     bool areInts = true;
     bool areFloats = true;
     size_t at = 0;
-    forEachCell([&](const Row& row, size_t column, const CellNumber& number) {
+    forEachCell([&](const TextRow& row, size_t column, const CellNumber& number) {
       const std::optional<double>& value = number.with(mark_);
       if (!value) refuse(row, column, tr("table.other_mark", excerpt(row.cells[column])));
-      areInts = areInts && convertedTo(Scalar::Int, *value) == *value &&
-                row.cells[column].find(mark_ == DecimalMark::Comma ? ',' : '.') == std::string_view::npos;
-      areFloats = areFloats && (!std::isfinite(*value) || convertedTo(Scalar::Float, *value) == *value ||
-                                (std::abs(*value) < 3e38 && asShortFloat(*value) == *value));
+      const std::string_view cell = row.cells[column];
+      if (losesDigits(cell, *value)) refuse(row, column, tr("table.too_many_digits", excerpt(cell)));
+      const bool hasMark = cell.find(mark_ == DecimalMark::Comma ? ',' : '.') != std::string_view::npos;
+      const bool isWhole = !hasMark && cell.find_first_of("eE") == std::string_view::npos;
+      areInts = areInts && !hasMark && convertedTo(Scalar::Int, *value) == *value;
+      areFloats = areFloats && fitsFloat(*value, isWhole);
       storeScalar(Scalar::Double, *value, &table.bytes[sizeof(double) * at++]);
     });
     return areInts || areFloats ? converted(table, {areInts ? Scalar::Int : Scalar::Float}) : table;
   }
 
+  const TableOptions& options_;
   DecimalMark mark_;
-  char separator_ = ',';
-  std::vector<Row> rows_;
+  char separator_;
+  std::vector<TextRow> rows_;
   size_t firstColumn_ = 0;
+  bool hasHeader_ = false;
+  // The header has an empty cell above the first column.
   bool hasIndex_ = false;
   std::vector<std::string> remarks_;
 };
@@ -254,9 +257,11 @@ class CsvReader {
 }  // namespace
 
 Table readCsv(std::string_view file, const TableOptions& options) {
+  requireMemory(Bytes(std::ssize(file)) * 4);
   const std::string text = withNarrowForms(decodedText(file));
-  if (text.find('\0') != std::string::npos) throw InputError(tr("table.unknown_form"));
-  return CsvReader(text, options).read();
+  const auto isBinary = [](unsigned char c) { return c < '\t'; };
+  if (std::ranges::any_of(text, isBinary)) throw InputError(tr("table.unknown_form"));
+  return CsvReader(splitIntoRows(text, options), options).read();
 }
 
 }  // namespace pitchlab

@@ -1,4 +1,4 @@
-// A picture's samples as they are stored, with no colour management and no turning.
+// A picture's samples as a viewer shows them, but with no colour management.
 #include <png.h>
 
 #include <cstdio>
@@ -9,7 +9,7 @@
 #include <memory>
 
 #include "core/base/text.hpp"
-#include "core/data/table.hpp"
+#include "core/data/orientation.hpp"
 #include "core/image/png_reader.hpp"
 
 namespace pitchlab {
@@ -19,6 +19,27 @@ namespace {
   std::array<char, JMSG_LENGTH_MAX> message{};
   jpeg->err->format_message(jpeg, message.data());
   throw InputError(tr("table.damaged_jpeg", message.data()));
+}
+
+std::span<const uint8_t> exifOf(const jpeg_decompress_struct& jpeg) {
+  constexpr std::string_view kName{"Exif\0\0", 6};
+  for (const jpeg_marker_struct* marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
+    if (std::string_view(reinterpret_cast<const char*>(marker->data), marker->data_length).starts_with(kName))
+      return std::span(marker->data, marker->data_length).subspan(kName.size());
+  }
+  return {};
+}
+
+// Adobe's programs store how much of the paper each ink leaves white, and others how much it covers.
+Table rgbOfInks(const Table& inks, bool isFromAdobe) {
+  Table rgb = Table::sized(Scalar::UnsignedChar, 3, inks.width, inks.height);
+  const auto white = [&](size_t at) { return isFromAdobe ? inks.bytes[at] : 255 - inks.bytes[at]; };
+  for (size_t n = 0; n < rgb.bytes.size(); ++n) {
+    const size_t pixel = n / 3 * 4;
+    rgb.bytes[n] = static_cast<uint8_t>((white(pixel + n % 3) * white(pixel + 3) + 127) / 255);
+  }
+  rgb.remarks.push_back(tr("table.cmyk"));
+  return rgb;
 }
 
 }  // namespace
@@ -38,7 +59,10 @@ Table readPngTable(std::string_view file) {
     for (int64_t y = 0; y < table.height; ++y)
       png_read_row(reader.png, &table.bytes[(table.type.size() * table.width * y).asSize()], nullptr);
   }
-  return table;
+  png_uint_32 size = 0;
+  png_bytep exif = nullptr;
+  png_get_eXIf_1(reader.png, reader.info, &size, &exif);
+  return upright(std::move(table), {exif, size});
 }
 
 Table readJpegTable(std::string_view file) {
@@ -54,6 +78,7 @@ Table readJpegTable(std::string_view file) {
   const std::unique_ptr<jpeg_decompress_struct, decltype(&jpeg_destroy_decompress)> owner(&jpeg,
                                                                                           jpeg_destroy_decompress);
   jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(std::to_address(file.begin())), file.size());
+  jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xFFFF);
   jpeg_read_header(&jpeg, TRUE);
   if (jpeg.num_components > 4) throw InputError(tr("table.unknown_form"));
   Table table = Table::sized(Scalar::UnsignedChar, jpeg.num_components, jpeg.image_width, jpeg.image_height);
@@ -62,7 +87,8 @@ Table readJpegTable(std::string_view file) {
     JSAMPROW row = &table.bytes[(table.type.size() * table.width * jpeg.output_scanline).asSize()];
     jpeg_read_scanlines(&jpeg, &row, 1);
   }
-  return table;
+  if (jpeg.out_color_space == JCS_CMYK) table = rgbOfInks(table, jpeg.saw_Adobe_marker != 0);
+  return upright(std::move(table), exifOf(jpeg));
 }
 
 }  // namespace pitchlab

@@ -1,6 +1,7 @@
 #include "core/data/table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/files.hpp"
 #include "core/base/free_memory.hpp"
@@ -18,6 +19,12 @@ Table readAnyForm(std::string_view file, const TableOptions& options) {
   if (file.starts_with("\x93NUMPY")) return readNpy(file);
   if (file.starts_with("PK\3\4") || file.starts_with("\xD0\xCF\x11\xE0")) throw InputError(tr("table.is_archive"));
   return readCsv(file, options);
+}
+
+bool fits(double value, Scalar from, Scalar to) {
+  const double held = convertedTo(to, value);
+  if (!isFloating(from) || !isFloating(to)) return held == value;
+  return std::isfinite(held) == std::isfinite(value) && (held == 0) == (value == 0);
 }
 
 }  // namespace
@@ -45,7 +52,7 @@ Table converted(const Table& table, const ElementType& type) {
   const double opaque = isFloating(table.type.scalar) ? 1 : largestInteger(table.type.scalar);
   for (size_t n = 0, from = 0; n < result.scalarCount(); ++n) {
     const double value = addsAlpha && n % 4 == 3 ? opaque : table.scalar(from++);
-    if (!isFloating(type.scalar) && convertedTo(type.scalar, value) != value)
+    if (!fits(value, table.type.scalar, type.scalar))
       throw InputError(tr("table.does_not_fit", exactText(value), ElementType{type.scalar}.name()));
     storeScalar(type.scalar, value, &result.bytes[n * sizeOf(type.scalar).asSize()]);
   }

@@ -32,6 +32,10 @@ struct TableOptions {
   DecimalMark decimalMark = DecimalMark::Unknown;
   int64_t skippedLines = 0;
   std::optional<ElementType> type = {};
+  // A space stands for any run of spaces and tabs.
+  std::optional<char> separator = {};
+  // Whether the first row of numbers only names the columns.
+  std::optional<bool> hasNumberedHeader = {};
 };
 
 // A PNG, a JPEG, a .npy or else text, whatever its name says.
@@ -43,10 +47,11 @@ Table readCsv(std::string_view file, const TableOptions& options);
 Table readNpy(std::string_view file);
 Table readPngTable(std::string_view file);
 Table readJpegTable(std::string_view file);
-// Refuses a value that an integer type cannot hold. Three channels can become four, and scalars can be grouped.
+// Refuses a value that the type cannot hold, but rounds a fraction. Three channels can become four, and scalars can be
+// grouped.
 Table converted(const Table& table, const ElementType& type);
 
-// `isDefined` has an entry for each scalar. An undefined one is an empty cell, or in a .npy a NaN or 0.
+// `isDefined` has an entry for each scalar. An undefined one is the empty cell "", or in a .npy a NaN or 0.
 std::string csvOf(const Table& table, const std::vector<bool>& isDefined);
 std::string npyOf(const Table& table, const std::vector<bool>& isDefined);
 

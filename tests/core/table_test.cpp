@@ -2,6 +2,7 @@
 
 #include "core/base/files.hpp"
 #include "core/base/numbers.hpp"
+#include "core/data/orientation.hpp"
 #include "core/data/scene_data.hpp"
 #include "core/scene/scene_file.hpp"
 #include "tests/support/scenes.hpp"
@@ -40,6 +41,67 @@ TEST(Csv, GivesOneMatrixHoweverItWasSaved) {
            "sep=;\n1.5;-2;3\n4;5;1234.5\n", "1.5,-2,3,\n4,5,1234.5,\n", "１．５，－２，３\n4，5，1234.5",
            "# by savetxt\n" + clean})
     EXPECT_EQ(read(file), "float\n" + clean) << file;
+}
+
+TEST(Csv, IndentingAndDecimalCommasPartNoNumbers) {
+  for (const char* file :
+       {"\t255 128 100\n\t200 150 120\n", "255 128 100\t\n200 150 120\t\n", " \t255 128\t100\n200\t150 120\n"})
+    EXPECT_EQ(read(file, {.separator = ' '}), "int\n255,128,100\n200,150,120\n") << file;
+  EXPECT_EQ(read("\t255 128 100\n\t200 150 120\n"), "int\n255,128,100\n200,150,120\n");
+  EXPECT_EQ(read("1,5 200,5\n2,5 300,5\n"), "float\n1.5,200.5\n2.5,300.5\n");
+  EXPECT_EQ(read("1 234\t5\n6\t7\n"), "int\n1234,5\n6,7\n");
+  EXPECT_THAT(read("red\t255 128 100\nblue\t200 150 120\n"), HasSubstr("--separator"));
+  EXPECT_EQ(read("red\t255 128\nblue\t200 150\n", {.separator = '\t'}), "int\n255128\n200150\n");
+}
+
+TEST(Csv, AsksAboutOneColumnOfDecimalCommas) {
+  for (const char* file : {"Höhe\n3,2\n4,1\n", "3,5\n4,5\n", "3,2\n4,21\n", "3\n4,2\n"})
+    EXPECT_THAT(read(file), HasSubstr("--decimal comma")) << file;
+  EXPECT_EQ(read("Höhe\n3,5\n4,25\n", {DecimalMark::Comma}), "float\n3.5\n4.25\n");
+  EXPECT_EQ(read("3,5\n4,25\n", {DecimalMark::Point}), "int\n3,5\n4,25\n");
+  EXPECT_EQ(read("x,y\n3,5\n4,25\n"), "int\n3,5\n4,25\n");
+  EXPECT_EQ(read("1,2\n3,4\n"), "int\n1,2\n3,4\n");
+}
+
+TEST(Csv, LeavesOutAHeaderOfYearsOrColumnNumbers) {
+  for (const char* file : {",2019,2020\nnorth,1,2\nsouth,3,4\n", "2019,2020\n1,2\n3,4\n", ",10,20\na,1,2\nb,3,4\n",
+                           "region;2021;2020\nnorth;1;2\nsouth;3;4\n", "\"\",\"1\",\"2\"\n\"1\",1,2\n\"2\",3,4\n"})
+    EXPECT_EQ(read(file), "int\n1,2\n3,4\n") << file;
+  EXPECT_EQ(read("0,1,2\n0.5,7.0,2.5\n"), "float\n0.5,7,2.5\n");
+  EXPECT_THAT(read("0,1,2\n17,5,230\n"), HasSubstr("--first-row"));
+  EXPECT_EQ(read("0,1,2\n17,5,230\n", {.hasNumberedHeader = true}), "int\n17,5,230\n");
+  EXPECT_EQ(read("0,1,2\n17,5,230\n", {.hasNumberedHeader = false}), "int\n0,1,2\n17,5,230\n");
+  for (const std::string data : {"0,1,2\n3,4,5\n", "1,2,3\n4,0,6\n", "2000,2001,2002\n2003,2004,2005\n"})
+    EXPECT_EQ(read(data), "int\n" + data);
+}
+
+TEST(Csv, ASavedBufferKeepsItsShapeAndItsFirstRow) {
+  const Table table = must(readTable("0.0,1,2\n0.5,1.5,2.5\n"));
+  EXPECT_EQ(read(csvOf(table, std::vector(6, true))), "float\n0,1,2\n0.5,1.5,2.5\n");
+  EXPECT_EQ(read(csvOf(table, {true, true, true, false, false, false})), "float\n0,1,2\nnan,nan,nan\n");
+  EXPECT_EQ(read(csvOf(table, {false, true, false, false, true, false})), "float\nnan,1,nan\nnan,1.5,nan\n");
+  EXPECT_EQ(read(csvOf(must(readTable("7\n8\n9\n")), {false, true, false})), "float\nnan\n8\nnan\n");
+}
+
+TEST(Csv, NoNumberIsSilentlyChanged) {
+  const TableOptions asFloat{.type = parseElementType("float")};
+  EXPECT_THAT(read("1e300,2,3", asFloat), HasSubstr("does not fit in float"));
+  EXPECT_THAT(read("1e-300,2,3", asFloat), HasSubstr("does not fit in float"));
+  EXPECT_THAT(read("16777217,2,3", asFloat), HasSubstr("does not fit in float"));
+  EXPECT_EQ(read("1e300,2,3"), "double\n1e+300,2,3\n");
+  EXPECT_THAT(read("9007199254740993,2,3"), HasSubstr("more digits than a double holds"));
+  EXPECT_EQ(read("9007199254740992,2,3"), "double\n9007199254740992,2,3\n");
+  EXPECT_EQ(read("123000000000,2,3"), "double\n123000000000,2,3\n");
+}
+
+TEST(Csv, OpensInTheEncodingsOfChineseAndWesternWindows) {
+  // "宽,高,深" in GBK, "寬,高,深" in Big5, and "Größe,b,c".
+  for (const std::string header : {"\xBF\xED,\xB8\xDF,\xC9\xEE", "\xBC\x65,\xB0\xAA,\xB2\x60", "Gr\xF6\xDF\x65,b,c"}) {
+    const Table table = must(readTable(header + "\r\n4,5,6\r\n"));
+    EXPECT_EQ(textOf(table), "int\n4,5,6\n");
+    EXPECT_THAT(table.remarks.at(0), testing::ContainsRegex("宽|寬|Größe"));
+  }
+  EXPECT_EQ(read("4\0,\0005\0,\0006\0\n\0"s), "int\n4,5,6\n");
 }
 
 TEST(Csv, TakesTheNarrowestTypeThatKeepsTheNumbers) {
@@ -87,6 +149,31 @@ TEST(PictureTable, HasTheStoredSamples) {
   ASSERT_EQ(jpeg.scalarCount(), 16 * 8);
   EXPECT_NEAR(jpeg.scalar(0), 0, 2);
   EXPECT_NEAR(jpeg.scalar(15), 255, 2);
+}
+
+TEST(PictureTable, InksBecomeRedGreenAndBlue) {
+  const Table table = must(readTable(sample("inks.jpg")));
+  ASSERT_EQ(table.type.name(), "uchar3");
+  EXPECT_NEAR(table.scalar(0), 126, 3);
+  EXPECT_NEAR(table.scalar(1), 74, 3);
+  EXPECT_NEAR(table.scalar(2), 165, 3);
+}
+
+TEST(PictureTable, IsTurnedAsItsExifDataSays) {
+  const auto exif = [](char orientation) {
+    return "MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0"s + orientation + "\0\0\0\0\0\0"s;
+  };
+  const std::array<std::string, 8> expected{"1,2,3\n4,5,6\n",  "3,2,1\n6,5,4\n",  "6,5,4\n3,2,1\n",  "4,5,6\n1,2,3\n",
+                                            "1,4\n2,5\n3,6\n", "4,1\n5,2\n6,3\n", "6,3\n5,2\n4,1\n", "3,6\n2,5\n1,4\n"};
+  for (size_t i = 0; i < expected.size(); ++i) {
+    const std::string block = exif(static_cast<char>(i + 1));
+    const std::vector<uint8_t> bytes(block.begin(), block.end());
+    EXPECT_EQ(textOf(upright(must(readTable(expected[0])), bytes)), "int\n" + expected.at(i));
+  }
+  // Black on the left comes to the top.
+  const Table photo = must(readTable(sample("black-white.jpg").insert(2, "\xFF\xE1\0\x22"s + "Exif\0\0"s + exif(6))));
+  EXPECT_EQ(std::pair(photo.width, photo.height), std::pair(int64_t{8}, int64_t{16}));
+  EXPECT_NEAR(photo.scalar(7), 0, 2);
 }
 
 TEST(PictureTable, ACutFileIsNotFilledUp) {

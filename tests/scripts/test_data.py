@@ -39,6 +39,11 @@ class Data(ProgramTest):
         self.succeeds("import", table, "-o", scene, "--decimal", "comma")
         self.assertEqual(json.loads(scene.read_text())["steps"][0]["values"], [1234, 5, 6, 7])
 
+    def test_options_settle_the_separator_and_the_first_row(self):
+        table, scene = self.write("0 1\t2\n170 500\t230\n", "in.txt"), self.folder / "scene.json"
+        self.succeeds("import", table, "-o", scene, "--separator", "space", "--first-row", "header")
+        self.assertEqual(json.loads(scene.read_text())["steps"][0]["values"], [170, 500, 230])
+
     def test_the_input_is_never_replaced(self):
         table = self.folder / "in.csv"
         table.write_text("1,2,3\n")
@@ -52,7 +57,8 @@ class Data(ProgramTest):
             {"call": "cudaFree", "devPtr": "d"},
         )
         self.assertIn("2 values", self.succeeds("save", scene, "--buffer", "d", "-o", self.folder / "d.csv"))
-        self.assertEqual((self.folder / "d.csv").read_text(), "7,7,\n7,7,\n")
+        self.assertEqual((self.folder / "d.csv").read_text(), '7,7,""\n7,7,""\n')
+        self.assertIn("3 × 2", self.succeeds("import", self.folder / "d.csv", "-o", self.folder / "back.json"))
         self.assertIn("These exist: d", pitchlab("save", scene, "--buffer", "e", "-o", self.folder / "e.csv").stderr)
 
 

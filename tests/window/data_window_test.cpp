@@ -46,6 +46,13 @@ TEST_F(DataWindow, AsksAboutTheDecimalMark) {
   EXPECT_EQ(row("src", 0), "1234 5");
 }
 
+TEST_F(DataWindow, AsksWhetherTheFirstRowIsAHeader) {
+  open();
+  drop("table.csv", "0,1,2\n17,5,230\n");
+  click("importing.header");
+  EXPECT_EQ(row("src", 0), "17 5 230");
+}
+
 TEST_F(DataWindow, TakesCellsFromASpreadsheet) {
   open();
   ImGui::SetClipboardText("1\t2\r\n3\t4\r\n");
