@@ -78,7 +78,7 @@ void Launcher::run(size_t step, std::vector<Contents>& memory, bool keepsDetail)
   auto* launch = std::get_if<Launch>(&planned.operation);
   if (launch == nullptr || planned.verdict.problem) return;
 
-  const LaunchInput input{plan_, step, withVariables(memory), budget_, stop_};
+  const LaunchInput input{plan_, step, withVariables(memory), budget_, stop_, logsEachElement};
   Execution execution(input);
   Interpreter interpreter(execution);
   runAllBlocks(execution, interpreter);

@@ -22,6 +22,9 @@ class Launcher {
   // `memory` only if the kernel ends without a fault.
   void run(size_t step, std::vector<Contents>& memory, bool keepsDetail);
 
+  // See LaunchInput.
+  bool logsEachElement = true;
+
  private:
   // As LaunchInput::memory wants it.
   std::vector<const Contents*> withVariables(const std::vector<Contents>& memory);

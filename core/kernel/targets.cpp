@@ -10,6 +10,7 @@ namespace {
 
 // What copying and logging a buffer costs, in bytes for each instruction of the budget.
 constexpr int64_t kBytesPerInstruction = 256;
+constexpr Bytes kWidestScalar{8};
 
 std::optional<Mishap> refusalOf(const Buffer& buffer, const Plan& plan, size_t step) {
   if (buffer.createdAt > step) return Mishap::Wild;
@@ -50,7 +51,8 @@ Target* Targets::in(uint64_t region) {
     target.buffer = index;
     target.refusal = refusalOf(buffer, plan, execution_.input.step);
     if (buffer.symbol != nullptr) variable = buffer.symbol->variable;
-    granule = Bytes(int64_t{1} << std::countr_zero(buffer.type.size().asSize()));
+    const Bytes unit = execution_.input.logsEachElement ? buffer.type.size() : kWidestScalar;
+    granule = Bytes(int64_t{1} << std::countr_zero(unit.asSize()));
   } else {
     variable = &execution_.program.variables[index - plan.buffers.size()];
     target.name = sourceNameOf(*variable);

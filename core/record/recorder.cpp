@@ -120,7 +120,7 @@ class Recorder {
       if (result == cudaSuccess) result = function->run(call);
     } catch (const Refusal& refusal) {
       result = static_cast<uint64_t>(refusal.status);
-    } catch (const ProgramEnd&) {
+    } catch (const std::exception&) {
       line_ = call.stack.line();
       throw;
     }

@@ -23,7 +23,10 @@ struct Session::Model {
   Model(const Scene& scene, const std::stop_token& stop)
       : planner(scene, measuredProfile()),
         machine(planner.plan()),
-        launcher(planner.plan(), [this](BufferId id) { return rowsOf(id); }, stop, limits::kSceneInstructions) {}
+        launcher(planner.plan(), [this](BufferId id) { return rowsOf(id); }, stop, limits::kSceneInstructions) {
+    // Every buffer is plain bytes until the program has ended, and a log for each byte would take eight times its size.
+    launcher.logsEachElement = false;
+  }
 
   // Only findings need to know the padding, and they come from a later run.
   Layout rowsOf(BufferId id) const {
