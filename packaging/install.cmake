@@ -5,7 +5,7 @@ set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON)
 
 install(DIRECTORY assets/lessons DESTINATION share/pitchlab)
 install(DIRECTORY docs DESTINATION share/doc/pitchlab)
-install(FILES README.md README.zh.md LICENSE DESTINATION share/doc/pitchlab)
+install(FILES README.md README.zh.md CHANGELOG.md LICENSE DESTINATION share/doc/pitchlab)
 install(FILES packaging/pitchlab.desktop DESTINATION share/applications)
 install(FILES packaging/pitchlab.svg DESTINATION share/icons/hicolor/scalable/apps)
 

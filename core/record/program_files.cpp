@@ -51,11 +51,11 @@ ProgramFiles::ProgramFiles(const std::string& path, const ProgramOptions& option
 }
 
 void ProgramFiles::take(size_t index, const std::string& bytes) {
-  const std::string encoding = encodingOf(bytes);
+  const std::string encoding = bytes.empty() ? "ASCII" : encodingOf(bytes);
   std::vector<std::string> text{withPlainLines(inUtf8(bytes, encoding))};
   const bool keepsBytes = isCodeAsItStands(bytes, text[0]);
   std::vector<std::string> code{keepsBytes ? withPlainLines(bytes) : text[0]};
-  if (literalEncoding_.empty() && encoding != "ASCII") literalEncoding_ = keepsBytes ? encoding : "UTF-8";
+  files_[index].encoding = keepsBytes ? encoding : "UTF-8";
 
   const std::vector<std::string_view> lines = linesOf(text);
   const std::vector<std::string_view> codeLines = linesOf(code);
@@ -110,6 +110,16 @@ std::vector<Recording::File> ProgramFiles::places() const {
   places.reserve(files_.size());
   for (const File& file : files_) places.push_back({file.name, file.firstLine});
   return places;
+}
+
+std::string ProgramFiles::literalEncoding() const {
+  const auto telling = std::ranges::find_if(files_, [](const File& file) { return file.encoding != "ASCII"; });
+  return telling == files_.end() ? "" : telling->encoding;
+}
+
+bool ProgramFiles::areAllUnicode() const {
+  return std::ranges::all_of(files_,
+                             [](const File& file) { return file.encoding == "ASCII" || file.encoding == "UTF-8"; });
 }
 
 int ProgramFiles::lineOf(std::string_view copyPath, int64_t line) const {

@@ -8,7 +8,7 @@
 namespace pitchlab {
 
 // A program's sources and its own headers. The compiler gets copies under plain names, since nvcc hands file names to a
-// shell. They have the user's bytes, so a string means what it would for nvcc alone. Only what is shown is decoded.
+// shell. They have the user's bytes, so a string's bytes are those in the file. Only what is shown is decoded.
 class ProgramFiles {
  public:
   struct File {
@@ -17,6 +17,8 @@ class ProgramFiles {
     // Of the copy: "2/util.h".
     std::string copyName;
     bool isCompiled = false;
+    // Of the copy.
+    std::string encoding = {};
     int firstLine = 1;
     // In UTF-8.
     std::vector<std::string> lines = {};
@@ -31,7 +33,8 @@ class ProgramFiles {
   std::vector<std::string> lines() const;
   std::vector<Recording::File> places() const;
   // Of the program's strings, and so of what it prints. Empty if its files do not tell.
-  const std::string& literalEncoding() const { return literalEncoding_; }
+  std::string literalEncoding() const;
+  bool areAllUnicode() const;
   // The line among all of them, or 0 if the compiler's path is not that of a copy.
   int lineOf(std::string_view copyPath, int64_t line) const;
   // With the user's names in place of the copies'.
@@ -44,7 +47,6 @@ class ProgramFiles {
 
   std::vector<std::string> includeFolders_;
   std::vector<File> files_;
-  std::string literalEncoding_;
 };
 
 }  // namespace pitchlab

@@ -89,6 +89,8 @@ class Builder {
     for (const ProgramFiles::File& file : files_.all()) folder_.write(file.copyName, file.copy);
     Words common{"-gencode", "arch=compute_75,code=compute_75", "--no-compress", "-lineinfo", "-g", "-w", "-include",
                  "defines.h"};
+    // Otherwise nvcc refuses a string that is not UTF-8.
+    if (!files_.areAllUnicode()) common.insert(common.end(), {"-Xcudafe", "--unicode_source_kind=none"});
     // For an #include that a macro names.
     Words folders = options.includeFolders;
     folders.push_back(files_.all().front().path.parent_path().string());

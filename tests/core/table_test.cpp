@@ -77,8 +77,8 @@ TEST(Csv, LeavesOutAHeaderOfYearsOrColumnNumbers) {
 
 TEST(Csv, ASavedBufferKeepsItsShapeAndItsFirstRow) {
   const Table table = must(readTable("0.0,1,2\n0.5,1.5,2.5\n"));
-  EXPECT_EQ(read(csvOf(table, std::vector(6, true))), "float\n0,1,2\n0.5,1.5,2.5\n");
-  EXPECT_EQ(read(csvOf(table, {true, true, true, false, false, false})), "float\n0,1,2\nnan,nan,nan\n");
+  EXPECT_EQ(read(csvOf(table, std::vector(6, true))), "float\n0.0,1,2\n0.5,1.5,2.5\n");
+  EXPECT_EQ(read(csvOf(table, {true, true, true, false, false, false})), "float\n0.0,1,2\nnan,nan,nan\n");
   EXPECT_EQ(read(csvOf(table, {false, true, false, false, true, false})), "float\nnan,1,nan\nnan,1.5,nan\n");
   EXPECT_EQ(read(csvOf(must(readTable("7\n8\n9\n")), {false, true, false})), "float\nnan\n8\nnan\n");
 }

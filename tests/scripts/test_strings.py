@@ -9,11 +9,11 @@ ROOT = Path(__file__).resolve().parents[2]
 STRINGS = json.loads((ROOT / "assets/strings/en.json").read_text())
 FILES = [path for folder in ["core", "app"] for path in (ROOT / folder).rglob("*.[ch]pp")]
 SOURCE = "\n".join(path.read_text() for path in FILES)
-# PTX's opcodes look like keys.
-OPCODES = re.compile(r"bar\.(sync|warp|red\b)|call\.uni")
+# PTX's opcodes and the files of control groups look like keys.
+NO_KEYS = re.compile(r"bar\.(sync|warp|red\b)|call\.uni|memory\.(max|current|stat|\w+_in_bytes)$")
 GROUPS = {key.split(".")[0] for key in STRINGS}
 KEYS = {key for key in re.findall(r'"([a-z_]+\.[a-z0-9_.]+)"', SOURCE) if key.split(".")[0] in GROUPS}
-KEYS -= {key for key in KEYS if key.endswith((".hpp", ".json", ".cu", ".csv")) or OPCODES.match(key)}
+KEYS -= {key for key in KEYS if key.endswith((".hpp", ".json", ".cu", ".csv")) or NO_KEYS.match(key)}
 # The calls that only recordings hold are in no menu.
 MENU_CALLS = (ROOT / "core/calls/catalog.cpp").read_text().partition("recordedCalls()")[0]
 KEYS |= {"call." + name for name in re.findall(r'\{\w+, "(\w+)", (?:C|Runtime|Driver),', MENU_CALLS)}
