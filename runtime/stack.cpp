@@ -3,17 +3,22 @@
 #include "runtime/runtime.hpp"
 
 // The frame's size is in the prologue that follows the call: push %rbp, mov %rsp,%rbp, perhaps more pushes, and then a
-// subtraction from %rsp. Another 192 bytes cover the pushes and a leaf's red zone. Every register that may hold an
-// argument is kept, and the stack cannot be used for that, so %rax and %rcx wait in %xmm8 and %xmm9.
+// subtraction from %rsp. Another 64 bytes cover the pushes. A function that calls nothing has no subtraction, and is
+// let go at once, since it may be called very often and hands nothing to CUDA. Every register that may hold an argument
+// is kept, and the stack cannot be used for that, so %rax and %rcx wait in %xmm8 and %xmm9.
 asm(R"(
   .pushsection .text
   .globl __fentry__
   .type __fentry__, @function
 __fentry__:
   .cfi_startproc
+  movq (%rsp), %r11
+  cmpw $0x8948, 4(%r11)     # The first argument is stored straight away.
+  jne .Lmeasure
+  ret
+.Lmeasure:
   movq %rax, %xmm8
   movq %rcx, %xmm9
-  movq (%rsp), %r11
   xorl %ecx, %ecx
   cmpl $0xE5894855, (%r11)
   jne .Lfill
@@ -42,7 +47,7 @@ __fentry__:
   movl $pitchlabUnwritten, %eax
   movd %eax, %xmm10
   pshufd $0, %xmm10, %xmm10
-  leaq -192(%rsp), %r11
+  leaq -64(%rsp), %r11
   subq %rcx, %r11
   movq %rsp, %rax
 .Lstore:

@@ -58,7 +58,7 @@ bool ShownBuffers::areIntact() {
 }
 
 bool ShownBuffers::wantsAnotherFrame() const {
-  constexpr int kMostFramesLost = 30;
+  constexpr int kMostFramesLost = 10;
   return framesLost_ > 0 && framesLost_ < kMostFramesLost;
 }
 

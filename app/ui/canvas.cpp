@@ -1,6 +1,7 @@
 #include "app/ui/canvas.hpp"
 
 #include "app/picture/visitors.hpp"
+#include "app/render/shown_buffers.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/edit/controls.hpp"
 
@@ -160,7 +161,8 @@ void Canvas::draw(Workspace& workspace, const Subject& subject, const Box& box, 
   for (const Mark& mark : picture.marks()) {
     if (view.pointer && mark.box.contains(*view.pointer)) view.argumentUnderPointer = mark.argument;
   }
-  if (const auto painted = paint(picture, cells); !painted) workspace.notice = Notice{painted.error()};
+  const auto painted = paint(picture, cells);
+  if (!painted && !cells.buffers->wantsAnotherFrame()) workspace.notice = Notice{painted.error()};
   editor_.draw(workspace, subject, stage);
 }
 

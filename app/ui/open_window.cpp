@@ -7,7 +7,7 @@
 namespace pitchlab {
 
 Result<Done> openWindow(const WindowOptions& options) {
-  const auto checked = catchInputError([&] {
+  auto checked = catchInputError([&] {
     if (!options.screenshot.empty()) checkOutput(options.screenshot, kPngFile, {options.file});
     return Done{};
   });

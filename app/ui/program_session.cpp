@@ -100,16 +100,22 @@ void ProgramSession::watch(const Recording& recording) {
 void ProgramSession::show(Scene scene) {
   watch(*scene.recording);
   const bool isRefresh = shownAt_ == workspace_.openings() && workspace_.document().scene().recording;
-  if (isRefresh) scene.widths = workspace_.document().scene().widths;
-  files_.afterSecuring(isRefresh ? workspace_.tab() : Workspace::tabFor(scene),
-                       [this, isRefresh, scene = std::move(scene)] {
-                         const auto before = workspace_.snapshot();
-                         const bool keepsStep = isRefresh && before->scene.steps.size() == scene.steps.size();
-                         isRefresh ? workspace_.lend(scene, keepsStep ? before->step : mostTellingStep(scene), false)
-                                   : workspace_.open(Document(scene));
-                         shownAt_ = workspace_.openings();
-                         seeksFinding_ = !keepsStep;
-                       });
+  const Scene& open = workspace_.document().scene();
+  // Widths are kept from run to run, so they are no change that could be lost.
+  shown_.widths = open.widths;
+  const bool losesNothing = isRefresh && open == shown_;
+  if (isRefresh) scene.widths = open.widths;
+  const Tab tab = isRefresh ? workspace_.tab() : Workspace::tabFor(scene);
+  const auto replace = [this, isRefresh, scene = std::move(scene)] {
+    const auto before = workspace_.snapshot();
+    const bool keepsStep = isRefresh && before->scene.steps.size() == scene.steps.size();
+    isRefresh ? workspace_.lend(scene, keepsStep ? before->step : mostTellingStep(scene), false)
+              : workspace_.open(Document(scene));
+    shown_ = scene;
+    shownAt_ = workspace_.openings();
+    seeksFinding_ = !keepsStep;
+  };
+  losesNothing ? replace() : files_.afterSecuring(tab, replace);
 }
 
 void ProgramSession::catchUp(const Subject* subject) {

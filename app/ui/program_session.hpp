@@ -49,6 +49,8 @@ class ProgramSession {
   ProgramOptions options_;
   // The workspace's count while it shows the program.
   std::optional<int64_t> shownAt_;
+  // As it was recorded, before any edit.
+  Scene shown_;
   bool seeksFinding_ = false;
   std::filesystem::file_time_type startedAt_;
   std::stop_source stopping_;

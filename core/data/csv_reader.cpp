@@ -32,6 +32,11 @@ std::string withNarrowForms(std::string_view text) {
   return narrow;
 }
 
+bool isTotalsLabel(std::string_view label) {
+  return std::ranges::count(splitAt("total,totals,grand total,sum,summe,gesamt,合计,总计,合計,總計", ","),
+                            lowerCase(std::string(label))) > 0;
+}
+
 bool hasNoNumber(const TextRow& row) { return std::ranges::none_of(row.cells, isNumber); }
 
 // A fraction need only print as it was written. A whole number must stay the very same.
@@ -185,6 +190,11 @@ class CsvReader {
     if (!hasIndex_ && !hasLabels) return;
     ++firstColumn_;
     remarks_.push_back(tr("table.skipped_labels"));
+    if (rows_.size() > 2 && rows_.back().cells.size() > firstColumn_ &&
+        isTotalsLabel(rows_.back().cells[firstColumn_ - 1])) {
+      leaveOut(rows_.back());
+      rows_.pop_back();
+    }
   }
 
   template <class Visit>

@@ -19,9 +19,18 @@ Result<Scene> sceneIn(const std::string& path) {
   return wasPng ? Failure{} : std::move(scene);
 }
 
-bool holdsScene(const std::string& path) { return static_cast<bool>(sceneIn(path)); }
+// As sceneToJson lays one out. That spares reading all of a large file.
+bool beginsLikeAPlainScene(const std::string& path) {
+  const std::string start = startOfFile(path);
+  return start.starts_with("{\n  \"format\": " + std::to_string(kSceneFormat) + ",\n") &&
+         start.find("\n  \"steps\": [\n    {\"call\": ") != std::string::npos &&
+         start.find('"' + std::string(kLessonField) + '"') == std::string::npos;
+}
+
+bool holdsScene(const std::string& path) { return beginsLikeAPlainScene(path) || sceneIn(path); }
 
 bool holdsPlainScene(const std::string& path) {
+  if (beginsLikeAPlainScene(path)) return true;
   const auto scene = sceneIn(path);
   return scene && !isLesson(*scene);
 }

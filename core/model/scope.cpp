@@ -41,6 +41,7 @@ void checkRange(const Parameter& parameter, int64_t value) {
 // "0.5", "1e-3" or "0.1f"
 std::optional<double> realLiteral(std::string_view text) {
   if (text == "(0.0/0.0)") return std::numeric_limits<double>::quiet_NaN();
+  if (const auto nan = parseNanText(text)) return nan;
   if (text == "(1.0/0.0)" || text == "(-1.0/0.0)")
     return (text[1] == '-' ? -1 : 1) * std::numeric_limits<double>::infinity();
   if (text.find_first_of(".eE") == std::string_view::npos) return std::nullopt;

@@ -6,6 +6,7 @@
 #include "core/base/text.hpp"
 #include "core/kernel/launch_report.hpp"
 #include "core/record/api.hpp"
+#include "core/scene/float_text.hpp"
 #include "core/source/module.hpp"
 
 namespace pitchlab {
@@ -68,7 +69,7 @@ uint64_t giveConfiguration(ApiCall& call) {
 }
 
 std::string realText(double value, bool isFloat) {
-  if (std::isnan(value)) return "(0.0/0.0)";
+  if (std::isnan(value)) return nanText(value);
   if (std::isinf(value)) return value < 0 ? "(-1.0/0.0)" : "(1.0/0.0)";
   const std::string digits = isFloat ? exactText(static_cast<float>(value)) : exactText(value);
   return digits + (digits.find_first_of(".e") == std::string::npos ? ".0" : "") + (isFloat ? "f" : "");

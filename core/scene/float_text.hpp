@@ -13,6 +13,11 @@ namespace pitchlab {
 std::string floatText(float value);
 std::optional<float> parseFloatText(std::string_view text);
 
+// The same for a NaN among a kernel's arguments, which are kept as doubles: "(0.0/0.0)" for the usual one, or else its
+// 16 digits. Only the digits are parsed here.
+std::string nanText(double nan);
+std::optional<double> parseNanText(std::string_view text);
+
 // From the number of a border colour's argument.
 inline float floatOfBits(int64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
 

@@ -39,7 +39,7 @@ TEST(Csv, GivesOneMatrixHoweverItWasSaved) {
            "\"1.5\",\"-2\",\"3\"\n\"4\",\"5\",\"1,234.5\"\n", "  1.5  −2  +3\n  4    5   1.2345e3\n",
            ",0,1,2\n0,1.5,-2,3\n1,4,5,1234.5\n", "name,a,b,c\nx,1.5,-2,3\ny,4,5,1234.5\n",
            "sep=;\n1.5;-2;3\n4;5;1234.5\n", "1.5,-2,3,\n4,5,1234.5,\n", "１．５，－２，３\n4，5，1234.5",
-           "# by savetxt\n" + clean})
+           "# by savetxt\n" + clean, "x,1.5,-2,3\ny,4,5,1234.5\nTotal,5.5,3,1237.5\n"})
     EXPECT_EQ(read(file), "float\n" + clean) << file;
 }
 

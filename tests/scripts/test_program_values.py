@@ -72,6 +72,12 @@ class ProgramValues(ProgramTest):
         self.assertEqual(result["stdout"], "7f800000 ff800000 7fc00000 ffffffff ")
         self.assertEqual(self.run_json(saved)["buffers"]["out"]["bytes"], "0000807f000080ff0000c07fffffffff")
 
+    def test_a_nan_reaches_a_kernel_with_its_bits(self):
+        source = """#include <cstdio>
+        __global__ void k(float f, double d) { printf("%x %llx", __float_as_int(f), __double_as_longlong(d)); }
+        int main() { k<<<1, 1>>>(-__builtin_nanf("5"), __builtin_nan("7")); cudaDeviceSynchronize(); }"""
+        self.assertEqual(self.run_json(self.write(source))["stdout"], "ffc00005 7ff8000000000007")
+
     def test_output_beyond_the_limit_is_reported(self):
         for threads, kinds in [(64, []), (65, ["output-cut"])]:
             step = {"call": "launch", "kernel": "k", "grid": [1], "block": [threads], "args": []}

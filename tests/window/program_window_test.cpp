@@ -18,6 +18,14 @@ class ProgramWindow : public WindowTest {
               "  unsigned char *flags; cudaMalloc(&flags, 4);\n  cudaMemset(flags, 7, " +
                   count + ");\n}\n");
   }
+  void writeAndWait(const std::string& count) {
+    const Scene before = scene();
+    write(count);
+    for (int look = 0; look < 1000 && scene() == before; ++look) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      settle();
+    }
+  }
   void openAndRun() {
     open();
     workbench().openFile(folder / "my.cu");
@@ -51,21 +59,18 @@ TEST_F(ProgramWindow, OpensAtTheMistakeAndFollowsASave) {
   EXPECT_EQ(workspace().snapshot()->step, 0);
   click("program/5");
 
-  const Scene before = scene();
-  write("2");
-  for (int look = 0; look < 1000 && scene() == before; ++look) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    settle();
-  }
+  writeAndWait("2");
   EXPECT_THAT(subject().diagnosis->findings, IsEmpty());
   EXPECT_EQ(row("flags", 0), "7 7 . .");
 }
 
 TEST_F(ProgramWindow, KeepsTheWidthThatTheUserSets) {
-  write("3");
+  write("4");
   openAndRun();
   click("view.menu");
   enter("width/flags", "2");
+  EXPECT_EQ(row("flags", 1), "7 7");
+  writeAndWait("3");
   EXPECT_EQ(row("flags", 1), "7 .");
   must(saveScene(scene(), folder / "my.json"));
   open({.file = folder / "my.json", .backend = BackendChoice::Model});
