@@ -29,7 +29,8 @@ class Programs(ProgramTest):
         for name, buffer in saved["buffers"].items():
             whole = result["buffers"][name]
             if name in on_host and "bytes" in buffer:
-                self.assertTrue(all(kept in ("?", digit) for kept, digit in zip(buffer["bytes"], whole["bytes"])))
+                digits = zip(buffer["bytes"], whole["bytes"], strict=True)
+                self.assertTrue(all(kept in ("?", digit) for kept, digit in digits))
                 buffer["bytes"] = whole["bytes"]
         without_folder = json.loads(json.dumps(result).replace(f"{Path(result['file']).parent}/", ""))
         self.assertEqual(saved | {"file": ""}, without_folder | {"file": ""})
