@@ -40,22 +40,7 @@ std::string underXdg(const char* variable, const char* usual, const char* own) {
   return home != nullptr && *home == '/' ? std::string(home) + usual + own : "";
 }
 
-}  // namespace
-
-std::string usualSettingsPath() { return underXdg("XDG_CONFIG_HOME", "/.config", "/pitchlab/settings.json"); }
-std::string usualAutosaveFolder() { return underXdg("XDG_STATE_HOME", "/.local/state", "/pitchlab/unsaved"); }
-
-void Settings::noteRecent(const std::string& path) {
-  constexpr size_t kMostRecent = 10;
-  std::error_code unknown;
-  const std::string whole = std::filesystem::absolute(path, unknown).lexically_normal().string();
-  std::erase(recentFiles, whole);
-  recentFiles.insert(recentFiles.begin(), whole);
-  recentFiles.resize(std::min(recentFiles.size(), kMostRecent));
-}
-
-Settings loadSettings(const std::string& path) {
-  const Json json = objectIn(path).value_or(Json::object());
+Settings settingsIn(const Json& json) {
   Settings settings;
   const auto* code = std::ranges::find(kLanguageCodes, fieldOf<std::string>(json, "language").value_or(""));
   if (code != kLanguageCodes.end()) settings.language = static_cast<Language>(code - kLanguageCodes.begin());
@@ -70,17 +55,34 @@ Settings loadSettings(const std::string& path) {
   return settings;
 }
 
+}  // namespace
+
+std::string usualSettingsPath() { return underXdg("XDG_CONFIG_HOME", "/.config", "/pitchlab/settings.json"); }
+std::string usualAutosaveFolder() { return underXdg("XDG_STATE_HOME", "/.local/state", "/pitchlab/unsaved"); }
+
+void Settings::noteRecent(const std::string& path) {
+  constexpr size_t kMostRecent = 10;
+  std::error_code unknown;
+  const std::string whole = std::filesystem::absolute(path, unknown).lexically_normal().string();
+  std::erase(recentFiles, whole);
+  recentFiles.insert(recentFiles.begin(), whole);
+  recentFiles.resize(std::min(recentFiles.size(), kMostRecent));
+}
+
+Settings loadSettings(const std::string& path) { return settingsIn(objectIn(path).value_or(Json::object())); }
+
 Result<Done> saveSettings(const Settings& settings, const Settings& before, const std::string& path) {
   // A slip in editing the file must not cost the progress in it.
+  const std::optional<Json> stored = objectIn(path);
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored) && !objectIn(path))
+  if (!stored && std::filesystem::is_regular_file(path, ignored))
     std::filesystem::rename(path, path + ".damaged", ignored);
 
   // Another window may have saved since, so only what has changed here is written.
   const Json earlier = jsonOf(before);
   Json json = earlier;
-  json.update(objectIn(path).value_or(Json::object()));
-  std::set<std::string> solved = loadSettings(path).solved;
+  json.update(stored.value_or(Json::object()));
+  std::set<std::string> solved = settingsIn(stored.value_or(Json::object())).solved;
   solved.insert(settings.solved.begin(), settings.solved.end());
   const Json now = jsonOf(settings);
   for (const auto& [key, value] : now.items()) {
