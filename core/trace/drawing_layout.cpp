@@ -16,11 +16,6 @@ constexpr int64_t kLongestLine = 64;
 // Enough for a matrix that goes from the host through a few device buffers and back.
 constexpr size_t kMostTwins = 8;
 
-Layout denseRows(const Buffer& buffer, int64_t columns) {
-  const Bytes row = buffer.type.size() * columns;
-  return {row, row, 0};
-}
-
 // For memory that nothing gives rows to. A program's arrays are often long, and are folded to about a square.
 Layout plainLayout(const Plan& plan, const Buffer& buffer) {
   if (!plan.recording) return isOnDevice(buffer.space) ? denseRows(buffer, kColumnsOfFlatMemory) : buffer.layout;

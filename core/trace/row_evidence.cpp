@@ -84,13 +84,12 @@ RowEvidence evidenceOfLaunch(const Plan& plan, const PlannedStep& step, BufferId
   const auto& launch = std::get<Launch>(step.operation);
   const Buffer& buffer = plan.buffers[id];
   const int64_t cells = buffer.type.elementsIn(buffer.size).count;
-  const auto rowsOf = [&](int64_t width) { return Layout{buffer.type.size() * width, buffer.type.size() * width, 0}; };
-  if (const auto width = widthOfStrides(launch, id, buffer)) return {Source::Strides, rowsOf(*width)};
+  if (const auto width = widthOfStrides(launch, id, buffer)) return {Source::Strides, denseRows(buffer, *width)};
 
   std::optional<int64_t> width = widthOfOtherMatrix(plan, launch, cells);
   if (!width) width = widthAmong(step, *launch.kernel, cells);
   if (!width) width = widthOfGrid(launch, cells);
-  return width ? RowEvidence{Source::LaunchShape, rowsOf(*width)} : RowEvidence();
+  return width ? RowEvidence{Source::LaunchShape, denseRows(buffer, *width)} : RowEvidence();
 }
 
 // `hasPitch` is whether the call was given one for this side.
@@ -115,6 +114,11 @@ RowEvidence evidenceOfStep(const Plan& plan, const PlannedStep& step, BufferId i
 }
 
 }  // namespace
+
+Layout denseRows(const Buffer& buffer, int64_t columns) {
+  const Bytes row = buffer.type.size() * columns;
+  return {row, row, 0};
+}
 
 RowEvidence evidenceOfCalls(const Plan& plan, BufferId id) {
   RowEvidence best;

@@ -27,6 +27,9 @@ struct RowEvidence {
   size_t step = 0;
 };
 
+// Rows of that many elements, with no padding.
+Layout denseRows(const Buffer& buffer, int64_t columns);
+
 // The best that the calls on this very buffer give. Of equally good ones, the first.
 RowEvidence evidenceOfCalls(const Plan& plan, BufferId id);
 
