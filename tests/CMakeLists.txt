@@ -34,7 +34,9 @@ if(NOT PITCHLAB_CUDA)
   return()
 endif()
 
-foreach(script bench causes command_line data desktop diagnoses figures formats layers order outputs package privacy program_input program_values programs runtime setup strings toolchain)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/scripts scripts/test_*.py)
+list(TRANSFORM scripts REPLACE "^test_(.*)\\.py$" "\\1")
+foreach(script IN LISTS scripts)
   add_test(NAME Scripts.${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_${script}.py -v)
   set_tests_properties(Scripts.${script} PROPERTIES TIMEOUT 1800
     ENVIRONMENT "PITCHLAB=$<TARGET_FILE:pitchlab>;CMAKE=${CMAKE_COMMAND}")

@@ -81,6 +81,7 @@ class Emitter {
 // Each gives false for a statement of another family, and throws NotModelled.
 bool decodeComputation(const Statement& statement, Emitter& emitter);
 bool decodeAccess(const Statement& statement, Emitter& emitter);
+bool decodeTexture(const Statement& statement, Emitter& emitter);
 bool decodeControl(const Statement& statement, Emitter& emitter);
 
 // Takes "cta", "gpu" and the like.

@@ -16,7 +16,7 @@ void decodeStatement(const Statement& statement, Emitter& emitter) {
   try {
     emitter.begin(statement);
     require(decodeComputation(statement, emitter) || decodeAccess(statement, emitter) ||
-            decodeControl(statement, emitter));
+            decodeTexture(statement, emitter) || decodeControl(statement, emitter));
     emitter.finishWrites();
   } catch (const NotModelled&) {
     routine.instructions.resize(before);
