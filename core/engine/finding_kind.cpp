@@ -70,6 +70,8 @@ constexpr auto kKinds = std::to_array<FindingKindInfo>({
     {BadSource, "bad-source", Error, "The source, a newer draft of it, or a program does not compile"},
     {NotPortable, "not-portable", Note,
      "It works on the measured GPUs, but the documentation does not promise it. The fix is the portable form"},
+    {Outdated, "outdated", Note,
+     "A program has code that today's CUDA lacks, or that only Windows has. The note shows what to write"},
     {NotModelled, "not-modelled", Error,
      "A kernel reaches an instruction that the model lacks, or a program a call. As a note: a program timed the model "
      "with events"},

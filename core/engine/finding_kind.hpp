@@ -57,6 +57,7 @@ enum class FindingKind : uint8_t {
   BadArgument,
   BadSource,
   NotPortable,
+  Outdated,
   NotModelled,
   ProgramEnded,
   UnknownField,

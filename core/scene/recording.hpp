@@ -135,6 +135,8 @@ struct RecordedSymbol {
   // "float [2][3]"
   std::string type;
   bool isManaged = false;
+  // It stands for a texture or surface reference, and only holds the object that is bound to that.
+  bool isReference = false;
 
   bool operator==(const RecordedSymbol&) const = default;
 };

@@ -140,7 +140,8 @@ Recording recordingIn(const Json& json) {
                           resourcesIn(kernel)};
   });
   recording.symbols = listIn(json, "symbols", [](const Json& symbol) {
-    return RecordedSymbol{symbol.at("variable"), symbol.at("name"), symbol.at("type"), symbol.value("managed", false)};
+    return RecordedSymbol{symbol.at("variable"), symbol.at("name"), symbol.at("type"), symbol.value("managed", false),
+                          symbol.value("reference", false)};
   });
   recording.hasPrivateBytes = json.value("private", false);
   recording.last = listIn(json, "last", readEvent);
@@ -204,8 +205,11 @@ std::string recordingJson(const Recording& recording) {
           [](const CompilerError& error) -> Json { return {{"line", error.line}, {"text", error.text}}; });
   if (recording.hasPrivateBytes) json["private"] = true;
   addList(json, "last", recording.last, eventJson);
-  addList(json, "symbols", recording.symbols, [](const RecordedSymbol& symbol) -> Json {
-    return {{"variable", symbol.variable}, {"name", symbol.name}, {"type", symbol.type}, {"managed", symbol.isManaged}};
+  addList(json, "symbols", recording.symbols, [](const RecordedSymbol& symbol) {
+    Json each{
+        {"variable", symbol.variable}, {"name", symbol.name}, {"type", symbol.type}, {"managed", symbol.isManaged}};
+    if (symbol.isReference) each["reference"] = true;
+    return each;
   });
   addList(json, "kernels", recording.kernels, [](const RecordedKernel& kernel) {
     Json each{{"entry", kernel.entry}, {"name", kernel.name}};

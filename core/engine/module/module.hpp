@@ -31,6 +31,8 @@ struct Symbol {
   // Of an array, the fastest axis first.
   std::vector<int64_t> extents;
   bool isManaged = false;
+  // See RecordedSymbol.
+  bool isReference = false;
 };
 
 struct KernelParameter {

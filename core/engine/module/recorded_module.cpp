@@ -52,6 +52,7 @@ Compiled load(const Scene& scene) {
     if (recorded == recording.symbols.end()) continue;
     symbol.name = recorded->name;
     symbol.isManaged = recorded->isManaged;
+    symbol.isReference = recorded->isReference;
     readSymbolType(symbol, recorded->type);
     module->symbols.push_back(std::move(symbol));
   }
