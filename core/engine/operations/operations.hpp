@@ -156,6 +156,15 @@ struct Launch {
   std::vector<PassedAddress> addresses;
   // Of each thread, in a recorded program. A scene has 0, and is given the stack that it needs.
   Bytes stackLimit;
+  // The kernel's cudaFuncAttributeMaxDynamicSharedMemorySize, if it was given one.
+  std::optional<Bytes> sharedLimit;
+  // All its blocks are on the device at once, and so may wait for each other.
+  bool isCooperative = false;
+  // The device that it runs on, and whether that may reach the other's memory.
+  int device = 0;
+  bool hasPeerAccess = false;
+  // cudaLimitMallocHeapSize in a recorded program. 0 for the default.
+  Bytes heapLimit;
 
   Effects effects(const PlacedStep& step) const;
   // Launches share a budget and the module's variables, so the executor has its Launcher run the threads.

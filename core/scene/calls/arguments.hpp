@@ -41,16 +41,19 @@ struct Argument {
 // A call's evaluated arguments, looked up by role. What the call lacks or leaves out reads as zero.
 class Arguments {
  public:
-  explicit Arguments(const CallInfo& call) : call_(&call), values_(call.parameters.size()) {}
+  explicit Arguments(const CallInfo& call) : call_(&call) {}
 
   const CallInfo& call() const { return *call_; }
 
   const Argument& operator[](Slot slot) const {
     static const Argument zero;
     const Parameter* parameter = call_->find(slot);
-    return parameter != nullptr ? values_[indexOf(*parameter)] : zero;
+    return parameter != nullptr && indexOf(*parameter) < values_.size() ? values_[indexOf(*parameter)] : zero;
   }
-  void set(const Parameter& parameter, const Argument& value) { values_[indexOf(parameter)] = value; }
+  void set(const Parameter& parameter, const Argument& value) {
+    if (indexOf(parameter) >= values_.size()) values_.resize(indexOf(parameter) + 1);
+    values_[indexOf(parameter)] = value;
+  }
 
   int64_t number(Role role, Side side = Side::Neither) const { return (*this)[{role, side}].number; }
   Bytes bytes(Role role, Side side = Side::Neither) const { return Bytes(number(role, side)); }
@@ -77,6 +80,7 @@ class Arguments {
   }
 
   const CallInfo* call_;
+  // Up to the last that was set.
   std::vector<Argument> values_;
 };
 

@@ -4,6 +4,25 @@
 #include <array>
 
 namespace pitchlab {
+namespace {
+
+// By their bits.
+std::span<const std::string_view> arrayFlagNames() {
+  constexpr std::array kFlags{"cudaArrayLayered", "cudaArraySurfaceLoadStore", "cudaArrayCubemap",
+                              "cudaArrayTextureGather"};
+  static const auto names = [&] {
+    std::vector<std::string> combined{"cudaArrayDefault"};
+    for (const std::string flag : kFlags) {
+      for (size_t i = 0, count = combined.size(); i < count; ++i)
+        combined.push_back(i == 0 ? flag : combined[i] + " | " + flag);
+    }
+    return combined;
+  }();
+  static const std::vector<std::string_view> views(names.begin(), names.end());
+  return views;
+}
+
+}  // namespace
 
 std::span<const std::string_view> choicesFor(Role role) {
   static constexpr auto kDirections =
@@ -12,7 +31,7 @@ std::span<const std::string_view> choicesFor(Role role) {
   static constexpr auto kMemoryTypes = std::to_array<std::string_view>(
       {"", "CU_MEMORYTYPE_HOST", "CU_MEMORYTYPE_DEVICE", "CU_MEMORYTYPE_ARRAY", "CU_MEMORYTYPE_UNIFIED"});
   static constexpr auto kResourceTypes = std::to_array<std::string_view>(
-      {"cudaResourceTypeArray", "", "cudaResourceTypeLinear", "cudaResourceTypePitch2D"});
+      {"cudaResourceTypeArray", "cudaResourceTypeMipmappedArray", "cudaResourceTypeLinear", "cudaResourceTypePitch2D"});
   static constexpr auto kAddressModes = std::to_array<std::string_view>(
       {"cudaAddressModeWrap", "cudaAddressModeClamp", "cudaAddressModeMirror", "cudaAddressModeBorder"});
   static constexpr auto kFilters = std::to_array<std::string_view>({"cudaFilterModePoint", "cudaFilterModeLinear"});
@@ -21,6 +40,7 @@ std::span<const std::string_view> choicesFor(Role role) {
   static constexpr auto kStreamFlags = std::to_array<std::string_view>({"cudaStreamDefault", "cudaStreamNonBlocking"});
   switch (role) {
     case Role::StreamFlags: return kStreamFlags;
+    case Role::ArrayFlags: return arrayFlagNames();
     case Role::Direction: return kDirections;
     case Role::MemoryType: return kMemoryTypes;
     case Role::ResourceType: return kResourceTypes;

@@ -22,8 +22,11 @@ enum class CallId : uint8_t {
   CudaMalloc3D,
   CudaMallocArray,
   CudaMalloc3DArray,
+  CudaMallocMipmappedArray,
+  CudaGetMipmappedArrayLevel,
   CudaFree,
   CudaFreeArray,
+  CudaFreeMipmappedArray,
   CudaFreeHost,
   CuMemFree,
   Free,
@@ -50,6 +53,7 @@ enum class CallId : uint8_t {
   Memcpy,
   CudaSetDevice,
   CudaCreateTextureObject,
+  CudaCreateSurfaceObject,
   Tex1Dfetch,
   Tex1D,
   Tex2D,
@@ -77,6 +81,9 @@ enum class CallId : uint8_t {
   HostStore,
   HostThread,
   HostExit,
+  CudaDeviceEnablePeerAccess,
+  CudaDeviceDisablePeerAccess,
+  ModuleVariable,
 };
 
 // Plain C stands for malloc, memcpy and the like.
@@ -131,6 +138,9 @@ enum class Role : uint8_t {
   Direction,
   FillValue,
   AccessSize,
+  ArrayFlags,
+  // How many levels a mipmapped array has, or which of them is meant.
+  Level,
   Texture,
   ResourceType,
   ResourceSize,
@@ -140,10 +150,17 @@ enum class Role : uint8_t {
   ReadMode,
   Normalized,
   Border,
+  // A texture's bias and its two clamps, in that order.
+  LevelOfDetail,
+  Anisotropy,
+  ExactTrilinear,
+  Seamless,
   Kernel,
   Grid,
   Block,
   SharedSize,
+  SharedLimit,
+  Cooperative,
   KernelArgument,
   StoredPointers,
   Stream,
@@ -172,11 +189,27 @@ struct Slot {
 // CUDA's constants, with CUDA's values.
 enum class Direction : uint8_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Default };
 enum class MemoryType : uint8_t { Unset, Host, Device, Array, Unified };
-enum class ResourceType : uint8_t { Array = 0, Linear = 2, Pitch2D = 3 };
+enum class ResourceType : uint8_t { Array, MipmappedArray, Linear, Pitch2D };
 enum class AddressMode : uint8_t { Wrap, Clamp, Mirror, Border };
 enum class Filter : uint8_t { Point, Linear };
 enum class ReadMode : uint8_t { ElementType, NormalizedFloat };
 enum class StreamFlags : uint8_t { Default, NonBlocking };
+enum class ArrayFlag : uint8_t { Layered = 1, SurfaceLoadStore = 2, Cubemap = 4, TextureGather = 8 };
+
+// Any combination of them. As a choice, its name is theirs with | between them.
+struct ArrayFlags {
+  uint8_t bits = 0;
+
+  bool has(ArrayFlag flag) const { return (bits & static_cast<uint8_t>(flag)) != 0; }
+  // Whether the array's depth counts layers or faces, between which nothing is filtered.
+  bool hasLayers() const { return has(ArrayFlag::Layered) || has(ArrayFlag::Cubemap); }
+};
+
+inline constexpr int kCubeFaces = 6;
+
+inline bool isArrayResource(ResourceType type) {
+  return type == ResourceType::Array || type == ResourceType::MipmappedArray;
+}
 
 // The names of a choice's constants, indexed by value. A value that scenes cannot use has an empty name.
 std::span<const std::string_view> choicesFor(Role role);
@@ -236,6 +269,8 @@ struct CallInfo {
   bool needsProgram() const;
   // Whether a scene can give the new memory its first values.
   bool takesValues() const { return id == CallId::Malloc || id == CallId::CudaMallocHost; }
+  // Whether it allocates a CUDA array, plain or mipmapped.
+  bool makesArray() const { return has({Role::ArrayFlags}); }
 };
 
 // Those that the window offers.
@@ -249,6 +284,8 @@ const CallInfo* findCall(std::string_view name);
 
 // cudaMemcpy for "cudaMemcpyAsync", and null for any name that is no call's asynchronous form.
 const CallInfo* findPlainForm(std::string_view asyncName);
+
+inline constexpr Slot kMipmapFilter{Role::Filter, Side::Neither, 1};
 
 size_t fetchDimensions(CallId id);
 // The size of the value that a memset repeats, which is also what its width counts.

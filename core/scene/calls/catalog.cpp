@@ -58,6 +58,10 @@ Parameters shape() {
 
 Parameters allocation(const Parameters& own) { return Parameters{name(), type()} + own + shape(); }
 
+Parameters arrayAllocation(const Parameters& own) {
+  return allocation(own + optionally({choice("flags", {Role::ArrayFlags})}));
+}
+
 Parameters hostAllocation() {
   Parameters parameters = shape();
   parameters.front().required = true;
@@ -142,6 +146,12 @@ Parameters textureMembers() {
   for (int channel = 0; channel < 4; ++channel) {
     members.push_back(real("borderColor." + std::to_string(channel), {Role::Border, Side::Neither, channel}));
   }
+  members.push_back(choice("mipmapFilterMode", kMipmapFilter));
+  for (int i = 0; const char* path : {"mipmapLevelBias", "minMipmapLevelClamp", "maxMipmapLevelClamp"})
+    members.push_back(real(path, {Role::LevelOfDetail, Side::Neither, i++}));
+  members.push_back(number("maxAnisotropy", {Role::Anisotropy}, Unit::None));
+  members.push_back(number("disableTrilinearOptimization", {Role::ExactTrilinear}, Unit::None));
+  members.push_back(number("seamlessCubemap", {Role::Seamless}, Unit::None));
   return Parameters{name()} + optionally(members);
 }
 
@@ -197,11 +207,16 @@ std::vector<CallInfo> describeCalls() {
                    number("ElementSizeBytes", {Role::AccessSize}, Unit::Byte)})},
       {CudaMalloc3D, "cudaMalloc3D", Runtime, Allocate, allocation(Parameters{pitchVariable()} + extent(Unit::Byte))},
       {CudaMallocArray, "cudaMallocArray", Runtime, Allocate,
-       allocation(Parameters{width("width", Unit::Element)} + optionally({height("height")}))},
-      {CudaMalloc3DArray, "cudaMalloc3DArray", Runtime, Allocate, allocation(extent(Unit::Element))},
+       arrayAllocation(Parameters{width("width", Unit::Element)} + optionally({height("height")}))},
+      {CudaMalloc3DArray, "cudaMalloc3DArray", Runtime, Allocate, arrayAllocation(extent(Unit::Element))},
+      {CudaMallocMipmappedArray, "cudaMallocMipmappedArray", Runtime, Allocate,
+       arrayAllocation(extent(Unit::Element) + Parameters{number("numLevels", {Role::Level}, Unit::None)})},
+      {CudaGetMipmappedArrayLevel, "cudaGetMipmappedArrayLevel", Runtime, Allocate,
+       {name(), array("mipmappedArray", kSource), number("level", {Role::Level}, Unit::None)}},
 
       {CudaFree, "cudaFree", Runtime, Release, {pointer("devPtr", kDestination)}},
       {CudaFreeArray, "cudaFreeArray", Runtime, Release, {array("array", kDestination)}},
+      {CudaFreeMipmappedArray, "cudaFreeMipmappedArray", Runtime, Release, {array("mipmappedArray", kDestination)}},
       {CudaFreeHost, "cudaFreeHost", Runtime, Release, {pointer("ptr", kDestination)}},
       {CuMemFree, "cuMemFree", Driver, Release, {pointer("dptr", kDestination)}},
       {Free, "free", C, Release, {pointer("ptr", kDestination)}},
@@ -254,6 +269,8 @@ std::vector<CallInfo> describeCalls() {
       {CudaSetDevice, "cudaSetDevice", Runtime, ChooseDevice, {device("device", Side::Neither)}},
 
       {CudaCreateTextureObject, "cudaCreateTextureObject", Runtime, CreateTexture, textureMembers()},
+      {CudaCreateSurfaceObject, "cudaCreateSurfaceObject", Runtime, CreateTexture,
+       Parameters{name()} + optionally({choice("resType", {Role::ResourceType}), array("array", kSource)})},
       {Tex1Dfetch, "tex1Dfetch", Runtime, Fetch, fetch()},
       {Tex1D, "tex1D", Runtime, Fetch, fetch()},
       {Tex2D, "tex2D", Runtime, Fetch, fetch()},

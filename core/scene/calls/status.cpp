@@ -30,6 +30,7 @@ constexpr auto kStatuses = std::to_array<StatusInfo>({
     {Status::Assert, "cudaErrorAssert", 710, true},
     {Status::MisalignedAddress, "cudaErrorMisalignedAddress", 716, true},
     {Status::LaunchFailure, "cudaErrorLaunchFailure", 719, true},
+    {Status::CooperativeLaunchTooLarge, "cudaErrorCooperativeLaunchTooLarge", 720},
     {Status::Unfinished, "unfinished", 999},
 });
 

@@ -24,6 +24,7 @@ enum class Status : uint8_t {
   MisalignedAddress,
   Assert,
   LaunchFailure,
+  CooperativeLaunchTooLarge,
   // Not CUDA's: the model gave up on a launch.
   Unfinished,
 };
