@@ -47,23 +47,24 @@ install_packages() {
 
 # configure FOLDER [OPTION...]: sets up a build with the pinned packages afresh.
 configure() {
-  local prefix
-  prefix=$(install_packages build) || return
+  local prefix headers
+  prefix=$(install_packages build) && headers=$(install_packages cuda-headers) || return
   # Flags left by another toolchain or an active conda environment do not suit this compiler.
   env -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u NVCC_PREPEND_FLAGS PITCHLAB_PREFIX="$prefix" PATH="$prefix/bin:$PATH" \
-    cmake --fresh -Wno-unused-cli --preset pinned -S "$root" -B "$root/$1" "${@:2}" >&2
+    cmake --fresh -Wno-unused-cli --preset pinned -S "$root" -B "$root/$1" \
+    -DPITCHLAB_LIBRARY_HEADERS="$headers/targets/x86_64-linux/include" "${@:2}" >&2
 }
 
 # build TARGET...: configures on first use, then builds into build/. Quiet when there is nothing to do.
 build() (
-  prefix=$(install_packages build) || exit
+  prefix=$(install_packages build) && headers=$(install_packages cuda-headers) || exit
   cd "$root" || exit
   mkdir -p build
   exec 8>build/build.lock
   flock 8
-  if [ "$(cat build/configured-for 2>/dev/null)" != "$prefix $root" ]; then
+  if [ "$(cat build/configured-for 2>/dev/null)" != "$prefix $headers $root" ]; then
     configure build || exit
-    echo "$prefix $root" >build/configured-for
+    echo "$prefix $headers $root" >build/configured-for
   fi
   set -o pipefail
   env PATH="$prefix/bin:$PATH" ninja -C build "$@" |

@@ -19,6 +19,7 @@ CliOptions optionsOf(ProgramOptions& program) {
   return {{"-I,--include", &program.includeFolders, "cli.include", grouped},
           {"-D,--define", &program.defines, "cli.define", grouped},
           {"--source", &program.otherSources, "cli.source", grouped},
+          {"--nvcc-flags", &program.nvccFlags, "cli.nvcc_flags", grouped},
           {"--arg", &program.arguments, "cli.argument", grouped},
           {"--time-limit", &program.seconds, "cli.time_limit", seconds}};
 }

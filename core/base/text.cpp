@@ -18,9 +18,8 @@ using Strings = std::map<std::string, std::string, std::less<>>;
 // A language has a file for each topic.
 Strings readStrings(Language which) {
   Strings strings;
-  for (const std::string_view topic :
-       splitAt("commands data explaining findings kernels lessons model order pictures programs window", " ")) {
-    const std::string path = fmt::format("assets/strings/{}/{}.json", codeOf(which), topic);
+  for (const std::string_view topic : splitAt(embeddedFile("topics.txt"), ";\n")) {
+    const std::string path = fmt::format("assets/strings/{}/{}", codeOf(which), topic);
     strings.merge(nlohmann::json::parse(embeddedFile(path)).get<Strings>());
   }
   return strings;

@@ -91,7 +91,7 @@ class Start(unittest.TestCase):
         self.start(answer="y\n")
         result = self.start("--version")
         self.assertEqual((result.stdout, result.stderr), (f"[{self.home}][--version]", ""))
-        self.assertEqual((self.log(), self.server.requests), (["micromamba", "cmake", "ninja"], 1))
+        self.assertEqual((self.log(), self.server.requests), (["micromamba", "micromamba", "cmake", "ninja"], 1))
 
     def test_downloads_nothing_without_a_yes(self):
         for answer in ["n\n", "\n", ""]:
@@ -114,7 +114,7 @@ class Start(unittest.TestCase):
             self.provide(name)
             shutil.rmtree(self.home / ".cache", ignore_errors=True)
             self.assertEqual(self.start().returncode, 0)
-            self.assertEqual(self.log().count(name), 1)
+            self.assertEqual(self.log().count(name), 2)
         self.assertIn("--override-channels --channel conda-forge cuda-version=", (self.home / "log").read_text())
         self.assertEqual(self.server.requests, 0)
 
@@ -128,7 +128,7 @@ class Start(unittest.TestCase):
     def test_every_package_is_pinned(self):
         lines = [line for path in ROOT.glob("tools/packages/*.txt") for line in path.read_text().splitlines()]
         self.assertGreater(len(lines), 20)
-        self.assertEqual([line for line in lines if not line.startswith("#") and "=" not in line], [])
+        self.assertEqual([line for line in lines if not line.startswith(("#", "--")) and "=" not in line], [])
 
 
 if __name__ == "__main__":

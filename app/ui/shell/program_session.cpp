@@ -51,14 +51,16 @@ void ProgramSession::open(const std::string& path, const ProgramOptions& given, 
   if (runsUnasked) return run(path, given);
   ProgramOptions options = path == path_ ? options_ : given;
   Words typed = labelsOf(kLists, [&](const auto& list) { return textOf(options.*list.second); });
-  const auto draw = [this, path, options, typed]() mutable {
+  const auto draw = [this, path, options, typed, flags = joined(options.nvccFlags, " ")]() mutable {
     wrappedText(tr("running.question"), theme().ink);
     ImGui::Spacing();
     for (size_t i = 0; i < kLists.size(); ++i) textRow(kLists.at(i).first, typed[i], 130, theme().muted);
+    textRow("running.flags", flags, 130, theme().muted);
     const bool runs = mainButton("running.run");
     if (cancelButton()) return true;
     if (!runs) return false;
     for (size_t i = 0; i < kLists.size(); ++i) options.*kLists.at(i).second = wordsIn(typed[i]);
+    options.nvccFlags = {flags};
     // What is typed here counts from the file's folder, unless the command line has said otherwise.
     for (Words* paths : {&options.includeFolders, &options.otherSources}) {
       for (std::string& each : *paths) each = (fs::path(options.folder) / each).string();

@@ -11,9 +11,10 @@ namespace pitchlab {
 Result<RecordedProgram> recordProgram(const std::string& path, const ProgramOptions& options,
                                       const std::stop_token& stop) {
   return catchLackOfMemory([&] {
-    const ProgramFiles files(path, options);
+    const BuildOptions buildOptions = buildOptionsOf(path, options);
+    const ProgramFiles files(buildOptions);
     const ScratchFolder folder;
-    const Build build = buildProgram(files, options, folder, stop);
+    const Build build = buildProgram(files, buildOptions, folder, stop);
     Scene scene;
     scene.title = std::filesystem::path(path).filename().string();
     scene.source = files.lines();
@@ -31,6 +32,7 @@ Result<RecordedProgram> recordProgram(const std::string& path, const ProgramOpti
       RunningProgram program(command, std::chrono::seconds(options.seconds), stop);
       Session session(program, build.program, files, std::move(scene), std::move(recording), stop);
       session.addresses.unwritten = build.unwritten;
+      session.code.mostRegisters = buildOptions.mostRegisters;
       session.keepsDetail = options.keepsDetail;
       return serveProgram(session, build.functions);
     }

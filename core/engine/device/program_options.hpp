@@ -9,13 +9,19 @@
 
 namespace pitchlab {
 
+class Console;
+
 // What nvcc and the program itself are given besides the file.
 struct ProgramOptions {
   std::vector<std::string> otherSources;
   std::vector<std::string> includeFolders;
   // "NAME" or "NAME=value"
   std::vector<std::string> defines;
+  // Pieces of an nvcc command line, quoted as for a shell.
+  std::vector<std::string> nvccFlags;
   std::vector<std::string> arguments;
+  // Where its input comes from. Without one it has none.
+  std::shared_ptr<Console> console;
   // Where it runs. Empty for the current folder.
   std::string folder;
   int seconds = limits::kProgramSeconds;

@@ -170,7 +170,7 @@ void DeviceCode::addSymbol(size_t image, Address standIn, const std::string& var
 
 void DeviceCode::fill(Recording& recording, const std::stop_token& stop) const {
   recording.ptx = ptx_.empty() ? "" : ptx_ + "\t.file 1 \"" + std::string(kSourceName) + "\"\n";
-  const std::string log = assemble(recording.ptx, demanding_, stop);
+  const std::string log = assemble(recording.ptx, demanding_, mostRegisters, stop);
   for (const auto& [standIn, kernel] : kernels_)
     recording.kernels.emplace_back(kernel).resources = resourcesIn(log, kernel.entry);
   for (const auto& [standIn, symbol] : symbols_) recording.symbols.push_back(symbol);

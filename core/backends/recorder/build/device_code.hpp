@@ -14,6 +14,9 @@ class DeviceCode {
  public:
   DeviceCode(const ProgramFiles& files, DebugInfo& debug) : files_(files), debug_(debug) {}
 
+  // See BuildOptions.
+  int mostRegisters = 0;
+
   // Gives the image's number. These throw InputError.
   size_t addImage(const std::string& ptx);
   void addKernel(size_t image, Address standIn, const std::string& entry);

@@ -14,9 +14,13 @@ namespace fs = std::filesystem;
 constexpr size_t kMostFiles = 200;
 constexpr Bytes kAllFiles{int64_t{8} << 20};
 
-// A name that is safe in a shell. The main file is compiled as CUDA, whatever its extension.
-std::string plainName(const fs::path& path, bool isFirst) {
-  std::string name = isFirst ? path.stem().string() + ".cu" : path.filename().string();
+// A name that is safe in a shell. A source is compiled as CUDA, unless its extension is that of C or C++.
+std::string plainName(const fs::path& path, bool isCompiled) {
+  const auto hostExtensions = splitAt(".c .cc .cpp .cxx", " ");
+  const std::string extension = extensionOf(path.string());
+  const bool isForHost = std::ranges::count(hostExtensions, extension) > 0;
+  std::string name = path.filename().string();
+  if (isCompiled) name = path.stem().string() + (isForHost ? extension : ".cu");
   const auto isUnsafe = [](unsigned char c) { return c >= 0x80 || (std::isalnum(c) == 0 && c != '.' && c != '-'); };
   std::ranges::replace_if(name, isUnsafe, '_');
   return name;
@@ -33,10 +37,9 @@ bool isCodeAsItStands(const std::string& bytes, const std::string& text) {
 
 }  // namespace
 
-ProgramFiles::ProgramFiles(const std::string& path, const ProgramOptions& options)
-    : includeFolders_(options.includeFolders) {
-  add(path, true);
-  for (const std::string& other : options.otherSources) add(other, true);
+ProgramFiles::ProgramFiles(const BuildOptions& options) : includeFolders_(options.includeFolders) {
+  for (const std::string& source : options.sources) add(source, true);
+  for (const std::string& line : options.preamble) preamble_ += withIncludeOfCopy(line, {}) + "\n";
   Bytes size;
   int firstLine = 1;
   // Reading a file adds those that it includes.
@@ -79,7 +82,7 @@ size_t ProgramFiles::add(const fs::path& path, bool isCompiled) {
   if (unknown) whole = path;
   const auto index = static_cast<size_t>(std::ranges::find(files_, whole, &File::path) - files_.begin());
   if (index == files_.size())
-    files_.push_back({path.string(), whole, std::to_string(index) + "/" + plainName(path, index == 0), isCompiled});
+    files_.push_back({path.string(), whole, std::to_string(index) + "/" + plainName(path, isCompiled), isCompiled});
   return index;
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/backends/recorder/build/build_options.hpp"
 #include "core/backends/recorder/record.hpp"
 
 namespace pitchlab {
@@ -31,9 +32,11 @@ class ProgramFiles {
   };
 
   // Throws InputError.
-  ProgramFiles(const std::string& path, const ProgramOptions& options);
+  explicit ProgramFiles(const BuildOptions& options);
 
   const std::vector<File>& all() const { return files_; }
+  // A header to come before each source, from a folder beside those of the copies.
+  const std::string& preamble() const { return preamble_; }
   std::vector<std::string> lines() const;
   // From one line to another, or as much of that as there is.
   std::string textOf(int firstLine, int lastLine) const;
@@ -53,6 +56,7 @@ class ProgramFiles {
 
   std::vector<std::string> includeFolders_;
   std::vector<File> files_;
+  std::string preamble_;
 };
 
 }  // namespace pitchlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/backends/process/process.hpp"
 #include "core/backends/process/scratch_folder.hpp"
 #include "core/backends/recorder/build/program_files.hpp"
 
@@ -8,6 +9,9 @@ namespace pitchlab {
 // The command that runs nvcc, with the options that it always needs. Fails with advice if there is none, or if its
 // major version is not Pitchlab's.
 Result<std::vector<std::string>> findNvcc();
+// Runs it in the folder.
+Result<Finished> runNvcc(const std::vector<std::string>& nvcc, const std::vector<std::string>& arguments,
+                         const ScratchFolder& folder, const std::stop_token& stop);
 
 // A user's program that is built to report its CUDA calls, or the errors that kept it from being built.
 struct Build {
@@ -22,12 +26,13 @@ struct Build {
 
 // Compiles the files with nvcc, and links them with ../runtime in place of CUDA's libraries. Throws InputError if the
 // compiler itself cannot be run.
-Build buildProgram(const ProgramFiles& files, const ProgramOptions& options, const ScratchFolder& folder,
+Build buildProgram(const ProgramFiles& files, const BuildOptions& options, const ScratchFolder& folder,
                    const std::stop_token& stop);
 
 // What NVIDIA's assembler says of these kernels of the PTX, for the measured device. Empty if there are none, or if it
-// fails, since the model can run them without knowing.
-std::string assemble(const std::string& ptx, const std::vector<std::string>& entries, const std::stop_token& stop);
+// fails, since the model can run them without knowing. `mostRegisters` is 0 for no limit.
+std::string assemble(const std::string& ptx, const std::vector<std::string>& entries, int mostRegisters,
+                     const std::stop_token& stop);
 
 // The errors in the messages of nvcc, the host's compiler and the linker. An error about something that CUDA has
 // dropped also says what replaces it.

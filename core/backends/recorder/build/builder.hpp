@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/backends/recorder/build/toolchain.hpp"
+
+namespace pitchlab {
+
+// nvcc at work in a scratch folder, on the copies of a program's files. Its methods throw InputError if nvcc itself
+// cannot be run.
+class Builder {
+ public:
+  using Words = std::vector<std::string>;
+
+  // Writes the copies, and Pitchlab's own headers from assets/headers, which are searched after all others.
+  Builder(const ProgramFiles& files, BuildOptions options, const ScratchFolder& folder, std::stop_token stop);
+
+  // Makes the file's object, in which each load and store reports to ../runtime.
+  Finished compile(const ProgramFiles::File& file);
+  // Links the objects of all sources. Also fills in all of `build` but its errors.
+  Finished link(Build& build);
+
+  static std::string objectOf(const ProgramFiles::File& file) { return file.copyName + ".o"; }
+
+ private:
+  Finished run(const Words& arguments) const;
+  // nvcc hands its arguments to a shell, so the user's folders and files get links with plain names.
+  std::string plainLinkTo(const std::string& path);
+  void addIncludeFolders();
+  // Runs nvcc on one file, and again with each option that its errors turn out to ask for.
+  Finished runWithRemedies(const ProgramFiles::File& file, Words arguments);
+
+  const ProgramFiles& files_;
+  BuildOptions options_;
+  const ScratchFolder& folder_;
+  std::stop_token stop_;
+  Words nvcc_;
+  // For every source.
+  Words common_;
+  bool hostIsClang_ = false;
+  size_t links_ = 0;
+};
+
+}  // namespace pitchlab
