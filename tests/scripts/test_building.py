@@ -63,7 +63,7 @@ class Flags(BuildingTest):
             }"""
         )
         result = self.run_json(source, "--nvcc-flags", "-lcufft")
-        self.assertEqual((result["stdout"], result["ending"]), ("0 0", "not-modelled"))
+        self.assertEqual((result["stdout"], result["program"]["ending"]), ("0 0", "not-modelled"))
         self.assertIn("cufftPlan1d", result["findings"][0]["message"])
 
 

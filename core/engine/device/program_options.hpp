@@ -10,6 +10,7 @@
 namespace pitchlab {
 
 class Console;
+class LaunchProgress;
 
 // What nvcc and the program itself are given besides the file.
 struct ProgramOptions {
@@ -27,6 +28,8 @@ struct ProgramOptions {
   int seconds = limits::kProgramSeconds;
   // Keeps what it takes to look into the threads of the last launch.
   bool keepsDetail = false;
+  // Told how far a long launch has got. May be null.
+  LaunchProgress* progress = nullptr;
 };
 
 struct Trace;
