@@ -94,7 +94,7 @@ std::vector<uint8_t> unpackedBytes(std::string_view text, Bytes limit) {
     requireMemory(room);
     bytes.resize(room.asSize());
     stream.next_out = &bytes[stream.total_out];
-    stream.avail_out = static_cast<uInt>(bytes.size() - stream.total_out);
+    stream.avail_out = static_cast<uInt>(std::min<size_t>(bytes.size() - stream.total_out, UINT32_MAX));
     status = inflate(&stream, Z_NO_FLUSH);
     if (stream.total_out > limit.asSize()) throw InputError(tr("limit.unpacked", bytesText(limit)));
     if (status != Z_STREAM_END && (status != Z_OK || stream.avail_out > 0)) throw InputError(tr("scene.damaged_bytes"));

@@ -106,7 +106,7 @@ class Builder final : public nlohmann::json_sax<Json> {
       return true;
     }
     const bool inSteps = open_.size() == 2 && !open_.front().keys.empty() && open_.front().keys.back() == "steps";
-    if (inSteps && open_.back().values.size() >= limits::kAllSteps) fail(tr("limit.steps"));
+    if (inSteps && open_.back().values.size() >= limits::kSteps) fail(tr("limit.steps"));
     open_.back().values.push_back(std::move(value));
     return true;
   }

@@ -104,10 +104,10 @@ std::string readFieldText(const Parameter& parameter, const Json& json) {
 Values readPacked(const Json& json) {
   const auto type = parseElementType(readString(json.value("type", Json("unsigned char"))));
   if (!type) throw InputError(tr("scene.unknown_type", excerpt(json["type"].get<std::string>())));
-  Values values = Values::packed(unpackedBytes(readString(json["zlib"]), limits::kBuffer), type->scalar);
+  Values values = Values::packed(unpackedBytes(readString(json["zlib"]), limits::kUnpacked), type->scalar);
   if (values.bytes.items().size() % sizeOf(type->scalar).asSize() != 0) throw InputError(tr("scene.damaged_bytes"));
   if (json.contains("omitted")) {
-    values.omitted = SharedList(unpackedBytes(readString(json["omitted"]), limits::kBuffer));
+    values.omitted = SharedList(unpackedBytes(readString(json["omitted"]), limits::kUnpacked));
     if (values.omitted.items().size() != (values.bytes.items().size() + 7) / 8)
       throw InputError(tr("scene.damaged_bytes"));
   }
@@ -305,7 +305,7 @@ Result<Scene> parseScene(std::string_view json) {
     for (const Json& step : root["steps"]) {
       scene.steps.push_back(readStep(step, std::ssize(scene.steps) + 1));
       unpacked = unpacked + Bytes(std::ssize(scene.steps.back().values.bytes.items()));
-      if (unpacked > limits::kScene) throw InputError(tr("limit.unpacked", bytesText(limits::kScene)));
+      if (unpacked > limits::kUnpacked) throw InputError(tr("limit.unpacked", bytesText(limits::kUnpacked)));
     }
     return scene;
   });

@@ -64,11 +64,11 @@ class CommandLine(ProgramTest):
         self.assertEqual(good["steps"], [{"status": "ok"}])
 
     def test_limits_are_refused_before_anything_is_allocated(self):
-        gibibyte = [{**HOST, "name": f"h{i}", "shape": [2**29]} for i in range(5)]
+        largest = [{**HOST, "name": f"h{i}", "shape": [2**32]} for i in range(5)]
         huge = self.folder / "huge.json"
         with huge.open("wb") as file:
             file.truncate(2**30 + 1)
-        for path, cause in [(self.scene(*gibibyte), "4 GiB a scene"), (huge, "1024 MiB")]:
+        for path, cause in [(self.scene(*largest), "32 GiB a scene"), (huge, "1024 MiB")]:
             result = pitchlab("run", path, memory=100 * 2**20)
             self.assertEqual(result.returncode, 2)
             self.assertIn(cause, result.stderr)

@@ -65,7 +65,7 @@ class ProgramInput(ProgramTest):
         self.ends('for (;;) puts("again and again");', ending="output", kind="program-ended")
 
     def test_too_much_memory(self):
-        self.ends("for (;;) *(volatile char *)malloc(1 << 30) = 1;", ending="memory", kind="program-ended")
+        self.ends("for (;;) *(volatile char *)malloc(3L << 30) = 1;", ending="memory", kind="program-ended")
 
     def test_a_run_that_does_not_fit_ends_with_a_message(self):
         program = self.write(

@@ -37,7 +37,7 @@ LiveRun& Session::model() {
   code.fill(recording_, stop_);
   scene_.recording = Shared(recording_);
   scene_.compiled = {loadRecordedModule(scene_)};
-  model_ = std::make_unique<LiveRun>(scene_, stop_, keepsDetail);
+  model_ = std::make_unique<LiveRun>(scene_, stop_, keepsDetail, progress);
   for (const Buffer& symbol : model_->trace().plan.buffers) {
     const BufferId id = addresses.memories.size();
     addresses.memories.push_back({.address = AddressBook::deviceAddressOf(id),
@@ -69,10 +69,9 @@ void Session::enterThread() {
 
 const PlannedStep& Session::run(StepDraft draft) {
   enterThread();
-  if (draft.plain.call->family != Family::Order) ++memorySteps_;
-  if (memorySteps_ > limits::kSteps || steps_.size() == limits::kAllSteps) throw ProgramEnd({Ending::Reason::Calls});
+  if (steps_.size() == limits::kSteps) throw ProgramEnd({Ending::Reason::Calls});
   keptBytes_ = keptBytes_ + Bytes(std::ssize(draft.plain.values.bytes.items()));
-  if (keptBytes_ > limits::kScene) throw InputError(tr("limit.scene", keptBytes_));
+  if (keptBytes_ > limits::kRecordedData) throw InputError(tr("limit.recorded", limits::kRecordedData.count >> 30));
   LiveRun& live = model();
   draft.plain.recorded = draft.worded.recorded = Shared(std::move(draft.recorded));
   draft.worded.values = draft.plain.values;

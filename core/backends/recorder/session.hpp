@@ -11,6 +11,7 @@
 
 namespace pitchlab {
 
+class LaunchProgress;
 class LiveRun;
 
 // A step twice over: with plain numbers for the model to run now, and in the program's words for the scene.
@@ -42,6 +43,7 @@ class Session {
   HostThreads threads;
   // See ProgramOptions.
   bool keepsDetail = false;
+  LaunchProgress* progress = nullptr;
 
   // The first use of either loads the module, after which no more of it can be registered.
   const Plan& plan();
@@ -80,8 +82,6 @@ class Session {
   std::unique_ptr<LiveRun> model_;
   std::optional<ClashFinder> order_;
   std::vector<Step> steps_;
-  // Those of them that count against limits::kSteps.
-  size_t memorySteps_ = 0;
   std::vector<StepDraft> laterFrees_;
   std::vector<HostEvent> events_;
   size_t numbers_ = 0;

@@ -10,6 +10,8 @@
 
 namespace pitchlab {
 
+class LaunchProgress;
+
 enum class BackendChoice : uint8_t { Auto, Model, Gpu };
 
 // All that the engine needs from outside, and which of it the user has chosen. The platform fills this in once, and
@@ -24,6 +26,8 @@ struct Backends {
   void (*runRace)(const std::vector<Lap>& laps, bool usesGpu, const std::function<void(const RaceResult&)>& report,
                   const std::stop_token& stop) = nullptr;
   BackendChoice choice = BackendChoice::Auto;
+  // Where a scene's run tells how far it has come. May be null.
+  LaunchProgress* progress = nullptr;
 
   Backends with(BackendChoice other) const {
     Backends chosen = *this;

@@ -9,15 +9,6 @@
 #include "core/scene/spelling.hpp"
 
 namespace pitchlab {
-namespace {
-
-bool hasTooManySteps(const Scene& scene) {
-  const auto counts = [](const Step& step) { return step.call->family != Family::Order; };
-  return scene.steps.size() > limits::kAllSteps ||
-         std::cmp_greater(std::ranges::count_if(scene.steps, counts), limits::kSteps);
-}
-
-}  // namespace
 
 Planner::Planner(const Scene& scene, const DeviceProfile& profile, Plan& plan)
     : scene_(scene), scope_(scene), plan_(plan) {
@@ -80,7 +71,7 @@ void Planner::admit(Buffer& buffer) {
 
 Result<Plan> planScene(const Scene& scene, const DeviceProfile& profile) {
   return catchInputError([&] {
-    if (!scene.isExcerpt && hasTooManySteps(scene)) throw InputError(tr("limit.steps"));
+    if (!scene.isExcerpt && scene.steps.size() > limits::kSteps) throw InputError(tr("limit.steps"));
     Plan plan;
     Planner planner(scene, profile, plan);
     for (const Step& step : scene.steps) {

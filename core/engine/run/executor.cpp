@@ -1,5 +1,8 @@
 #include "core/engine/run/executor.hpp"
 
+#include "core/engine/kernel/launch_progress.hpp"
+#include "core/engine/module/module.hpp"
+#include "core/engine/run/dependencies.hpp"
 #include "core/engine/run/gpu_results.hpp"
 
 namespace pitchlab {
@@ -14,7 +17,11 @@ Executor::Executor(Trace& trace, DrawingLayouts& layouts, const RunControl& cont
 
 StepResult Executor::execute(size_t step, bool isLast) {
   const bool hasCopiedDefinedBytes = model_.execute(step, isLast ? control_.lastStepLimit : Bytes(kLargest));
+  const PlannedStep& planned = trace_.plan.steps[step];
+  const Launch* watched = control_.progress != nullptr && runsThreads(planned) ? planned.as<Launch>() : nullptr;
+  if (watched != nullptr) control_.progress->begin(step, watched->kernel->name, volumeOf(watched->grid));
   trace_.launches.set(step, launcher_.run(step, memory(), isLast && control_.keepsDetail));
+  if (watched != nullptr) control_.progress->end();
   StepResult result = modelResult(step);
 
   // The model has checked the step by now, and the device leaves out what it found unsafe.

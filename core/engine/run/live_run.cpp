@@ -26,9 +26,9 @@ bool doTheSame(const Plan& a, const Plan& b) {
 
 }  // namespace
 
-LiveRun::LiveRun(Scene scene, std::stop_token stop, bool keepsDetail)
+LiveRun::LiveRun(Scene scene, std::stop_token stop, bool keepsDetail, LaunchProgress* progress)
     : scene_(std::move(scene)),
-      control_{std::move(stop), keepsDetail},
+      control_{.stop = std::move(stop), .keepsDetail = keepsDetail, .progress = progress},
       planner_(scene_, measuredProfile(), trace_.plan),
       layouts_(trace_.plan),
       executor_(trace_, layouts_, control_) {}

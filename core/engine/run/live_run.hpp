@@ -16,7 +16,7 @@ namespace pitchlab {
 class LiveRun {
  public:
   // The scene has the compiled source, and no steps. With `keepsDetail`, the last launch's threads can be looked into.
-  LiveRun(Scene scene, std::stop_token stop, bool keepsDetail);
+  LiveRun(Scene scene, std::stop_token stop, bool keepsDetail, LaunchProgress* progress = nullptr);
 
   // Adds a step to the plan. Throws InputError where planScene would fail.
   const PlannedStep& plan(const Step& step);

@@ -17,6 +17,7 @@
 namespace pitchlab {
 
 struct BlockDetail;
+class LaunchProgress;
 
 enum class Backend : uint8_t { Model, Gpu };
 
@@ -101,12 +102,18 @@ struct RunControl {
   std::vector<const Trace*> earlier = {};
   // Otherwise the trace has the steps' results alone. For the model only.
   bool keepsMemory = true;
+  // If set, the trace has no other buffer's bytes, and nothing runs for their sake. For the model only.
+  std::optional<BufferId> onlyBuffer = {};
   // For all launches together.
-  int64_t instructions = limits::kSceneInstructions;
+  int64_t instructions = limits::kAllInstructions;
   // Makes each call for real too. The plan must have been made for its profile.
   Device* device = nullptr;
   // See DeviceRun::overlapStreams.
   bool overlapsStreams = false;
+  // How many of the host's threads run a launch's blocks, or 0 for one on each core.
+  size_t threads = 0;
+  // Is told of each launch. May be null.
+  LaunchProgress* progress = nullptr;
 };
 
 // Throws GpuError if the GPU cannot finish, and std::bad_alloc.

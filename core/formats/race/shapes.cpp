@@ -37,7 +37,7 @@ Result<Done> checkShape(const CopyShape& shape) {
   if (std::min(shape.sourcePitch, shape.destinationPitch) < shape.width) return Failure{tr("race.narrow_pitch")};
   if (std::min(shape.sourceOffset, shape.destinationOffset) < Bytes(0)) return Failure{tr("race.negative_offset")};
   if (std::max({shape.sourceEnd(), shape.destinationEnd(), shape.sourcePitch, shape.destinationPitch}) >
-      limits::kBuffer)
+      limits::kRaceBuffer)
     return Failure{tr("race.too_large")};
   return Done{};
 }

@@ -64,7 +64,7 @@ TEST(Source, ThatDoesNotCompileFailsOnlyTheStepsThatNeedIt) {
                   withSource(source, "{'call': 'cudaMemcpyToSymbol', 'symbol': 'a', 'src': 'NULL', 'count': 0}"))),
               HasSubstr("line 2: "));
   EXPECT_THAT(errorsIn({"__constant__ char big[65537];"}), HasSubstr("constant"));
-  EXPECT_THAT(errorsIn({"__device__ char big[1L << 31];"}), HasSubstr("1 GiB"));
+  EXPECT_THAT(errorsIn({"__device__ char big[1L << 34];"}), HasSubstr("8 GiB"));
 }
 
 TEST(Source, AStepMayHaveASymbolsName) {

@@ -70,18 +70,18 @@ TEST(SceneFile, ANewerFormatIsRefusedByName) {
 }
 
 TEST(Limits, HoldToTheByte) {
-  EXPECT_EQ(problemInSteps(allocations(4, "1073741824")), "(no error)");
-  EXPECT_THAT(problemInSteps(allocations(1, "1073741825")), HasSubstr("1 GiB a buffer"));
-  EXPECT_THAT(problemInSteps(allocations(5, "858993460")), HasSubstr("4 GiB a scene"));
-  EXPECT_EQ(problemInSteps(allocations(10000, "4")), "(no error)");
-  EXPECT_THAT(problemInSteps(allocations(10001, "4")), HasSubstr("10,000 steps"));
+  EXPECT_EQ(problemInSteps(allocations(4, "8589934592")), "(no error)");
+  EXPECT_THAT(problemInSteps(allocations(1, "8589934593")), HasSubstr("8 GiB a buffer"));
+  EXPECT_THAT(problemInSteps(allocations(5, "6871947674")), HasSubstr("32 GiB a scene"));
+  EXPECT_EQ(problemInSteps(allocations(500000, "4")), "(no error)");
+  EXPECT_THAT(problemInSteps(allocations(500001, "4")), HasSubstr("500,000 steps"));
 }
 
 TEST(Limits, CountPaddingAndCannotBeWrappedAround) {
-  EXPECT_THAT(problemInSteps("{'call': 'cudaMallocPitch', 'name': 'd', 'type': 'int', 'width': 4, 'height': 3000000}"),
-              HasSubstr("1 GiB"));
+  EXPECT_THAT(problemInSteps("{'call': 'cudaMallocPitch', 'name': 'd', 'type': 'int', 'width': 4, 'height': 30000000}"),
+              HasSubstr("8 GiB"));
   EXPECT_THAT(problemInSteps("{'call': 'malloc', 'name': 'h', 'type': 'int', 'shape': [4294967296, 4294967296]}"),
-              HasSubstr("1 GiB"));
+              HasSubstr("8 GiB"));
 }
 
 TEST(Limits, JsonNestsTo64Levels) {
