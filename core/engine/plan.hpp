@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "core/base/result.hpp"
@@ -21,6 +22,10 @@ struct NamedHandle {
   std::string name;
   std::string label;
   bool isNonBlocking = false;
+  // The one that was current when it was made.
+  int device = 0;
+  // It stands for a path through a graph, and the program has no handle for it.
+  bool isOfGraph = false;
 };
 
 // The streams that are there from the start. The default stream is one of the other two: see CallId::HostThread.
@@ -68,6 +73,10 @@ struct Plan {
       {"0", "0"}, {"cudaStreamLegacy", "cudaStreamLegacy"}, {"cudaStreamPerThread", "cudaStreamPerThread"}};
   std::vector<NamedHandle> events;
   std::vector<PlannedStep> steps;
+  // By device: whether it may reach the other's memory after the last step.
+  std::array<bool, kModelDevices> hasPeerAccess{};
+  // Those of the launches that CUDA has accepted.
+  std::set<const Kernel*> launchedKernels;
   // Null if the scene has no source, or if that does not compile, which `sourceError` then explains.
   std::shared_ptr<const Module> module;
   std::string sourceError;

@@ -34,6 +34,7 @@ Result<RecordedProgram> recordProgram(const std::string& path, const ProgramOpti
       session.addresses.unwritten = build.unwritten;
       session.code.mostRegisters = buildOptions.mostRegisters;
       session.keepsDetail = options.keepsDetail;
+      session.progress = options.progress;
       return serveProgram(session, build.functions);
     }
     recording.errors = build.errors;

@@ -59,6 +59,8 @@ void Planner::add(const Step& step) {
   plan_.steps.push_back({std::move(arguments), std::move(ruling.operation), std::move(ruling.verdict), device});
   plan_.steps.back().needsSecondDevice = needsSecondDevice(plan_.steps.back(), plan_);
   plan_.steps.back().isRecorded = static_cast<bool>(step.recorded);
+  if (const auto* launch = plan_.steps.back().as<Launch>(); launch != nullptr && !plan_.steps.back().verdict.problem)
+    plan_.launchedKernels.insert(launch->kernel);
   scope_.declare(step, plan_.steps.back(), plan_);
 }
 

@@ -70,7 +70,7 @@ Result<std::vector<std::string>> findNvcc() {
 Result<Finished> runNvcc(const std::vector<std::string>& nvcc, const std::vector<std::string>& arguments,
                          const ScratchFolder& folder, const std::stop_token& stop) {
   Command command{
-      nvcc, folder.path().string(), {"LC_ALL=C", "TMPDIR=" + folder.path().string()}, limits::kProgramMemory};
+      nvcc, folder.path().string(), {"LC_ALL=C", "TMPDIR=" + folder.path().string()}, limits::kBuildMemory};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   return runToEnd(command, std::chrono::seconds(limits::kBuildSeconds), stop);
 }
