@@ -12,9 +12,10 @@ namespace {
 using TypesByName = std::map<std::string, ElementType, std::less<>>;
 
 constexpr ElementType kHalf2{Scalar::Half, 2, true};
+constexpr ElementType kBfloat2{Scalar::Bfloat16, 2, true};
 constexpr ElementType kFloat2{Scalar::Float, 2, true};
 
-bool isBasic(const ElementType& type) { return !isWideInteger(type.scalar) && type.scalar != Scalar::Half; }
+bool isBasic(const ElementType& type) { return !isWideInteger(type.scalar) && !isNarrowReal(type.scalar); }
 
 // The same text for "long  unsigned" and "unsigned long".
 std::string withSortedWords(std::string_view name) {
@@ -33,7 +34,7 @@ TypesByName withColumn(TypesByName types, std::string_view ScalarInfo::* column)
 
 const TypesByName& typesBySpelling() {
   static const TypesByName types = [] {
-    TypesByName all = withColumn({{"__half2", kHalf2}}, &ScalarInfo::spellings);
+    TypesByName all = withColumn({{"__half2", kHalf2}, {"__nv_bfloat162", kBfloat2}}, &ScalarInfo::spellings);
     for (const ElementType& type : knownElementTypes()) all[type.name()] = all[withSortedWords(type.name())] = type;
     return all;
   }();
@@ -64,7 +65,7 @@ const std::vector<ElementType>& knownElementTypes() {
       for (int channels = 1; channels <= 4 && !info.vectorStem.empty(); ++channels)
         all.push_back({info.scalar, channels, true});
     }
-    all.push_back(kHalf2);
+    all.insert(all.end(), {kHalf2, kBfloat2});
     std::ranges::stable_partition(all, isBasic);
     return all;
   }();

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "core/base/numbers.hpp"
+#include "core/language/narrow_reals.hpp"
 
 namespace pitchlab {
 namespace {
@@ -27,6 +28,7 @@ constexpr auto kScalars = std::to_array<ScalarInfo>({
      "unsigned long long int,unsigned long,unsigned long int", "uint64_t,size_t"},
     {Scalar::Half, Real, Bytes(2), "half", "", "__half", ""},
     {Scalar::Char, Signed, Bytes(1), "char", "", "", ""},
+    {Scalar::Bfloat16, Real, Bytes(2), "nv_bfloat16", "", "__nv_bfloat16", ""},
 });
 static_assert(std::ranges::is_sorted(kScalars, {}, &ScalarInfo::scalar), "infoOf takes a Scalar as an index");
 
@@ -38,17 +40,6 @@ uint64_t lowBits(ExactNumber value) {
   if (!std::isfinite(value)) return 0;
   const auto bits = static_cast<uint64_t>(std::fmod(std::abs(value), 0x1p64L));
   return value < 0 ? 0 - bits : bits;
-}
-
-// Ties go to the even one, and every NaN to CUDA's own.
-Float16 nearestHalf(double value) {
-  if (std::isnan(value)) return {0x7FFF};
-  // 2^16 has the bits of infinity, and subnormal numbers are as far apart as those with the lowest exponent.
-  const double size = std::min(std::abs(value), 0x1p16);
-  const int exponent = std::max(std::ilogb(size), -14);
-  const auto steps = static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
-  // The leading bit of `steps` is meant to carry into the exponent.
-  return {static_cast<uint16_t>((std::signbit(value) ? 0x8000 : 0) + (exponent + 14) * 1024 + steps)};
 }
 
 template <class Native>
@@ -63,7 +54,9 @@ template <class Native, class Number>
 void store(Number value, uint8_t* memory) {
   Native native{};
   if constexpr (std::is_same_v<Native, Float16>) {
-    native = nearestHalf(static_cast<double>(value));
+    native = {HalfFormat::narrowed(static_cast<double>(value))};
+  } else if constexpr (std::is_same_v<Native, Bfloat16>) {
+    native = {BfloatFormat::narrowed(static_cast<double>(value))};
   } else if constexpr (std::is_integral_v<Native> && !std::is_integral_v<Number>) {
     native = static_cast<Native>(lowBits(value));
   } else {

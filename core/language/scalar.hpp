@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <span>
@@ -34,7 +35,8 @@ enum class Scalar : uint8_t {
   UnsignedLongLong,
   Half,
   // Signed, but a type of its own in C++.
-  Char
+  Char,
+  Bfloat16
 };
 
 // How bits are read. Only a kernel's parameter can be one of the last two; no Scalar is.
@@ -62,6 +64,8 @@ bool isFloating(Scalar scalar);
 bool isUnsigned(Scalar scalar);
 // Only these have values that a double cannot hold.
 inline bool isWideInteger(Scalar scalar) { return scalar == Scalar::LongLong || scalar == Scalar::UnsignedLongLong; }
+// CUDA has these as structs, each from a header of its own.
+inline bool isNarrowReal(Scalar scalar) { return scalar == Scalar::Half || scalar == Scalar::Bfloat16; }
 // For an integer type. That of a wide one is rounded up.
 double largestInteger(Scalar scalar);
 
@@ -75,6 +79,19 @@ struct Float16 {
     float size = exponent == 0 ? ldexpf(fraction, -24) : ldexpf(fraction + 1024, exponent - 25);
     if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
     return bits >> 15 != 0 ? -size : size;
+  }
+  explicit operator double() const { return static_cast<float>(*this); }
+};
+
+// The upper half of a float.
+struct Bfloat16 {
+  uint16_t bits = 0;
+
+  PITCHLAB_ANYWHERE explicit operator float() const {
+    const uint32_t word = static_cast<uint32_t>(bits) << 16U;
+    float value = 0;
+    memcpy(&value, &word, sizeof value);
+    return value;
   }
   explicit operator double() const { return static_cast<float>(*this); }
 };
@@ -93,6 +110,7 @@ auto withScalarType(Scalar scalar, const Visit& visit) {
     case Scalar::LongLong: return visit(int64_t{});
     case Scalar::UnsignedLongLong: return visit(uint64_t{});
     case Scalar::Half: return visit(Float16{});
+    case Scalar::Bfloat16: return visit(Bfloat16{});
     case Scalar::Float: return visit(float{});
     case Scalar::Double: break;
   }
@@ -110,7 +128,8 @@ inline bool fitsInDouble(ExactNumber value) { return static_cast<double>(value) 
 // For colours and arithmetic. It rounds a wide integer beyond 2^53, so what is shown or saved comes from the next two.
 double loadScalar(Scalar scalar, const uint8_t* memory);
 ExactNumber loadExactly(Scalar scalar, const uint8_t* memory);
-// The shortest decimal text that reads back as the same value. A half is written as the float that it equals.
+// The shortest decimal text that reads back as the same value. A half or a bfloat16 is written as the float that it
+// equals.
 std::string exactScalarText(Scalar scalar, const uint8_t* memory);
 
 // Converts as C does: a fraction is cut off, an integer wraps, and a real is rounded to the nearest.

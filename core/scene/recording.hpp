@@ -88,6 +88,8 @@ struct RecordedCall {
   std::optional<CopiedOwner> owner = {};
   // Of host memory: it is a variable, and was not allocated.
   bool isDeclared = false;
+  // Of a launch: cudaLimitMallocHeapSize, if the program has set it.
+  Bytes heapLimit = {};
 
   bool operator==(const RecordedCall&) const = default;
 };
@@ -205,6 +207,8 @@ struct Recording {
   std::vector<CompilerError> errors;
   // The steps still hold host bytes that no call read, which saving leaves out.
   bool hasPrivateBytes = false;
+  // Calls that made no step, and only repeated an event that is already there many times.
+  int64_t callsLeftOut = 0;
 
   const File& fileOf(int line) const;
   int lineInFile(int line) const { return line - fileOf(line).firstLine + 1; }

@@ -186,7 +186,8 @@ std::optional<RecordedCall> readRecordedCall(const Json& json) {
                         countIn(json, "separateRows"),
                         Bytes(countIn(json, "stackLimit")),
                         ownerIn(json),
-                        json.value("declared", false)};
+                        json.value("declared", false),
+                        Bytes(countIn(json, "heapLimit"))};
   });
 }
 
@@ -229,6 +230,7 @@ std::string recordedCallJson(const RecordedCall& call) {
   if (call.isDeclared) json["declared"] = true;
   if (call.separateRows > 0) json["separateRows"] = call.separateRows;
   if (!call.stackLimit.isZero()) json["stackLimit"] = call.stackLimit.count;
+  if (!call.heapLimit.isZero()) json["heapLimit"] = call.heapLimit.count;
   if (call.owner) json["owner"] = ownerJson(*call.owner);
   addList(json, "before", call.before, eventJson);
   return dumped(json);

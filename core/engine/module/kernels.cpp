@@ -67,7 +67,7 @@ std::optional<ScalarForm> formOfType(const std::string& spelling) {
   if (spelling.ends_with('*') || spelling.find("(*)") != std::string::npos) return ScalarForm::Pointer;
   if (spelling == "bool") return ScalarForm::Bool;
   const auto type = parseElementType(spelling);
-  if (!type || type->isVector || type->scalar == Scalar::Half) return std::nullopt;
+  if (!type || type->isVector || isNarrowReal(type->scalar)) return std::nullopt;
   return infoOf(type->scalar).form;
 }
 

@@ -16,7 +16,11 @@ inline constexpr uint64_t kFunctionRegion = 4;
 inline constexpr uint64_t kTextureRegion = 5;
 // One for each buffer, and then one for each of the module's variables.
 inline constexpr uint64_t kFirstMemoryRegion = 8;
+// One for each block that a kernel allocates. No address of the host lies that high.
+inline constexpr uint64_t kFirstHeapRegion = 0x500000;
+inline constexpr uint64_t kHeapRegions = 0x200000;
 
+constexpr bool isHeapRegion(uint64_t region) { return region - kFirstHeapRegion < kHeapRegions; }
 constexpr uint64_t regionOf(uint64_t address) { return address >> kRegionBits; }
 constexpr uint64_t baseOfRegion(uint64_t region) { return region << kRegionBits; }
 constexpr uint64_t middleOfRegion(uint64_t region) { return baseOfRegion(region) + (uint64_t{1} << (kRegionBits - 1)); }

@@ -10,13 +10,17 @@
 namespace pitchlab::ptx {
 
 struct Type {
-  // As PTX spells it: b, u, s, f, or p for a predicate.
+  // As PTX spells it: b, u, s, f, or p for a predicate. h is one half or two, and g the same of bfloat16.
   char kind = 'b';
   int bits = 32;
 
   int bytes() const { return bits / 8; }
   bool isWide() const { return bits == 64; }
-  std::string name() const { return kind == 'p' ? "pred" : kind + std::to_string(bits); }
+  bool isNarrowReal() const { return kind == 'h' || kind == 'g'; }
+  std::string name() const {
+    if (isNarrowReal()) return std::string(kind == 'g' ? "bf16" : "f16") + (bits == 32 ? "x2" : "");
+    return kind == 'p' ? "pred" : kind + std::to_string(bits);
+  }
   bool operator==(const Type&) const = default;
 };
 
@@ -33,6 +37,8 @@ struct Relocation {
   int64_t at = 0;
   std::string target;
   int64_t addend = 0;
+  // The initializer has the address already. That can be done for a function, whose place depends on no plan.
+  bool isApplied = false;
 };
 
 // Of the module or of a function, or a parameter. Sizes are in bytes.
@@ -73,6 +79,8 @@ struct Statement {
   int line = 0;
   // For a branch: the statement that it goes to.
   std::optional<size_t> target;
+  // It comes from the headers of Thrust, CUB, libcu++ or cooperative groups.
+  bool isInLibrary = false;
 };
 
 // What a function is before and after it is decoded.
@@ -98,6 +106,13 @@ struct Syntax {
   std::vector<Variable> variables;
   std::vector<Function> functions;
 };
+
+// The file by which .loc says that code is a library's.
+inline constexpr std::string_view kLibraryName = "<library>";
+
+// The shared memory that the driver sets aside in each block, where cooperative groups keep their barriers. It becomes
+// a variable of the module with the name of the register that has its address.
+inline constexpr std::string_view kReservedShared = "%reserved_smem_offset_1";
 
 // `sourceName` ends the path of the file whose lines are wanted. Throws InputError.
 Syntax parse(std::string_view text, std::string_view sourceName);

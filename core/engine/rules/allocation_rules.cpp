@@ -85,7 +85,7 @@ void checkValues(const Buffer& buffer) {
 }  // namespace
 
 bool hasChannelFormat(const ElementType& type) {
-  return type.channels != 3 && sizeOf(type.scalar) <= Bytes(4) && type.scalar != Scalar::Half;
+  return type.channels != 3 && sizeOf(type.scalar) <= Bytes(4) && !isNarrowReal(type.scalar);
 }
 
 Ruling ruleOnAllocation(const RuleContext& context) {

@@ -18,7 +18,7 @@ namespace {
 std::string scalarLiteral(Scalar scalar, ExactNumber value) {
   const auto real = static_cast<double>(value);
   if (scalar == Scalar::Double && std::isfinite(real)) return doubleLiteral(real);
-  if (isFloating(scalar)) return floatLiteral(scalar == Scalar::Half ? convertedTo(scalar, real) : real);
+  if (isFloating(scalar)) return floatLiteral(isNarrowReal(scalar) ? convertedTo(scalar, real) : real);
   std::array<uint8_t, sizeof(int64_t)> memory{};
   storeScalar(scalar, value, memory.data());
   const std::string text = exactScalarText(scalar, memory.data());

@@ -22,18 +22,18 @@ bool usesDriver(const Scene& scene) {
   return std::ranges::any_of(scene.steps, [](const Step& step) { return step.call->api == Api::Driver; });
 }
 
-// The type has a header of its own. A define or a buffer called `half` does not count.
-bool usesHalf(const Scene& scene) {
+// For a type that has a header of its own. A define or a buffer called `half` does not count.
+bool usesScalar(const Scene& scene, Scalar scalar) {
   const Names names(scene);
-  const auto mentionsHalf = [&](std::string_view text) {
+  const auto mentionsIt = [&](std::string_view text) {
     return std::ranges::any_of(identifiersIn(text), [&](std::string_view word) {
-      return !names.contains(word) && parseElementType(word).value_or(ElementType()).scalar == Scalar::Half;
+      return !names.contains(word) && parseElementType(word).value_or(ElementType()).scalar == scalar;
     });
   };
   for (const Step& step : scene.steps) {
-    if (std::ranges::any_of(std::views::values(step.fields), mentionsHalf)) return true;
+    if (std::ranges::any_of(std::views::values(step.fields), mentionsIt)) return true;
   }
-  return std::ranges::any_of(scene.defines, mentionsHalf, &Define::expression);
+  return std::ranges::any_of(scene.defines, mentionsIt, &Define::expression);
 }
 
 // --fmad=false keeps the compiler from fusing a product and a sum, which would round otherwise than the model.
@@ -144,7 +144,8 @@ std::string beginning(const Scene& scene, const Plan& plan, const std::string& f
   if (std::ranges::any_of(plan.steps, &PlannedStep::needsSecondDevice)) about += "\n" + tr("program.two_gpus");
   std::ranges::move(commentLines(about), std::back_inserter(lines));
   return joined(lines, "\n") + "\n\n" + (usesDriver(scene) ? "#include <cuda.h>\n" : "") +
-         (usesHalf(scene) ? "#include <cuda_fp16.h>\n" : "");
+         (usesScalar(scene, Scalar::Bfloat16) ? "#include <cuda_bf16.h>\n" : "") +
+         (usesScalar(scene, Scalar::Half) ? "#include <cuda_fp16.h>\n" : "");
 }
 
 // In a quoted argument, CMake gives these characters a meaning.

@@ -136,6 +136,9 @@ Table readNpy(std::string_view file) {
 
 std::string npyOf(const Table& table, const std::vector<bool>& isDefined) {
   const Scalar scalar = table.type.scalar;
+  // NumPy has no bfloat16, and a float holds each exactly.
+  if (scalar == Scalar::Bfloat16)
+    return npyOf(converted(table, {Scalar::Float, table.type.channels, table.type.isVector}), isDefined);
   std::vector<std::string> shape{std::to_string(table.height), std::to_string(table.width)};
   if (table.depth > 1) shape.insert(shape.begin(), std::to_string(table.depth));
   // Or the width of a narrow volume would pass for channels.

@@ -62,6 +62,13 @@ TEST(Scalars, AHalfIsRoundedToTheNearestEven) {
   for (uint16_t bits = 0; bits <= 0x7C00; ++bits) ASSERT_EQ(halfBits(static_cast<double>(Float16{bits})), bits);
 }
 
+TEST(Scalars, ABfloat16IsTheRoundedUpperHalfOfAFloat) {
+  const std::vector<std::pair<double, double>> cases{
+      {1, 1}, {257, 256}, {259, 260}, {-0.1, -0.10009765625}, {0x1.8p-134, 0x1p-133}, {0x1.ffp127, INFINITY}};
+  for (const auto& [value, rounded] : cases) EXPECT_EQ(convertedTo(Scalar::Bfloat16, value), rounded) << value;
+  EXPECT_EQ(must(parseElementType("__nv_bfloat162")).name(), "nv_bfloat162");
+}
+
 TEST(WideIntegers, AreRunAndSavedExactly) {
   const Scene scene = sceneOf(R"(
       {'call': 'malloc', 'name': 'a', 'values': [9007199254740993, -2.5], 'type': 'long long', 'shape': [2]},
