@@ -76,6 +76,8 @@ constexpr auto kKinds = std::to_array<FindingKindInfo>({
      "A kernel reaches an instruction that the model lacks, or a program a call. As a note: a program timed the model "
      "with events"},
     {ProgramEnded, "program-ended", Error, "A program crashed, was stopped, or ended with a status other than 0"},
+    {NoInput, "no-input", Note,
+     "A program wanted input after it had ended. If it got none at all, this stands for the findings that follow"},
     {UnknownField, "unknown-field", Note,
      "A field of the scene file is ignored, and looks like a misspelling of one that is missing"},
 });

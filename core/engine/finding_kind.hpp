@@ -60,6 +60,7 @@ enum class FindingKind : uint8_t {
   Outdated,
   NotModelled,
   ProgramEnded,
+  NoInput,
   UnknownField,
   // Not a kind: how many there are.
   Count,
