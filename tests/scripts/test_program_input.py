@@ -34,14 +34,12 @@ class ProgramInput(ProgramTest):
     def test_a_compiler_error_is_on_its_line(self):
         self.assertRegex(self.errors(START + "int n = undeclared;\n}\n"), r"my\.cu:4: error: .*undeclared")
 
-    def test_outdated_code_is_told_what_replaced_it(self):
+    def test_outdated_code_that_does_not_run_is_told_what_replaced_it(self):
         errors = self.errors(
-            "#include <cuda.h>\ntexture<float, 2> tex;\nint main() { CUcontext c;\n"
-            "cuCtxCreate(&c, 0, 0);\ncudaThreadSynchronize();\n}\n"
+            "texture<float, 2> tex;\nint main() {\ncudaBindTextureToMipmappedArray(tex, 0);\ncudaConfigureCall(1, 1);\n}\n"
         )
-        self.assertRegex(errors, r"my\.cu:2: .*cudaCreateTextureObject")
-        self.assertRegex(errors, r"my\.cu:4: .*four arguments")
-        self.assertRegex(errors, r"my\.cu:5: .*cudaDeviceSynchronize")
+        self.assertRegex(errors, r"my\.cu:3: .*cudaCreateTextureObject")
+        self.assertRegex(errors, r"my\.cu:4: .*cudaLaunchKernel")
 
     def test_a_crash(self):
         message = self.ends("*(volatile int *)8 = 1;", ending="crash", kind="program-ended", line=4)

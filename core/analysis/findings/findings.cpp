@@ -5,6 +5,7 @@
 #include "core/analysis/findings/launch/launch_context.hpp"
 #include "core/analysis/findings/launch/reductions.hpp"
 #include "core/analysis/findings/order/missing_syncs.hpp"
+#include "core/analysis/findings/outdated_notes.hpp"
 #include "core/analysis/findings/program_findings.hpp"
 #include "core/analysis/findings/program_words.hpp"
 #include "core/base/text.hpp"
@@ -69,6 +70,11 @@ class FindingCollector {
     }
     if (scene_.recording && scene_.steps.empty())
       std::ranges::move(findingsOfEnding(trace_.plan), std::back_inserter(findings_));
+    // The notes on lines that have no step go with the last.
+    for (auto& [line, note] : outdated_) {
+      if (!scene_.steps.empty()) note.step = scene_.steps.size() - 1;
+      findings_.push_back(std::move(note));
+    }
     return std::move(findings_);
   }
 
@@ -94,6 +100,7 @@ class FindingCollector {
     if (const RecordedCall* call = context_.step().recorded.get()) {
       for (Finding& finding : found) finding.line = finding.line > 0 ? finding.line : call->line;
       std::ranges::move(findingsOfEvents(call->before), std::back_inserter(found));
+      if (auto note = outdated_.extract(call->line)) found.push_back(std::move(note.mapped()));
     }
     if (context_.index() + 1 == scene_.steps.size() && !scene_.isExcerpt)
       std::ranges::move(findingsOfEnding(trace_.plan), std::back_inserter(found));
@@ -257,6 +264,7 @@ class FindingCollector {
   ReductionCheck reductions_{context_, stop_};
   ProgramWords words_{scene_};
   std::vector<Finding> findings_;
+  std::map<int, Finding> outdated_ = outdatedNotesOf(scene_);
   std::set<BufferId> tainted_;
   // By line, in a recorded program.
   std::set<std::tuple<int, FindingKind, Severity>> reported_;

@@ -2,6 +2,7 @@
 
 #include "core/analysis/subject/subject_building.hpp"
 #include "core/base/text.hpp"
+#include "core/engine/module/module.hpp"
 
 namespace pitchlab {
 namespace {
@@ -32,7 +33,10 @@ std::vector<Candidate> candidatesOf(const Plan& plan, const Launch& launch, cons
     if (passed.pointer.buffer) add(*passed.pointer.buffer, passed.mayWrite);
   }
   if (report == nullptr) return all;
-  for (const auto& [id, use] : report->buffers) add(id, false);
+  for (const auto& [id, use] : report->buffers) {
+    const Symbol* symbol = plan.buffers[id].symbol;
+    if (symbol == nullptr || !symbol->isReference) add(id, false);
+  }
   return all;
 }
 

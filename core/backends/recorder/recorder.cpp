@@ -8,6 +8,7 @@
 #include "core/backends/recorder/order/access_watch.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
+#include "core/language/old_code/old_code.hpp"
 
 namespace pitchlab {
 namespace {
@@ -21,11 +22,14 @@ std::string withoutSuffix(const std::string& function) { return function.substr(
 const ApiFunction* functionNamed(const std::string& name) {
   static const auto all = [] {
     std::map<std::string_view, ApiFunction> byName;
-    for (const auto list :
-         {allocationFunctions, copyFunctions, textureFunctions, kernelFunctions, deviceFunctions, streamFunctions}) {
+    for (const auto list : {allocationFunctions, copyFunctions, textureFunctions, kernelFunctions, deviceFunctions,
+                            streamFunctions, referenceFunctions}) {
       for (const ApiFunction& function : list()) {
         for (const std::string_view each : splitAt(function.names, " ")) byName.emplace(each, function);
       }
+    }
+    for (const auto& [old, modern] : kRenamedCalls) {
+      if (byName.contains(modern)) byName.emplace(old, byName.at(modern));
     }
     return byName;
   }();

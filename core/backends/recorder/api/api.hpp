@@ -29,6 +29,19 @@ struct ApiState {
     CallStack::Frame caller;
   };
 
+  // A texture or surface reference that has been bound.
+  struct Reference {
+    // A texture's normalized, filterMode, three address modes and read mode.
+    using Sampler = std::array<unsigned, 6>;
+
+    BufferId symbol = 0;
+    // The step that makes its object, without the sampler, which may change until a launch.
+    std::optional<StepDraft> binding;
+    std::optional<Sampler> sampler;
+    std::optional<TextureId> object;
+    std::optional<TextureId> inSymbol;
+  };
+
   // What each host thread has for itself.
   struct Thread {
     // The current one is the last.
@@ -56,6 +69,8 @@ struct ApiState {
   std::map<Address, StreamId> streams;
   std::map<Address, Event> events;
   std::map<std::string, Address> texts;
+  // By the address of the host's variable.
+  std::map<Address, Reference> references;
 };
 
 // Ends a call with a status, before it has become a step.
@@ -180,6 +195,10 @@ std::vector<ApiFunction> textureFunctions();
 std::vector<ApiFunction> kernelFunctions();
 std::vector<ApiFunction> deviceFunctions();
 std::vector<ApiFunction> streamFunctions();
+std::vector<ApiFunction> referenceFunctions();
+
+// Before a launch: brings what kernels see of texture and surface references up to date. Throws Refusal.
+void applyReferences(ApiCall& call);
 
 // Refuses a handle that is no stream.
 void requireStream(ApiCall& call, Address stream);

@@ -38,7 +38,7 @@ uint64_t placeManagedVariables(ApiCall& call) {
   Session& session = call.session;
   for (BufferId id = 0; id < session.plan().buffers.size() && session.plan().buffers[id].symbol != nullptr; ++id) {
     const Buffer& buffer = session.plan().buffers[id];
-    if (!buffer.isManaged || !session.addresses.memories[id].seen.empty()) continue;
+    if (!buffer.isManaged || buffer.symbol->isReference || !session.addresses.memories[id].seen.empty()) continue;
     share(session, id, session.program.ask(protocol::Verb::Allocate, 0, buffer.size.asSize()).address);
     session.addresses.memories[id].isExposed = true;
     giveToHost(session, id, {Bytes(0), buffer.size});
@@ -184,6 +184,7 @@ uint64_t launch(ApiCall& call) {
   if (!session.plan().sourceError.empty()) throw InputError(session.plan().sourceError);
   requireStream(call, call.argument(7));
   placeManagedVariables(call);
+  applyReferences(call);
   StepDraft draft = LaunchWriter(call, *kernel, hasChevrons).write();
   // What is written to one buffer can lead to another, earlier or later.
   std::set<BufferId> taken;

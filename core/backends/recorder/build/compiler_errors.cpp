@@ -20,18 +20,11 @@ struct Replacement {
 };
 
 constexpr auto kReplacements = std::to_array<Replacement>({
-    {"texture is not a "
-     "template|\"texture\"|cudaBindTexture|cudaUnbindTexture|textureReference|cudaGetTextureReference|cuTexRef|"
-     "CUtexref",
+    {"texture is not a template|\"texture\"|texture<|cudaBindTexture|cudaGetTexture|cuTexRef",
      "outdated.texture_reference"},
-    {"surface is not a template|cudaBindSurfaceToArray", "outdated.surface_reference"},
-    {"cuCtxCreate", "outdated.context"},
-    {"cudaThreadSynchronize", "outdated.synchronize"},
-    {"cudaThreadExit", "outdated.exit"},
+    {"cudaConfigureCall|cudaSetupArgument|\"cudaLaunch\"", "outdated.launch"},
     {"cutil.h|cutil_inline.h|CUDA_SAFE_CALL|cutilSafeCall", "outdated.cutil"},
     {"helper_cuda.h|helper_functions.h|helper_math.h|helper_timer.h", "outdated.helpers"},
-    {R"("clockRate"|"memoryClockRate"|"deviceOverlap"|"computeMode"|"kernelExecTimeoutEnabled")", "outdated.property"},
-    {R"("__shfl"|"__shfl_down"|"__shfl_up"|"__shfl_xor"|"__ballot"|"__any"|"__all")", "outdated.warp"},
     {"Unresolved extern function", "outdated.separate_compilation"},
 });
 
@@ -41,6 +34,18 @@ const char* adviceFor(const std::string& text) {
     if (std::ranges::any_of(splitAt(replacement.signs, "|"), shows)) return replacement.advice;
   }
   return nullptr;
+}
+
+// An unknown name that may be one of Windows's, which all begin with a capital.
+bool isAboutWindows(const std::string& text, const ProgramFiles& files) {
+  const bool isUnknown = text.ends_with("is undefined") || text.find("not declared") != std::string::npos ||
+                         text.find("does not name a type") != std::string::npos;
+  const size_t quote = text.find_first_of("\"'");
+  const auto includesIt = [](const ProgramFiles::File& file) {
+    return file.copy.find("<pitchlab/windows.h>") != std::string::npos;
+  };
+  return isUnknown && quote != std::string::npos && text[quote + 1] >= 'A' && text[quote + 1] <= 'Z' &&
+         std::ranges::any_of(files.all(), includesIt);
 }
 
 // "0/my.cu(12): error: ...", "0/my.cu:12:3: fatal error: ..." or "/tmp/0/my.cu:12:(.text+0x9): undefined reference ..."
@@ -73,6 +78,7 @@ std::vector<CompilerError> errorsInLog(std::string_view log, const ProgramFiles&
     auto error = errorOn(line, files);
     if (!error || errors.size() == kMostErrors || std::ranges::count(errors, *error) > 0) continue;
     const char* advice = adviceFor(error->text);
+    if (advice == nullptr && isAboutWindows(error->text, files)) advice = "outdated.windows_name";
     if (advice == nullptr && error->line > 0) advice = adviceFor(source[static_cast<size_t>(error->line) - 1]);
     if (advice != nullptr && given.insert(advice).second) error->text += ". " + tr(advice);
     errors.push_back(std::move(*error));

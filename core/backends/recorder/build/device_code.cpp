@@ -54,6 +54,13 @@ std::string spellingOf(const HostType& type) {
   return element->type.name() + " " + extents;
 }
 
+// A texture< > or a surface< > of assets/headers/pitchlab/references.h.
+bool isReference(const HostType& type) {
+  if (type.members.size() != 1) return false;
+  const std::string& base = type.members.front().type->name;
+  return base == "textureReference" || base == "surfaceReference";
+}
+
 }  // namespace
 
 std::string DeviceCode::Image::nameOf(std::string_view name) const {
@@ -164,6 +171,11 @@ void DeviceCode::addSymbol(size_t image, Address standIn, const std::string& var
   const HostType* type = global != debug_.globals().end() ? global->type : nullptr;
   // The host has a pointer in a managed variable's place.
   if (type != nullptr && isManaged && type->form == HostType::Form::Pointer) type = type->inner;
+  // Host code writes the hidden symbol of a reference, as it does a managed one. The object gets the plain name.
+  if (type != nullptr && isReference(*type)) {
+    symbols_[standIn] = {images_[image].nameOf(variable), claim(name + "_binding"), "", true, true};
+    return;
+  }
   symbols_[standIn] = {images_[image].nameOf(variable), claim(isUsableName(name) ? name : "symbol"),
                        type != nullptr ? spellingOf(*type) : "", isManaged};
 }

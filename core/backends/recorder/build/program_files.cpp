@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/backends/recorder/build/old_code_copies.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
@@ -53,6 +54,7 @@ ProgramFiles::ProgramFiles(const BuildOptions& options) : includeFolders_(option
     take(i, *bytes);
     firstLine += static_cast<int>(files_[i].lines.size());
   }
+  adaptOldCode(files_);
 }
 
 // Fills in the lines that are shown, and the copy that is compiled. This may add files, so it takes an index.
