@@ -122,6 +122,8 @@ std::string argumentHelp(const CallInfo& call, Slot argument) {
     case Role::Thread:
     case Role::ThreadsBefore: return tr("order.thread_help");
     case Role::SharedSize: return tr("help.shared_size");
+    case Role::SharedLimit: return tr("help.shared_limit");
+    case Role::Cooperative: return tr("help.cooperative");
     default: return call.takesValues() ? tr("help.shape") : tr("help.drawing");
   }
 }

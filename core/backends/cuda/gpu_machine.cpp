@@ -43,6 +43,27 @@ void reserveStack(Bytes needed) {
   if (size < needed.asSize()) require(cudaDeviceSetLimit(cudaLimitStackSize, needed.asSize()), "cudaDeviceSetLimit");
 }
 
+// Gives the limit that the kernel had.
+int exchangeSharedLimit(const void* kernel, int limit) {
+  cudaFuncAttributes attributes{};
+  require(cudaFuncGetAttributes(&attributes, kernel), "cudaFuncGetAttributes");
+  require(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limit), "cudaFuncSetAttribute");
+  return attributes.maxDynamicSharedSizeBytes;
+}
+
+// Runs share the kernel, so its attributes are left as they were.
+cudaError_t queueKernel(const void* kernel, const Launch& launch, void** arguments, cudaStream_t stream) {
+  const int usualLimit =
+      launch.sharedLimit ? exchangeSharedLimit(kernel, static_cast<int>(launch.sharedLimit->count)) : 0;
+  const auto queue = launch.isCooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
+  const cudaError_t status =
+      queue(kernel, dim3Of(launch.grid), dim3Of(launch.block), arguments, launch.sharedMemory.asSize(), stream);
+  if (launch.sharedLimit) exchangeSharedLimit(kernel, usualLimit);
+  // This GPU is smaller than the modelled one.
+  if (status == cudaErrorCooperativeLaunchTooLarge) require(status, "cudaLaunchCooperativeKernel");
+  return status;
+}
+
 }  // namespace
 
 GpuMachine::GpuMachine(const Plan& plan, bool makesAllSteps, std::unique_lock<std::mutex> turn)
@@ -218,8 +239,8 @@ GpuStep GpuMachine::launch(const Launch& launch, const LaunchReport* report, std
 
   std::optional<PrintedOutput> printed;
   if (plan_.module->program->findRoutine("vprintf")) printed.emplace();
-  cudaError_t status = cudaLaunchKernel(module_->handleOf(*launch.kernel), dim3Of(launch.grid), dim3Of(launch.block),
-                                        arguments.data(), launch.sharedMemory.asSize(), stream.value_or(nullptr));
+  cudaError_t status =
+      queueKernel(module_->handleOf(*launch.kernel), launch, arguments.data(), stream.value_or(nullptr));
   if (overlapsStreams_ && stream) return gpuStepOf(status);
   if (status == cudaSuccess) status = cudaDeviceSynchronize();
   if (status == cudaErrorLaunchOutOfResources)

@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/engine/module/module.hpp"
+#include "core/engine/module/occupancy.hpp"
 #include "core/engine/module/resources.hpp"
 #include "core/engine/ptx/program.hpp"
 #include "core/engine/rules/rules.hpp"
@@ -17,7 +18,6 @@ using Form = ParameterPart::Form;
 constexpr int64_t kMostThreads = 1024;
 constexpr Extent kLargestBlock{1024, 1024, 64};
 constexpr Extent kLargestGrid{2147483647, 65535, 65535};
-constexpr Bytes kMostShared{48 << 10};
 
 const Kernel& findKernel(const RuleContext& context) {
   const std::string name = kernelNameIn(context.scene, context.step);
@@ -94,7 +94,7 @@ void passArguments(Launch& launch, const RuleContext& context) {
   }
 }
 
-// The sizes of the block and the grid, and of shared memory.
+// The sizes of the block and the grid.
 std::optional<Problem> checkConfiguration(const Launch& launch) {
   const auto problem = [](std::string message, Slot slot) {
     return Problem{FindingKind::BadLaunch, std::move(message), slot};
@@ -113,9 +113,31 @@ std::optional<Problem> checkConfiguration(const Launch& launch) {
   }
   if (const int64_t bound = launch.kernel->mostThreads; bound > 0 && threads > bound)
     return problem(tr("rule.launch_bounds", threads, bound), {Role::Block});
-  if (const Bytes shared = launch.kernel->staticShared + launch.sharedMemory; shared > kMostShared)
-    return problem(tr("rule.shared_size", shared, kMostShared), {Role::SharedSize});
   return std::nullopt;
+}
+
+std::optional<Problem> checkSharedMemory(const Launch& launch) {
+  const Bytes own = launch.kernel->staticShared;
+  const Bytes wanted = own + launch.sharedMemory;
+  const Bytes limit = launch.sharedLimit ? own + *launch.sharedLimit : kUsualShared;
+  if (limit > kMostOptInShared)
+    return Problem{FindingKind::BadLaunch, tr("rule.shared_size", limit, kMostOptInShared), {Role::SharedLimit}};
+  if (wanted <= limit) return std::nullopt;
+  std::vector<std::string> parts{tr("rule.shared_size", wanted, limit)};
+  if (wanted <= kMostOptInShared)
+    parts.push_back(tr("rule.shared_opt_in", excerpt(launch.kernel->name), launch.sharedMemory));
+  return Problem{FindingKind::BadLaunch, sentences(parts), {Role::SharedSize}};
+}
+
+// The blocks of a cooperative launch must all be on the device at once.
+std::optional<Problem> checkResidence(const Launch& launch) {
+  if (!launch.isCooperative) return std::nullopt;
+  const int64_t each = residentBlocks(
+      {volumeOf(launch.block), launch.kernel->resources.registers, launch.kernel->staticShared + launch.sharedMemory});
+  if (volumeOf(launch.grid) <= each * kMultiprocessors) return std::nullopt;
+  return Problem{FindingKind::BadLaunch,
+                 tr("rule.cooperative_size", volumeOf(launch.grid), each * kMultiprocessors, each, kMultiprocessors),
+                 {Role::Grid}};
 }
 
 std::optional<Problem> checkRegisters(const Launch& launch) {
@@ -135,10 +157,7 @@ Bytes stackLimitOf(const Launch& launch, const RuleContext& context) {
     limit = std::max(limit, frameOf(context.plan.module->program->routines[kernel.routine], kernel.resources));
   };
   raiseFor(*launch.kernel);
-  for (const PlannedStep& step : context.plan.steps) {
-    if (const auto* earlier = step.as<Launch>(); earlier != nullptr && !step.verdict.problem)
-      raiseFor(*earlier->kernel);
-  }
+  for (const Kernel* earlier : context.plan.launchedKernels) raiseFor(*earlier);
   return limit;
 }
 
@@ -167,17 +186,25 @@ Ruling ruleOnLaunch(const RuleContext& context) {
     launch.block.at(static_cast<size_t>(axis)) = context.arguments[{Role::Block, Side::Neither, axis}].number;
   }
   launch.sharedMemory = context.arguments.bytes(Role::SharedSize);
+  if (!context.step.field(Slot{Role::SharedLimit}).empty())
+    launch.sharedLimit = context.arguments.bytes(Role::SharedLimit);
+  launch.isCooperative = context.arguments.number(Role::Cooperative) != 0;
   if (!plan.sourceError.empty())
     return {launch, {Status::Unfinished, Problem{FindingKind::BadSource, tr("rule.no_source"), {Role::Kernel}}, false}};
   launch.kernel = &findKernel(context);
   if (plan.currentDevice() != 0 && !plan.module->symbols.empty()) throw InputError(tr("scene.symbol_on_second_device"));
   passArguments(launch, context);
-  if (auto problem = checkConfiguration(launch)) {
+  auto refusal = checkConfiguration(launch);
+  if (!refusal) refusal = checkSharedMemory(launch);
+  if (refusal) {
     // CUDA would cut a larger size to 32 bits, and might then run a kernel that the model never checked.
-    return {launch, {Status::InvalidValue, std::move(problem), launch.sharedMemory < Bytes(int64_t{1} << 31)}};
+    const bool isSafe = launch.sharedMemory < Bytes(int64_t{1} << 31) && !launch.sharedLimit;
+    return {launch, {Status::InvalidValue, std::move(refusal), isSafe}};
   }
   // Another GPU may need fewer, so it is not asked.
   if (auto problem = checkRegisters(launch)) return {launch, {Status::LaunchOutOfResources, std::move(problem), false}};
+  if (auto problem = checkResidence(launch))
+    return {launch, {Status::CooperativeLaunchTooLarge, std::move(problem), false}};
   launch.stackLimit = stackLimitOf(launch, context);
   if (auto problem = checkAddresses(launch, context))
     return {launch, {Status::IllegalAddress, std::move(problem), false}};

@@ -60,26 +60,66 @@ class LaunchWriter {
     const std::string_view word = identifiersIn(name).front();
     const bool isHidden = scope_.variables.isDefine(word) || scope_.variables.isPitch(word) ||
                           std::ranges::count(plan_.buffers, word, &Buffer::name) > 0;
-    line_ = {{(isHidden ? "::" : "") + name, Slot{Role::Kernel}}, {name.ends_with('>') ? " <<<" : "<<<"}};
-    addExtent(Role::Grid);
-    line_.push_back({", "});
-    addExtent(Role::Block);
-    if (planned_.stream() || !step_.field(Slot{Role::SharedSize}).empty())
-      line_.insert(line_.end(), {{", "}, integer({Role::SharedSize})});
-    if (planned_.stream())
-      line_.insert(line_.end(), {{", "}, {withoutControlCharacters(step_.field("stream")), Slot{Role::Stream}}});
-    line_.push_back({">>>("});
-    for (size_t i = 0; i < launch_.kernel->parameters.size(); ++i) {
-      if (i > 0) line_.push_back({", "});
-      line_.push_back({argument(i), kernelArgument(i)});
+    const CodeSpan kernel{(isHidden ? "::" : "") + name, Slot{Role::Kernel}};
+    if (launch_.sharedLimit) {
+      code.push_back({{"CHECK(cudaFuncSetAttribute("},
+                      kernel,
+                      {", cudaFuncAttributeMaxDynamicSharedMemorySize, "},
+                      integer({Role::SharedLimit}),
+                      {"));"}});
     }
-    line_.push_back({");"});
-    code.insert(code.end(), {line_, {{"CHECK(cudaGetLastError());"}}});
+    if (launch_.isCooperative) {
+      addCooperativeLaunch(kernel, code);
+    } else {
+      addPlainLaunch(kernel, code);
+    }
     if (!planned_.stream()) code.push_back({{"CHECK(cudaDeviceSynchronize());"}});
     return code;
   }
 
  private:
+  void addPlainLaunch(const CodeSpan& kernel, Code& code) {
+    line_ = {kernel, {kernel.text.ends_with('>') ? " <<<" : "<<<"}};
+    addExtent(Role::Grid);
+    line_.push_back({", "});
+    addExtent(Role::Block);
+    if (planned_.stream() || !step_.field(Slot{Role::SharedSize}).empty())
+      line_.insert(line_.end(), {{", "}, integer({Role::SharedSize})});
+    if (planned_.stream()) line_.insert(line_.end(), {{", "}, stream()});
+    line_.push_back({">>>("});
+    addArguments("");
+    line_.push_back({");"});
+    code.insert(code.end(), {line_, {{"CHECK(cudaGetLastError());"}}});
+  }
+
+  // cudaLaunchKernelEx converts the arguments as <<< >>> does, which cudaLaunchCooperativeKernel would not.
+  void addCooperativeLaunch(const CodeSpan& kernel, Code& code) {
+    code.insert(code.end(), {{{"{"}},
+                             {{"  cudaLaunchAttribute together{cudaLaunchAttributeCooperative};"}},
+                             {{"  together.val.cooperative = 1;"}}});
+    line_ = {{"  const cudaLaunchConfig_t launchConfig{dim3("}};
+    addExtent(Role::Grid);
+    line_.push_back({"), dim3("});
+    addExtent(Role::Block);
+    line_.insert(line_.end(), {{"), size_t("}, integer({Role::SharedSize}), {"), "}, stream(), {", &together, 1};"}});
+    code.push_back(line_);
+    line_ = {{"  CHECK(cudaLaunchKernelEx(&launchConfig, "}, kernel};
+    addArguments(", ");
+    line_.push_back({"));"});
+    code.insert(code.end(), {line_, {{"}"}}});
+  }
+
+  void addArguments(const char* beforeFirst) {
+    for (size_t i = 0; i < launch_.kernel->parameters.size(); ++i) {
+      if (const std::string separator = i == 0 ? beforeFirst : ", "; !separator.empty()) line_.push_back({separator});
+      line_.push_back({argument(i), kernelArgument(i)});
+    }
+  }
+
+  CodeSpan stream() const {
+    return {planned_.stream() ? withoutControlCharacters(step_.field("stream")) : "0", Slot{Role::Stream}};
+  }
+
   // The user's text if C gives it the same value, and else the value.
   std::string integer(const std::string& text, int64_t value) const {
     return scope_.variables.tryEvaluate(text) && scope_.variables.meansTheSameInC(text) ? text : std::to_string(value);

@@ -176,6 +176,8 @@ Parameters launch() {
   for (size_t i = 0; i < kMostKernelArguments; ++i)
     rest.push_back({"args." + std::to_string(i), kernelArgument(i), Kind::KernelArgument});
   rest.push_back(stream());
+  rest.push_back(number("maxSharedMem", {Role::SharedLimit}, Unit::Byte));
+  rest.push_back(number("cooperative", {Role::Cooperative}, Unit::None));
   return Parameters{{"kernel", {Role::Kernel}, Kind::Text}} + dim3("grid", Role::Grid) + dim3("block", Role::Block) +
          optionally(rest);
 }
@@ -336,6 +338,16 @@ const std::vector<CallInfo>& recordedCalls() {
            optionally({{"after", {Role::ThreadsBefore}, Kind::KernelArgument},
                        {"defaultStream", {Role::DefaultStream}, Kind::Stream}})},
       {HostExit, "exit", C, Order, {}},
+      // A stream for one path through a graph.
+      {CudaStreamCreate, "cudaGraphInstantiate", Runtime, Order, {name(), variable()}},
+      {CudaDeviceEnablePeerAccess, "cudaDeviceEnablePeerAccess", Runtime, Order, {device("peerDevice", Side::Neither)}},
+      {CudaDeviceDisablePeerAccess,
+       "cudaDeviceDisablePeerAccess",
+       Runtime,
+       Order,
+       {device("peerDevice", Side::Neither)}},
+      // A variable of a module that the program loads while it runs.
+      {ModuleVariable, "cuModuleLoad", Driver, Allocate, {name(), type()}},
   });
   return calls;
 }

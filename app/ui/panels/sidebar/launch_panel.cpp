@@ -2,6 +2,7 @@
 #include "core/base/text.hpp"
 #include "core/edit/launch_edits.hpp"
 #include "core/engine/kernel/incident_text.hpp"
+#include "core/engine/module/occupancy.hpp"
 
 namespace pitchlab {
 namespace {
@@ -85,6 +86,11 @@ void launchPanel(SceneEditor& editor, const Snapshot& open) {
   }
   if (launch.kernel != nullptr) kernelArgumentRows(editor, open, *launch.kernel);
   parameterRow(editor, open, *step.call->find("sharedMem"), "argument/");
+  // Few launches need these.
+  if (launch.sharedLimit || launch.sharedMemory > kUsualShared)
+    parameterRow(editor, open, *step.call->find(Slot{Role::SharedLimit}), "argument/");
+  if (!step.field(Slot{Role::Cooperative}).empty())
+    parameterRow(editor, open, *step.call->find(Slot{Role::Cooperative}), "argument/");
   streamRow(editor, open);
   noteRow(editor, open);
 }
