@@ -8,6 +8,18 @@
 #endif
 
 namespace pitchlab {
+namespace {
+
+constexpr size_t kHugePage = size_t{2} << 20U;
+
+}  // namespace
+
+void preferHugePages(void* memory, size_t size) {
+  if (std::align(kHugePage, kHugePage, memory, size) == nullptr) return;
+#ifdef __linux__
+  madvise(memory, size - size % kHugePage, MADV_HUGEPAGE);
+#endif
+}
 
 void FreeZeroed::operator()(void* memory) const {
 #ifdef __linux__
@@ -23,7 +35,6 @@ std::unique_ptr<void, FreeZeroed> allocateZeroed(size_t count, size_t itemSize) 
 #ifdef __linux__
   // Huge pages save page faults, which are a fifth of a kernel's time on an image. They would waste memory in a very
   // large array, which is often used only in part, unless it holds a buffer's own bytes.
-  constexpr size_t kHugePage = size_t{2} << 20U;
   constexpr size_t kLargestDense = size_t{65} << 20U;
   if (count >= kHugePage / itemSize && (itemSize == 1 || count <= kLargestDense / itemSize)) {
     const size_t size = count * itemSize;
@@ -32,7 +43,7 @@ std::unique_ptr<void, FreeZeroed> allocateZeroed(size_t count, size_t itemSize) 
     if (mapping.start == MAP_FAILED) throw std::bad_alloc();
     void* aligned = mapping.start;
     std::align(kHugePage, size, aligned, room);
-    madvise(aligned, size - size % kHugePage, MADV_HUGEPAGE);
+    preferHugePages(aligned, size);
     return {aligned, mapping};
   }
 #endif

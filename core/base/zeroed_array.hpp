@@ -14,6 +14,8 @@ struct FreeZeroed {
 };
 // Throws std::bad_alloc.
 std::unique_ptr<void, FreeZeroed> allocateZeroed(size_t count, size_t itemSize);
+// For untouched memory from elsewhere that is about to be filled. Does nothing for little.
+void preferHugePages(void* memory, size_t size);
 
 // Starts as untouched zero pages, so a large one costs only what is written.
 template <class T>
@@ -22,6 +24,9 @@ class ZeroedArray {
   ZeroedArray() = default;
   // Throws std::bad_alloc.
   explicit ZeroedArray(size_t count) : items_(allocateZeroed(count + 1, sizeof(T))) {}
+
+  // Stands for items that belong to others, and that must not be written through it.
+  explicit ZeroedArray(const std::shared_ptr<const T>& borrowed) : items_(std::const_pointer_cast<T>(borrowed)) {}
 
   ZeroedArray(ZeroedArray&&) noexcept = default;
   ZeroedArray& operator=(ZeroedArray&&) noexcept = default;

@@ -144,6 +144,7 @@ Recording recordingIn(const Json& json) {
                           symbol.value("reference", false)};
   });
   recording.hasPrivateBytes = json.value("private", false);
+  recording.callsLeftOut = std::clamp(json.value("callsLeftOut", int64_t{0}), int64_t{0}, limits::kProgramCalls);
   recording.last = listIn(json, "last", readEvent);
   recording.errors =
       listIn(json, "errors", [](const Json& error) { return CompilerError{lineIn(error), error.at("text")}; });
@@ -205,6 +206,7 @@ std::string recordingJson(const Recording& recording) {
   addList(json, "errors", recording.errors,
           [](const CompilerError& error) -> Json { return {{"line", error.line}, {"text", error.text}}; });
   if (recording.hasPrivateBytes) json["private"] = true;
+  if (recording.callsLeftOut > 0) json["callsLeftOut"] = recording.callsLeftOut;
   addList(json, "last", recording.last, eventJson);
   addList(json, "symbols", recording.symbols, [](const RecordedSymbol& symbol) {
     Json each{

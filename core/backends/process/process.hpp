@@ -68,6 +68,7 @@ class Process {
   // How it ended, without its output. Empty while it runs.
   std::optional<Finished> end() const;
   void send(int signal) const;
+  int id() const { return id_; }
 
   // The next piece of its stdout and of its stderr. Both are empty if nothing comes within `wait`.
   std::array<std::string, 2> readOutput(std::chrono::milliseconds wait);

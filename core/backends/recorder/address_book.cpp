@@ -1,14 +1,21 @@
 #include "core/backends/recorder/address_book.hpp"
 
+#include <algorithm>
+
+#include "core/base/text.hpp"
+
 namespace pitchlab {
 namespace {
 
-constexpr unsigned kRangeBits = 32;
+constexpr Bytes kWideRange{int64_t{1} << 32};
 constexpr Address kWithinRange = 0x8B3C'0000;
 constexpr Address kFirstHandle = protocol::kFirstDeviceAddress + 0x10'0000'0000 + kWithinRange;
 constexpr Address kFirstTexture = protocol::kFirstDeviceAddress + 0x20'0000'0000 + kWithinRange;
 constexpr Address kFirstRange = protocol::kFirstDeviceAddress + 0x100'0000'0000;
 constexpr Address kHandleStep = 16;
+// A loop may allocate very many buffers. From here on they get narrow margins, so that the addresses last.
+constexpr Address kFirstNarrowRange = kFirstRange + 0x1000'0000'0000;
+constexpr Bytes kNarrowMargin{16 << 20};
 
 }  // namespace
 
@@ -22,15 +29,25 @@ void Memory::learnFrom(const HostObject& holder, const CallStack& stack) {
   if (element && hasMainsName) namingTries = 0;
 }
 
-Address AddressBook::deviceAddressOf(BufferId id) { return kFirstRange + (Address{id} << kRangeBits) + kWithinRange; }
+Address AddressBook::placeOnDevice(BufferId id, Bytes size) {
+  const Address start = ranges_.empty() ? kFirstRange : ranges_.back().end;
+  const bool isWide = start < kFirstNarrowRange;
+  const Bytes lead = isWide ? Bytes(kWithinRange) : kNarrowMargin;
+  const Address end = start + roundUp(lead + size + kNarrowMargin, isWide ? kWideRange : kNarrowMargin).asSize();
+  if (end > protocol::kDeviceAddressEnd) throw InputError(tr("limit.addresses"));
+  ranges_.push_back({id, start + lead.asSize(), end});
+  return ranges_.back().address;
+}
+
 Address AddressBook::handleOf(TextureId id) { return kFirstTexture + id * kHandleStep; }
 Address AddressBook::otherHandle(size_t number) { return kFirstHandle + number * kHandleStep; }
 
 std::optional<Pointer> AddressBook::onDevice(Address address) const {
-  const uint64_t id = (address - kFirstRange) >> kRangeBits;
-  if (id >= memories.size()) return std::nullopt;
-  return Pointer{id, Bytes(static_cast<int64_t>(address - deviceAddressOf(id))), false,
-                 !memories[id].placeholder.starts_with("_b")};
+  if (address < kFirstRange) return std::nullopt;
+  const auto range = std::ranges::upper_bound(ranges_, address, {}, &Range::end);
+  if (range == ranges_.end()) return std::nullopt;
+  return Pointer{range->id, Bytes(static_cast<int64_t>(address - range->address)), false,
+                 !memories[range->id].placeholder.starts_with("_b")};
 }
 
 std::optional<TextureId> AddressBook::textureAt(Address handle) const {

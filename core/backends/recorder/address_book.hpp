@@ -22,8 +22,8 @@ struct Memory {
   const HostType* hostType = nullptr;
   std::optional<Element> element = {};
   std::vector<int64_t> extents = {};
-  // Of memory in the program's process: its bytes as last seen. Empty for device memory.
-  std::vector<uint8_t> seen = {};
+  // Its bytes are in the program's process too, unlike those of device memory.
+  bool isInProgram = false;
   // A kernel may have been given its address.
   bool isExposed = false;
   // A heap block whose freeing the program will report.
@@ -64,8 +64,9 @@ class AddressBook {
   // Where host code has been seen to overrun a block.
   std::set<int> overrunLines;
 
-  // Each buffer lies in the middle of a range of its own, at an address that data is unlikely to equal.
-  static Address deviceAddressOf(BufferId id);
+  // Puts a buffer in the middle of a range of its own, at an address that data is unlikely to equal. Throws InputError
+  // once there is no room left.
+  Address placeOnDevice(BufferId id, Bytes size);
   static Address handleOf(TextureId id);
   // For streams, events and contexts.
   static Address otherHandle(size_t number);
@@ -76,6 +77,15 @@ class AddressBook {
   static std::optional<Pointer> find(const std::map<Address, BufferId>& starts, Address address, const Plan& plan);
   // As a scene writes it, with the placeholder.
   std::string textOf(const Pointer& pointer) const;
+
+ private:
+  // Each starts where the one before it ends.
+  struct Range {
+    BufferId id = 0;
+    Address address = 0;
+    Address end = 0;
+  };
+  std::vector<Range> ranges_;
 };
 
 // "_b7". They mean nothing outside the recording.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/backends/recorder/copied_owners.hpp"
+#include "core/backends/recorder/host_bytes.hpp"
 #include "core/backends/recorder/host_memory.hpp"
 #include "core/base/text.hpp"
 
@@ -13,11 +14,9 @@ using protocol::Verb;
 // With its values, unless some are missing or are pointers. Those follow as writes.
 BufferId adopt(Session& session, CallStack& stack, Memory memory, Bytes size, int line, bool isDeclared) {
   if (size > limits::kBuffer) throw InputError(tr("limit.buffer", excerpt(memory.path), size));
-  std::vector<uint8_t> bytes = session.program.read(memory.address, size.asSize());
-  bytes.resize(size.asSize());
   memory.placeholder = placeholder('b', session.claimNumber());
-  memory.seen = unwrittenBytes(size, session.addresses.unwritten);
-  const std::vector<Region> runs = changedRuns(memory, Bytes(0), bytes, session.addresses.unwritten);
+  memory.isInProgram = true;
+  HostChanges changes = hostChangesIn(session, memory, Contents(size), Bytes(0), size);
   StepDraft draft(CallId::Malloc);
   draft.set("name", memory.placeholder);
   draft.set("type", "unsigned char");
@@ -25,12 +24,9 @@ BufferId adopt(Session& session, CallStack& stack, Memory memory, Bytes size, in
   draft.recorded.line = line > 0 ? line : stack.line();
   draft.recorded.call = "host";
   draft.recorded.isDeclared = isDeclared;
-  const bool isWhole =
-      runs.size() == 1 && runs[0].width == size && pointersIn(session, memory, Bytes(0), bytes).empty();
-  if (isWhole) {
-    std::ranges::copy(bytes, memory.seen.begin());
-    draft.plain.values = Values::packed(std::move(bytes), Scalar::UnsignedChar);
-  }
+  const bool isWhole = changes.runs.size() == 1 && changes.runs[0].width == size &&
+                       pointersIn(session, memory, Bytes(0), changes.bytes).empty();
+  if (isWhole) draft.plain.values = Values::packed(std::move(changes.bytes), Scalar::UnsignedChar);
   session.add(std::move(draft));
   session.addresses.memories.push_back(std::move(memory));
   return session.addresses.memories.size() - 1;

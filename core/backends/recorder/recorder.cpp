@@ -122,7 +122,7 @@ class Recorder {
     session_.addFreeLater(std::move(draft));
     memory.isWatched = false;
     memory.isFreed = true;
-    memory.seen = {};
+    memory.isInProgram = false;
     return 1;
   }
 
@@ -141,7 +141,6 @@ class Recorder {
 
   // Runs one CUDA function, and keeps the last error and the timeline as CUDA would.
   uint64_t call(const protocol::Report& report, CallStack stack) {
-    if (++calls_ > limits::kProgramCalls) throw ProgramEnd({Reason::Calls});
     ApiCall call{session_,
                  state_,
                  report,
@@ -150,6 +149,8 @@ class Recorder {
                  std::bind_front(&Recorder::callBack, this, report.thread)};
     const ApiFunction* function = functionNamed(call.name);
     if (function == nullptr) call.stopAsNotModelled();
+    // Those that nvcc's own code makes around a launch are not the user's.
+    if (!call.name.starts_with("__") && ++calls_ > limits::kProgramCalls) throw ProgramEnd({Reason::Calls});
     uint64_t result = function->needs == Needs::Nothing ? 0 : static_cast<uint64_t>(prepare(*function, call));
     const bool isAfterFault = result != cudaSuccess && std::cmp_equal(result, state_.fault);
     try {

@@ -2,8 +2,10 @@
 
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/uio.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -12,6 +14,7 @@
 #include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/base/zeroed_array.hpp"
 
 namespace pitchlab {
 namespace {
@@ -120,13 +123,43 @@ void RunningProgram::resume(uint64_t result) {
   order({Verb::Resume, result, 0});
 }
 
-std::vector<uint8_t> RunningProgram::read(Address address, uint64_t size) {
-  order({Verb::Read, address, size});
+// Gives how many bytes it could, or nothing if they must go through the socket, as in some containers.
+std::optional<size_t> RunningProgram::moveDirectly(bool isWrite, Address address, std::span<const uint8_t> bytes) {
+  if (!hasDirectAccess_) return std::nullopt;
+  const iovec ours{const_cast<uint8_t*>(bytes.data()), bytes.size()};
+  const iovec theirs{std::bit_cast<void*>(address), bytes.size()};
+  const ssize_t count = (isWrite ? process_vm_writev : process_vm_readv)(process_->id(), &ours, 1, &theirs, 1, 0);
+  if (count >= 0) return static_cast<size_t>(count);
+  if (errno == EFAULT) return 0;
+  hasDirectAccess_ = false;
+  return std::nullopt;
+}
+
+size_t RunningProgram::readInto(Address address, std::span<uint8_t> bytes) {
+  if (const auto count = moveDirectly(false, address, bytes)) return *count;
+  order({Verb::Read, address, bytes.size()});
   uint64_t count = 0;
   receive(&count, sizeof count);
-  requireMemory(Bytes(static_cast<int64_t>(std::min(count, size))));
-  std::vector<uint8_t> bytes(std::min(count, size));
-  receive(bytes.data(), bytes.size());
+  count = std::min<uint64_t>(count, bytes.size());
+  receive(bytes.data(), count);
+  return count;
+}
+
+// In pieces, since a wild size must not fill memory with bytes that are not there.
+std::vector<uint8_t> RunningProgram::read(Address address, uint64_t size) {
+  constexpr uint64_t kPiece = 1 << 20;
+  std::vector<uint8_t> bytes;
+  bytes.reserve(std::min(size, limits::kBuffer.asSize()));
+  preferHugePages(bytes.data(), bytes.capacity());
+  for (bool goesOn = size > 0; goesOn;) {
+    const size_t done = bytes.size();
+    const size_t wanted = std::min(kPiece, size - done);
+    requireMemory(Bytes(static_cast<int64_t>(wanted)));
+    bytes.resize(done + wanted);
+    const size_t count = readInto(address + done, std::span(bytes).subspan(done));
+    bytes.resize(done + count);
+    goesOn = count == wanted && bytes.size() < size;
+  }
   return bytes;
 }
 
@@ -149,6 +182,7 @@ std::string RunningProgram::textAt(Address address) {
 
 bool RunningProgram::write(Address address, std::span<const uint8_t> bytes) {
   pages_.clear();
+  if (const auto count = moveDirectly(true, address, bytes)) return count == bytes.size();
   order({Verb::Write, address, bytes.size()}, bytes);
   uint64_t succeeded = 0;
   receive(&succeeded, sizeof succeeded);

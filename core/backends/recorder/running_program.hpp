@@ -35,10 +35,12 @@ class RunningProgram {
 
   // Gives fewer bytes if the rest cannot be read.
   std::vector<uint8_t> read(Address address, uint64_t size);
+  // Gives how many it could.
+  size_t readInto(Address address, std::span<uint8_t> bytes);
   // An unsigned number of up to 8 bytes. Cheap to repeat, since whole pages are fetched and kept.
   std::optional<uint64_t> peek(Address address, uint64_t size = 8);
   std::string textAt(Address address);
-  // False, with nothing written, unless all of the memory is writable.
+  // False unless all of the memory is writable.
   bool write(Address address, std::span<const uint8_t> bytes);
   // Prints on the program's own stdout, and so in order with its other output.
   void print(std::string_view text);
@@ -62,9 +64,12 @@ class RunningProgram {
   void receive(void* target, size_t size);
   void await(short event);
   bool collectOutput();
+  std::optional<size_t> moveDirectly(bool isWrite, Address address, std::span<const uint8_t> bytes);
 
   Descriptor socket_;
   std::unique_ptr<Process> process_;
+  // Until the system refuses, its memory is reached without its help.
+  bool hasDirectAccess_ = true;
   std::chrono::seconds time_;
   std::chrono::steady_clock::duration timeLeft_;
   // Its time is up, and it has been asked where it is.

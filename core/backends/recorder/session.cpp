@@ -7,6 +7,12 @@
 #include "core/scene/host_events.hpp"
 
 namespace pitchlab {
+namespace {
+
+// A loop may ask the same thing millions of times, and further rounds are only counted.
+constexpr int64_t kMostLikeEvents = 100;
+
+}  // namespace
 
 StepDraft::StepDraft(const CallInfo& call) {
   plain.call = worded.call = &call;
@@ -40,7 +46,7 @@ LiveRun& Session::model() {
   model_ = std::make_unique<LiveRun>(scene_, stop_, keepsDetail, progress);
   for (const Buffer& symbol : model_->trace().plan.buffers) {
     const BufferId id = addresses.memories.size();
-    addresses.memories.push_back({.address = AddressBook::deviceAddressOf(id),
+    addresses.memories.push_back({.address = addresses.placeOnDevice(id, symbol.size),
                                   .placeholder = symbol.name,
                                   .namingTries = 0,
                                   .element = Element{symbol.type}});
@@ -91,7 +97,9 @@ void Session::learnTypes(const Launch& launch) {
     const auto type = launch.kernel->parameters[passed.parameter].pointee();
     if (type && passed.pointer.buffer) model().learnType(*passed.pointer.buffer, *type);
   }
-  for (BufferId id = 0; id < addresses.memories.size(); ++id) {
+  for (; knownBuffers_ < addresses.memories.size(); ++knownBuffers_) liveBuffers_.push_back(knownBuffers_);
+  std::erase_if(liveBuffers_, [&](BufferId id) { return plan().buffers[id].freedAt.has_value(); });
+  for (const BufferId id : liveBuffers_) {
     if (const auto& element = addresses.memories[id].element) model().learnType(id, element->type, element->size);
   }
 }
@@ -112,6 +120,9 @@ const PlannedStep& Session::add(StepDraft draft) {
 void Session::note(HostEvent event) {
   if (isOutput(event) && !events_.empty() && events_.back().call == event.call) {
     events_.back().text += event.text;
+  } else if (!isOutput(event) && ++timesNoted_[{event.line, event.call, event.text, event.concern}] > kMostLikeEvents &&
+             !event.overrun) {
+    ++recording_.callsLeftOut;
   } else if (!event.text.empty()) {
     events_.push_back(std::move(event));
   }
@@ -146,7 +157,8 @@ RecordedProgram Session::finish(Ending ending) {
   Compiled compiled = *scene.compiled.result;
   compiled.recording = scene.recording;
   scene.compiled = {std::make_shared<const Compiled>(std::move(compiled))};
-  return {scene, model().finish(scene)};
+  auto run = model().finish(scene);
+  return {std::move(scene), std::move(run)};
 }
 
 }  // namespace pitchlab

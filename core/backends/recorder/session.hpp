@@ -84,6 +84,10 @@ class Session {
   std::vector<Step> steps_;
   std::vector<StepDraft> laterFrees_;
   std::vector<HostEvent> events_;
+  std::map<std::tuple<int, std::string, std::string, HostEvent::Concern>, int64_t> timesNoted_;
+  // Of the first `knownBuffers_`, those that were alive at the last launch.
+  std::vector<BufferId> liveBuffers_;
+  size_t knownBuffers_ = 0;
   size_t numbers_ = 0;
   Bytes keptBytes_;
 };

@@ -28,19 +28,27 @@ class ClashFinder {
   std::optional<Clash> addStep(const LaunchReport* report);
 
   Lanes& lanes() { return lanes_; }
-  // Those that a later step could still clash with.
-  const std::vector<BufferTouch>& touchesOn(BufferId id) { return touches_[id]; }
+  // Those that are not sure to be done before the next step of all these lanes. Of a long queue, only the latest.
+  std::vector<const BufferTouch*> pendingTouchesOn(BufferId id, const std::vector<LaneId>& lanes);
   // The last launch that has printed something for which the current host thread has not waited.
   std::optional<size_t> unflushedLaunch() const;
 
  private:
+  // What the steps of one lane have done to one buffer, in their order. If one is done, so are all before it.
+  struct LaneTouches {
+    std::vector<BufferTouch> touches;
+    // Around all that they read or write, and around all that they write.
+    Region touched;
+    Region written;
+  };
+
   std::optional<Clash> clashOf(const BufferTouch& touch);
   std::optional<Clash> clashOfCall(size_t step) const;
   void remember(BufferTouch touch);
 
   const Plan& plan_;
   Lanes lanes_;
-  std::map<BufferId, std::vector<BufferTouch>> touches_;
+  std::map<BufferId, std::map<LaneId, LaneTouches>> touches_;
   std::vector<size_t> printingLaunches_;
 };
 

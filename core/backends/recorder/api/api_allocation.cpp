@@ -76,7 +76,7 @@ Allocated allocate(ApiCall& call, const AllocationRequest& request) {
   // Device memory gets an address that faults on the host. Pinned and managed memory gets real bytes in the program.
   const BufferId id = session.addresses.memories.size();
   const Buffer& buffer = session.plan().buffers[id];
-  memory.address = AddressBook::deviceAddressOf(id);
+  memory.address = session.addresses.placeOnDevice(id, buffer.size);
   memory.isRegistered = request.existing != 0;
   session.addresses.memories.push_back(std::move(memory));
   if (buffer.size.isZero()) return made;
@@ -234,7 +234,7 @@ uint64_t describeMemory(ApiCall& call) {
 
 void unshare(ApiCall& call, BufferId id) {
   Memory& memory = call.session.addresses.memories[id];
-  if (std::exchange(memory.seen, {}).empty()) return;
+  if (!std::exchange(memory.isInProgram, false)) return;
   if (memory.isRegistered) {
     call.session.addresses.pinned.erase(memory.address);
     return;

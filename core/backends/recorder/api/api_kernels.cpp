@@ -38,7 +38,7 @@ uint64_t placeManagedVariables(ApiCall& call) {
   Session& session = call.session;
   for (BufferId id = 0; id < session.plan().buffers.size() && session.plan().buffers[id].symbol != nullptr; ++id) {
     const Buffer& buffer = session.plan().buffers[id];
-    if (!buffer.isManaged || buffer.symbol->isReference || !session.addresses.memories[id].seen.empty()) continue;
+    if (!buffer.isManaged || buffer.symbol->isReference || session.addresses.memories[id].isInProgram) continue;
     share(session, id, session.program.ask(protocol::Verb::Allocate, 0, buffer.size.asSize()).address);
     session.addresses.memories[id].isExposed = true;
     giveToHost(session, id, {Bytes(0), buffer.size});

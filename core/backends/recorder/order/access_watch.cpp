@@ -1,6 +1,7 @@
 #include "core/backends/recorder/order/access_watch.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace pitchlab {
 namespace {
@@ -46,15 +47,16 @@ void AccessWatch::addGuardsOf(BufferId id, const std::map<uint32_t, LaneId>& lan
     const bool hasRead = function.touched.contains({id, false});
     if (!function.touched.contains({id, true})) guards.push_back({start, end, !hasRead, ~bitOf(thread)});
   }
-  for (const BufferTouch& touch : session_.order().touchesOn(id)) {
+  const auto ofThreads = std::views::values(lanes);
+  for (const BufferTouch* touch : session_.order().pendingTouchesOn(id, {ofThreads.begin(), ofThreads.end()})) {
     uint64_t exempt = 0;
     bool isNeeded = false;
     for (const auto& [thread, lane] : lanes) {
-      const bool waits = isPending(touch, lane);
+      const bool waits = isPending(*touch, lane);
       isNeeded = isNeeded || waits;
       if (!waits) exempt |= bitOf(thread);
     }
-    if (isNeeded) addRows(touch, start, exempt, guards);
+    if (isNeeded) addRows(*touch, start, exempt, guards);
   }
 }
 
@@ -82,9 +84,9 @@ void AccessWatch::answer(const protocol::Report& report, int line) {
 
   const auto function = functions_.find(report.thread);
   bool isStep = function != functions_.end() && function->second.touched.emplace(id, report.isWrite()).second;
-  for (const BufferTouch& touch : session_.order().touchesOn(id)) {
-    if (!isPending(touch, lane) || !contestedBytes(touch, access)) continue;
-    reported_.emplace(touch.step, id);
+  for (const BufferTouch* touch : session_.order().pendingTouchesOn(id, {lane})) {
+    if (!isPending(*touch, lane) || !contestedBytes(*touch, access)) continue;
+    reported_.emplace(touch->step, id);
     isStep = true;
   }
   if (!isStep) return;
