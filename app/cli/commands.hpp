@@ -23,6 +23,8 @@ struct CommandContext {
   std::unique_ptr<CellSource> (*offscreenCells)();
   std::ostream& out;
   std::ostream& errors;
+  // Only then is progress shown among them.
+  bool areErrorsOnTerminal = false;
   // From --lang.
   std::optional<Language> language = {};
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/progress_line.hpp"
 #include "app/cli/report/run_report.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/formats/scene_loading.hpp"
@@ -51,21 +52,30 @@ struct RunCommand : CliCommand {
     inputs.push_back(file);
     if (!output.empty()) checkOutput(output, isProgramPath(file) ? kPlainSceneFile : kSceneFile, inputs);
 
-    const RecordedProgram loaded = required(loadOrRecord(file, context.backends, program));
+    std::optional<ProgressLine> line;
+    Backends backends = context.backends;
+    ProgramOptions options = program;
+    if (context.areErrorsOnTerminal) backends.progress = options.progress = &line.emplace(context.errors).progress;
+    const RecordedProgram loaded = required(loadOrRecord(file, backends, options));
     const Scene& scene = loaded.scene;
-    const SceneRun result = required(runScene(scene, context.backends, {.earlier = {loaded.run.get()}}));
+    const SceneRun result = required(runScene(scene, backends, {.earlier = {loaded.run.get()}}));
+    line.reset();
     if (const auto failure = whyNotBuildable(result.trace.plan)) throw InputError(failure->message);
+    Result<Done> saved = Done{};
     if (!output.empty()) {
       // A program's headers are inputs too, but are not known until it has been recorded.
       if (isProgramPath(file))
         std::ranges::transform(scene.recording->files, back_inserter(inputs), &Recording::File::name);
       checkOutput(output, kAnyFile, inputs);
-      required(saveScene(scene, output));
+      saved = saveScene(scene, output);
     }
+    // People still get the report of a run that cannot be saved. A script gets one line for each file.
+    if (json) required(saved);
 
     const std::vector<Finding> findings = findingsOf(scene, result.trace);
     context.out << (json ? jsonReport(file, scene, result, findings)
                          : textReport(file, scene, result, findings, context.backends));
+    required(saved);
     const bool allSucceeded = std::ranges::all_of(result.trace.steps, &StepResult::succeeded);
     const bool hasError = std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
     return allSucceeded && !hasError ? kExitSuccess : kExitFailedCall;

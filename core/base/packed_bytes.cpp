@@ -78,6 +78,10 @@ std::string packedBytes(std::span<const uint8_t> bytes) {
   return toBase64(deflated(bytes, isWorthCompressing(bytes) ? Z_BEST_SPEED : Z_NO_COMPRESSION));
 }
 
+Bytes leastPackedSize(std::span<const uint8_t> bytes) {
+  return Bytes(isWorthCompressing(bytes) ? 0 : std::ssize(bytes) / 3 * 4);
+}
+
 std::vector<uint8_t> unpackedBytes(std::string_view text, Bytes limit) {
   std::vector<uint8_t> input = fromBase64(text);
   z_stream stream{};

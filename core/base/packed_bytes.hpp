@@ -13,6 +13,8 @@ std::string toBase64(std::string_view bytes);
 
 // Bytes as text: a zlib stream in Base64.
 std::string packedBytes(std::span<const uint8_t> bytes);
+// The least that such a text can take, as a sample shows it.
+Bytes leastPackedSize(std::span<const uint8_t> bytes);
 // Throws InputError for damage, and for more bytes than `limit`.
 std::vector<uint8_t> unpackedBytes(std::string_view text, Bytes limit);
 

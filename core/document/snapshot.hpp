@@ -21,6 +21,10 @@ struct Snapshot {
   size_t step = 0;
   RowsOfStep rows;
   MistakeState mistake = MistakeState::NotTried;
+  std::vector<FoldedRounds> folds = foldsOf(scene);
+  // The last diagnosis that was compared with the scene, and whether it is the scene's. A long scene takes too long to
+  // compare in every frame.
+  mutable std::pair<std::weak_ptr<const Diagnosis>, bool> compared = {};
 
   bool hasSteps() const { return !scene.steps.empty(); }
   // Whether the step on show is a call of that family.
@@ -43,7 +47,10 @@ struct Snapshot {
 
   // False while a run is catching up with an edit. No edit may start from such a subject.
   bool isShownBy(const Subject& subject) const {
-    return !subject.trace().isPreview && subject.request.step == step && subject.request.scene == sceneWithoutDraft();
+    if (subject.trace().isPreview || subject.request.step != step) return false;
+    if (compared.first.lock() != subject.diagnosis)
+      compared = {subject.diagnosis, subject.request.scene == sceneWithoutDraft()};
+    return compared.second;
   }
 };
 

@@ -10,13 +10,13 @@ namespace {
 // The findings and the code of the whole scene, which may take running the steps after the subject's.
 std::shared_ptr<const Diagnosis> diagnose(const Subject& subject, const Scene& excerpt,
                                           std::shared_ptr<const Diagnosis> known, const Trace* recorded,
-                                          const std::stop_token& stop) {
+                                          const RunControl& own) {
   const Scene& whole = subject.request.scene;
   const DeviceProfile& profile = subject.plan().profile;
   if (known && known->scene == whole && known->device == profile.name) return known;
   const auto from = [&](const Trace& trace, std::shared_ptr<const Trace> results) {
     return std::make_shared<const Diagnosis>(
-        Diagnosis{whole, profile.name, findingsOf(whole, trace, stop), listingOf(whole, trace.plan, trace.launches),
+        Diagnosis{whole, profile.name, findingsOf(whole, trace, own.stop), listingOf(whole, trace.plan, trace.launches),
                   orderOf(trace.plan, trace.launches), trace.launches, std::move(results)});
   };
   // At the last step, the subject's own run has everything.
@@ -27,20 +27,21 @@ std::shared_ptr<const Diagnosis> diagnose(const Subject& subject, const Scene& e
   if (subject.trace().isPreview)
     return std::make_shared<const Diagnosis>(Diagnosis{whole, profile.name, findingsOf(excerpt, subject.trace()),
                                                        listingOf(whole, plan), orderOf(plan, kNoLaunchReports)});
-  const RunControl control{.stop = stop,
+  const RunControl control{.stop = own.stop,
                            .earlier = {&subject.trace(), known ? known->results.get() : nullptr, recorded},
-                           .keepsMemory = false};
+                           .keepsMemory = false,
+                           .progress = own.progress};
   const auto results = std::make_shared<const Trace>(runPlan(std::move(plan), control));
   return from(*results, results);
 }
 
 Subject subjectOf(const SubjectRequest& request, const SubjectScene& ran, SceneRun run,
                   std::shared_ptr<const Diagnosis> known, const Subject* earlier, const Trace* recorded,
-                  const std::stop_token& stop) {
+                  const RunControl& control) {
   Subject subject;
   subject.request = request;
   subject.run = std::move(run);
-  subject.diagnosis = diagnose(subject, ran.scene, std::move(known), recorded, stop);
+  subject.diagnosis = diagnose(subject, ran.scene, std::move(known), recorded, control);
   describeSubject(subject, ran, earlier);
   return subject;
 }
@@ -77,15 +78,18 @@ Result<Subject> runSubject(const SubjectRequest& request, const Backends& backen
   if (!request.rowsDone) {
     RunControl control = controlFor(request, {}, earlier, stop);
     control.earlier.push_back(recorded);
+    control.progress = backends.progress;
     SceneRun run = required(runScene(toRun.scene, backends, control));
-    return subjectOf(request, toRun, std::move(run), std::move(known), earlier, recorded, stop);
+    return subjectOf(request, toRun, std::move(run), std::move(known), earlier, recorded, control);
   }
 
   // Only the model can stop in the middle of a copy. It takes the GPU's pitch, so that the picture keeps its shape.
   const Gpu* gpu = backends.chosenGpu();
   Plan plan = required(planScene(toRun.scene, gpu != nullptr ? gpu->profile : measuredProfile()));
-  const RunControl control = controlFor(request, plan, earlier, stop);
-  return subjectOf(request, toRun, {runPlan(std::move(plan), control), {}}, std::move(known), earlier, recorded, stop);
+  RunControl control = controlFor(request, plan, earlier, stop);
+  control.progress = backends.progress;
+  return subjectOf(request, toRun, {runPlan(std::move(plan), control), {}}, std::move(known), earlier, recorded,
+                   control);
 } catch (const InputError& error) {
   return Failure{error.what()};
 }

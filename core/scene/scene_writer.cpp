@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/packed_bytes.hpp"
 #include "core/base/text.hpp"
@@ -136,9 +137,24 @@ std::string stepJson(const Step& step) {
   return inlineObject(members);
 }
 
+// Packing takes long, and a file beyond the limits could not be opened again.
+void requireSavableSize(const Scene& scene) {
+  Bytes unpacked;
+  Bytes packed;
+  for (const Step& step : scene.steps) {
+    unpacked = unpacked + Bytes(std::ssize(step.values.bytes.items()));
+    packed = packed + leastPackedSize(step.values.bytes.items());
+  }
+  if (unpacked > limits::kUnpacked || packed > limits::kSceneFile) {
+    throw InputError(
+        tr("limit.saving", unpacked.count >> 20, limits::kSceneFile.count >> 20, limits::kUnpacked.count >> 20));
+  }
+}
+
 }  // namespace
 
 std::string sceneToJson(const Scene& scene) {
+  requireSavableSize(scene);
   Items members{member("format", std::to_string(kSceneFormat))};
   if (!scene.title.empty()) members.push_back(member("title", jsonString(scene.title)));
   Items defines;

@@ -1,6 +1,7 @@
 
 #include "app/cli/report/run_report.hpp"
 #include "core/analysis/account/describe.hpp"
+#include "core/analysis/findings/launch/running_cost.hpp"
 #include "core/analysis/findings/program_findings.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/host_events.hpp"
@@ -11,6 +12,8 @@ namespace {
 // A loop's later rounds say little that is new.
 constexpr size_t kMostPerLine = 3;
 constexpr size_t kMostPictures = 3;
+// A small picture is not worth running a long program again. In instructions of a warp.
+constexpr int64_t kMostPictureCost = 20'000'000;
 
 // Tells a recorded program's run in order: its CUDA calls, with what it printed between them, and then the findings. A
 // finding about some cells comes with a picture of their buffer.
@@ -21,7 +24,7 @@ struct ProgramReport {
   const Recording& recording = *scene.recording;
   std::string text = {};
   std::map<std::pair<int, std::string>, size_t> timesShown = {};
-  int64_t leftOut = 0;
+  int64_t leftOut = recording.callsLeftOut;
   size_t pictures = 0;
 
   std::string write(const std::vector<Finding>& findings) {
@@ -61,9 +64,21 @@ struct ProgramReport {
     }
   }
 
+  bool staysAsItIsAfter(size_t step, BufferId id) const {
+    for (size_t later = step + 1; later < scene.steps.size(); ++later) {
+      if (std::ranges::count(run.trace.buffersChangedAt(later), id) > 0) return false;
+    }
+    return run.trace.isAlive(id);
+  }
+
   // Draws the buffer as it was after the step, since a program frees its memory before it ends.
   void addPicture(size_t step, BufferId id) {
     if (++pictures > kMostPictures || !run.trace.plan.buffers[id].isAliveAfter(step)) return;
+    if (staysAsItIsAfter(step, id)) {
+      text += bufferPicture(run.trace, id);
+      return;
+    }
+    if (costOfRunning(run.trace.plan, run.trace.launches, step) > kMostPictureCost) return;
     Scene excerpt = scene;
     excerpt.steps.resize(step + 1);
     excerpt.isExcerpt = true;

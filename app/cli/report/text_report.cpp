@@ -5,6 +5,7 @@
 #include "core/analysis/account/describe.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
+#include "core/scene/folds.hpp"
 
 namespace pitchlab {
 namespace {
@@ -72,6 +73,11 @@ std::string stepLines(const Scene& scene, const Trace& trace, size_t step) {
   return lines;
 }
 
+bool isUneventful(const Trace& trace, const FoldedRounds& fold) {
+  return std::ranges::all_of(std::span(trace.steps).subspan(fold.first, fold.end - fold.first),
+                             [](const StepResult& step) { return step.succeeded && step.output.empty(); });
+}
+
 }  // namespace
 
 std::string bufferPicture(const Trace& trace, BufferId id) {
@@ -93,7 +99,15 @@ std::string textReport(const std::string& file, const Scene& scene, const SceneR
   // Findings come sorted by step, after those about the whole scene.
   auto finding = findings.begin();
   for (; finding != findings.end() && !finding->step; ++finding) text += findingLines(*finding);
+  const std::vector<FoldedRounds> folds = foldsOf(scene);
   for (size_t step = 0; step < trace.steps.size(); ++step) {
+    const FoldedRounds* fold = foldAround(folds, step);
+    const bool startsFold = fold != nullptr && fold->first == step;
+    if (startsFold && (finding == findings.end() || finding->step >= fold->end) && isUneventful(trace, *fold)) {
+      text += padded("", 5) + "  " + foldText(*fold) + "\n";
+      step = fold->end - 1;
+      continue;
+    }
     text += stepLines(scene, trace, step);
     for (; finding != findings.end() && finding->step == step; ++finding) text += findingLines(*finding);
   }

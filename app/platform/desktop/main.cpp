@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <csignal>
 #include <iostream>
 
@@ -60,5 +62,5 @@ int main(int argc, char** argv) {
   cleanUpOnInterrupt();
   WindowCommand window;
   return runCommandLine({argv, argv + argc}, PITCHLAB_VERSION, window, std::make_unique<DoctorCommand>(),
-                        {desktopBackends(), offscreenCells, std::cout, std::cerr});
+                        {desktopBackends(), offscreenCells, std::cout, std::cerr, isatty(STDERR_FILENO) != 0});
 }

@@ -8,6 +8,7 @@
 #include "core/analysis/findings/outdated_notes.hpp"
 #include "core/analysis/findings/program_findings.hpp"
 #include "core/analysis/findings/program_words.hpp"
+#include "core/analysis/findings/repeated_steps.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/scene/spelling.hpp"
@@ -53,10 +54,7 @@ class FindingCollector {
     std::map<size_t, Finding> missingSyncs = missingSyncsOf(scene_, trace_);
     for (size_t step = 0; step < scene_.steps.size(); ++step) {
       context_.moveTo(step);
-      std::vector<Finding> found = context_.call().family == Family::Launch
-                                       ? examineLaunch(context_, tainted_, launchBudget_, stop_)
-                                       : examineStep();
-      if (!readsTaintedMemory()) reductions_.examine(found);
+      std::vector<Finding> found = examineUnlessRepeated();
       taintMemory(found);
       if (auto missing = missingSyncs.extract(step)) found.push_back(std::move(missing.mapped()));
       noteLostOutput(found);
@@ -80,6 +78,16 @@ class FindingCollector {
 
  private:
   const std::optional<Problem>& problem() const { return context_.verdict().problem; }
+
+  std::vector<Finding> examineUnlessRepeated() {
+    if (!repeats_.isNew(context_, trace_.steps[context_.index()])) return {};
+    std::vector<Finding> found = context_.call().family == Family::Launch
+                                     ? examineLaunch(context_, tainted_, launchBudget_, stop_)
+                                     : examineStep();
+    if (!readsTaintedMemory()) reductions_.examine(found);
+    if (!found.empty()) repeats_.noteFindings(context_);
+    return found;
+  }
 
   // The model prints every line, so it knows how many the GPU should have printed.
   void noteLostOutput(std::vector<Finding>& found) const {
@@ -262,6 +270,7 @@ class FindingCollector {
   std::stop_token stop_;
   StepContext context_;
   ReductionCheck reductions_{context_, stop_};
+  RepeatedSteps repeats_;
   ProgramWords words_{scene_};
   std::vector<Finding> findings_;
   std::map<int, Finding> outdated_ = outdatedNotesOf(scene_);

@@ -72,14 +72,13 @@ StepContext::StepContext(const Scene& scene, const Plan& plan, const LaunchRepor
       launches_(launches),
       variables_(scene.defines),
       doubled_(withSizesDoubled(scene.defines)) {
-  DrawingLayouts layouts(plan, launches);
   std::set<std::string, std::less<>> byteCounts;
   for (size_t index = 0; index < scene.steps.size(); ++index) {
-    collectUses(index, layouts);
+    collectUses(index);
     const auto* allocation = plan.steps[index].as<Allocation>();
     if (allocation == nullptr) continue;
     const BufferId id = allocation->buffer;
-    if (hasStatedRows(plan, id)) buffersByPitch_[layouts.of(id).pitch].insert(id);
+    if (hasStatedRows(plan, id)) buffersByPitch_[layoutOf(id).pitch].insert(id);
 
     // The names in a shape count elements, unless the shape divides them, or its elements are single bytes.
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -108,13 +107,13 @@ void StepContext::noteElementCountsIn(const std::string& size) {
 }
 
 // Memory that is freed or empty has no rows to reason about, and is left out.
-void StepContext::collectUses(size_t step, DrawingLayouts& layouts) {
+void StepContext::collectUses(size_t step) {
   for (const MemoryUse& memory : memoryOf(plan_, step)) {
     if (!memory.pointer.buffer) continue;
     const BufferId id = *memory.pointer.buffer;
     if (!plan_.buffers[id].isAliveAfter(step) || plan_.buffers[id].size.isZero()) continue;
-    Use use{step,           memory.side(),           id, &plan_.buffers[id], memory.argument, memory.region,
-            layouts.of(id), hasStatedRows(plan_, id)};
+    Use use{step,         memory.side(),           id, &plan_.buffers[id], memory.argument, memory.region,
+            layoutOf(id), hasStatedRows(plan_, id)};
     if (!use.hasRows && use.side == Side::Source) inferRowsFromWriter(use);
     usesByStep_[step].push_back(use);
     usesByBuffer_[id].push_back(use);
@@ -124,6 +123,12 @@ void StepContext::collectUses(size_t step, DrawingLayouts& layouts) {
 // Flat memory has the rows that were last written to it.
 void StepContext::inferRowsFromWriter(Use& use) const {
   const std::vector<Use>& earlier = usesByBuffer_[use.id];
+  // A read that follows another read has the rows that that one found.
+  if (!earlier.empty() && earlier.back().side == Side::Source) {
+    use.layout = earlier.back().layout;
+    use.hasRows = earlier.back().hasRows;
+    return;
+  }
   const auto writer = std::ranges::find(earlier.rbegin(), earlier.rend(), Side::Destination, &Use::side);
   if (writer == earlier.rend() || plan_.steps[writer->step].verdict.problem || !writer->region.offset.isZero()) return;
   const Region& written = writer->region;

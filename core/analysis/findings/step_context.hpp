@@ -7,6 +7,7 @@
 #include "core/base/text.hpp"
 #include "core/edit/step_writing.hpp"
 #include "core/engine/effects.hpp"
+#include "core/engine/memory/drawing_layout.hpp"
 #include "core/scene/names.hpp"
 
 namespace pitchlab {
@@ -50,6 +51,7 @@ class StepContext {
   // Null unless the step is a launch that has run.
   const LaunchReport* report() const { return launches_.at(index_); }
   const Verdict& verdict() const { return verdictOf(planned(), report()); }
+  const Layout& layoutOf(BufferId id) const { return layouts_.of(id); }
   const CallInfo& call() const { return *step().call; }
   const Names& names() const { return names_; }
   Effects effects() const { return effectsOf(plan_, index_, report()); }
@@ -107,7 +109,7 @@ class StepContext {
   bool usesPitchVariable(const std::string& text) const;
 
  private:
-  void collectUses(size_t step, DrawingLayouts& layouts);
+  void collectUses(size_t step);
   void noteElementCountsIn(const std::string& size);
   void inferRowsFromWriter(Use& use) const;
   // Whether the text, or the definition of a name in it, passes the test.
@@ -116,6 +118,7 @@ class StepContext {
   const Scene& scene_;
   const Plan& plan_;
   const LaunchReports& launches_;
+  mutable DrawingLayouts layouts_{plan_, launches_};
   Names names_{scene_};
   size_t index_ = 0;
   std::vector<std::vector<Use>> usesByStep_{scene_.steps.size()};

@@ -10,6 +10,7 @@
 #include "core/engine/order/order.hpp"
 #include "core/engine/run/run_scene.hpp"
 #include "core/formats/code_out/code.hpp"
+#include "core/scene/folds.hpp"
 
 namespace pitchlab {
 
@@ -41,6 +42,7 @@ struct Diagnosis {
   LaunchReports launches = {};
   // The results of all steps, for the next edit. Null if the subject's own trace has them.
   std::shared_ptr<const Trace> results = {};
+  std::vector<FoldedRounds> folds = foldsOf(scene);
 
   std::span<const Finding> findingsAt(size_t step) const;
   std::optional<Severity> worstAt(size_t step) const;

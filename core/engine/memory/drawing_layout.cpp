@@ -13,6 +13,9 @@ using Source = RowEvidence::Source;
 
 constexpr int64_t kColumnsOfFlatMemory = 16;
 constexpr int64_t kLongestLine = 64;
+// A picture counts cells in ints, so a longer row or column is folded.
+constexpr int64_t kLongestSide = int64_t{1} << 30;
+constexpr int64_t kColumnsOfHugeMemory = int64_t{1} << 16;
 // Enough for a matrix that goes from the host through a few device buffers and back.
 constexpr size_t kMostTwins = 8;
 
@@ -84,6 +87,8 @@ RowEvidence bestEvidence(const Plan& plan, BufferId id, const LaunchReports& lau
 Layout covering(const Buffer& buffer, Layout layout) {
   if (buffer.size.isZero()) return {buffer.type.size(), buffer.type.size()};
   layout.pitch = std::clamp(layout.pitch, Bytes(1), buffer.size);
+  if (layout.pitch / buffer.type.size() > kLongestSide || divideUp(buffer.size, layout.pitch) > kLongestSide)
+    layout = denseRows(buffer, kColumnsOfHugeMemory);
   layout.rowBytes = std::clamp(layout.rowBytes, Bytes(1), layout.pitch);
   const int64_t rows = divideUp(buffer.size, layout.pitch);
   if (layout.height <= 0 || rows % layout.height != 0) layout.height = rows;

@@ -52,6 +52,8 @@ struct DependencyFinder {
   Dependencies found = {};
   std::set<BufferId> alive = {};
   std::optional<size_t> lastLaunch = {};
+  Hasher texturesSoFar = {};
+  TextureId nextTexture = 0;
 
   Dependencies run(Bytes lastStepLimit) {
     // Symbols are there before the first step.
@@ -79,6 +81,8 @@ struct DependencyFinder {
       if (use.version < 0) alive.insert(use.buffer);
       if (plan.buffers[use.buffer].freedAt == step) alive.erase(use.buffer);
     }
+    for (; nextTexture < plan.textures.size() && plan.textures[nextTexture].createdAt <= step; ++nextTexture)
+      texturesSoFar.add(node.fingerprint);
     found.steps.push_back(std::move(node));
   }
 
@@ -141,7 +145,7 @@ struct DependencyFinder {
       hasher.add(step, plan.module.get(), launch->kernel);
       for (const uint8_t byte : launch->parameters) hasher.add(byte);
       // A kernel may have stored the handle of any texture.
-      for (TextureId id = 0; id < plan.textures.size() && plan.textures[id].createdAt < step; ++id) addTexture(id);
+      hasher.add(texturesSoFar.value());
       std::ranges::for_each(alive, addRows);
     }
     return hasher;

@@ -8,6 +8,8 @@
 namespace pitchlab {
 namespace {
 
+constexpr Bytes kMostKeptFreed{256 << 20};
+
 bool haveSamePadding(const Layout& a, const Layout& b) {
   if (a.rowBytes == a.pitch && b.rowBytes == b.pitch) return true;
   return a.rowBytes == b.rowBytes && a.pitch == b.pitch;
@@ -48,9 +50,16 @@ void LiveRun::execute() {
     report.detail.reset();
     trace_.launches.set(*lastLaunch_, std::make_shared<const LaunchReport>(std::move(report)));
   }
-  if (isLaunch) freed_.clear();
-  if (const auto freed = effectsOf(trace_.plan, index).frees; freed && lastLaunch_ && control_.keepsDetail)
-    freed_[*freed] = contentsOf(*freed).share();
+  // What is kept must not pile up in a loop that allocates and frees.
+  const Effects effects = effectsOf(trace_.plan, index);
+  if (isLaunch || (effects.makes && keptFreed_ > kMostKeptFreed)) {
+    freed_.clear();
+    keptFreed_ = {};
+  }
+  if (effects.frees && lastLaunch_ && control_.keepsDetail) {
+    freed_[*effects.frees] = contentsOf(*effects.frees).share();
+    keptFreed_ = keptFreed_ + contentsOf(*effects.frees).size();
+  }
 
   trace_.steps.push_back(executor_.execute(index, true));
   if (const LaunchReport* report = trace_.launches.at(index)) {
@@ -63,6 +72,7 @@ void LiveRun::learnType(BufferId id, const ElementType& type, Bytes structSize) 
   Buffer& buffer = trace_.plan.buffers[id];
   if (buffer.space == Space::Array || !buffer.recorded || launchedOn_.contains(id)) return;
   buffer.type = type;
+  if (buffer.recorded->elementSize == structSize) return;
   RecordedCall recorded = *buffer.recorded;
   recorded.elementSize = structSize;
   buffer.recorded = Shared(std::move(recorded));
@@ -103,7 +113,9 @@ std::shared_ptr<const Trace> LiveRun::finish(const Scene& named) {
   for (size_t step = 0; step < trace->steps.size(); ++step) {
     if (!holdsFor(step, trace->plan, layouts)) continue;
     trace->steps[step].fingerprint = dependencies.steps[step].fingerprint;
-    if (const LaunchReport* live = trace_.launches.at(step)) {
+    trace->launches.set(step, trace_.launches.shared(step));
+    // A problem's message has the names of buffers.
+    if (const LaunchReport* live = trace_.launches.at(step); live != nullptr && live->verdict.problem) {
       LaunchReport report = *live;
       report.verdict = verdictOfLaunch(trace->plan, std::get<Launch>(trace->plan.steps[step].operation), report);
       trace->launches.set(step, std::make_shared<const LaunchReport>(std::move(report)));

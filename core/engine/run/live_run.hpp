@@ -48,6 +48,7 @@ class LiveRun {
   std::set<BufferId> launchedOn_;
   // With `keepsDetail`: what was freed since the last launch, which a picture of that launch needs.
   std::map<BufferId, Contents> freed_;
+  Bytes keptFreed_;
 };
 
 }  // namespace pitchlab

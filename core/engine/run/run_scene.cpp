@@ -18,7 +18,9 @@ Result<Trace> runOnGpu(const Scene& scene, const Gpu& gpu, RunControl control) t
 
 }  // namespace
 
-Result<SceneRun> runScene(const Scene& scene, const Backends& backends, const RunControl& control) try {
+Result<SceneRun> runScene(const Scene& scene, const Backends& backends, const RunControl& given) try {
+  RunControl control = given;
+  if (control.progress == nullptr) control.progress = backends.progress;
   if (needsCompiling(scene))
     return runScene(withCompiledSource(scene, *backends.compiler, control.stop), backends, control);
   // Planning comes first, so that a bad scene is refused without waiting for CUDA to start.

@@ -102,8 +102,6 @@ struct RunControl {
   std::vector<const Trace*> earlier = {};
   // Otherwise the trace has the steps' results alone. For the model only.
   bool keepsMemory = true;
-  // If set, the trace has no other buffer's bytes, and nothing runs for their sake. For the model only.
-  std::optional<BufferId> onlyBuffer = {};
   // For all launches together.
   int64_t instructions = limits::kAllInstructions;
   // Makes each call for real too. The plan must have been made for its profile.

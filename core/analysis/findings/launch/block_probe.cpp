@@ -1,6 +1,7 @@
 #include "core/analysis/findings/launch/block_probe.hpp"
 
 #include "core/analysis/findings/launch/launch_context.hpp"
+#include "core/analysis/findings/launch/running_cost.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/engine/kernel/launcher.hpp"
 #include "core/engine/module/module.hpp"
@@ -58,7 +59,7 @@ std::optional<BlockDetail> BlockProbe::onRealMemory(size_t step, int64_t block) 
   // The blocks before it run again too if it may depend on them.
   if (block > 0 && report.doBlocksInteract && !spend(report.instructions)) return std::nullopt;
   if (!rerun_ || rerun_->steps.size() != step + 1) {
-    if (!spend(costOfRunning(context_, step) * kRerunCost)) return std::nullopt;
+    if (!spend(costOfRunning(context_.plan(), context_.launches(), step) * kRerunCost)) return std::nullopt;
     Scene scene = context_.scene();
     scene.steps.resize(step + 1);
     scene.isExcerpt = true;

@@ -37,7 +37,7 @@ LaunchContext::LaunchContext(const StepContext& current)
   for (const auto& [id, use] : report.buffers) {
     if (plan.buffers[id].size.isZero() || plan.buffers[id].space == Space::Array) continue;
     if (plan.buffers[id].symbol != nullptr && plan.buffers[id].symbol->isReference) continue;
-    const Layout rows = drawingLayout(plan, id, at.launches());
+    const Layout rows = at.layoutOf(id);
     BufferEvidence evidence{id, plan.buffers[id], use, rows, hasStatedRows(plan, id) && rows.rowCount() > 1, {}};
     for (const Incident& incident : report.incidents) {
       if (incident.buffer == id && isBadAccess(incident)) evidence.badAccesses.push_back(&incident);

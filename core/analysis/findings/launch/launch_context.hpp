@@ -93,9 +93,6 @@ bool passesWithOffset(const Launch& launch, BufferId id);
 // The distinct distances between neighbouring threads' addresses, the shortest first.
 std::vector<Bytes> distancesOf(const Strides& strides);
 
-// In instructions, for the scene up to that step.
-int64_t costOfRunning(const StepContext& context, size_t last);
-
 // An error if the launch cannot finish, or if its result is undefined or depends on the order of the threads.
 Severity severityOf(const Incident& incident);
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/findings/launch/block_probe.hpp"
 #include "core/analysis/findings/launch/launch_context.hpp"
+#include "core/analysis/findings/launch/running_cost.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/module/module.hpp"
@@ -37,7 +38,8 @@ std::vector<LaunchSuspicion> suspicionsAt(const StepContext& context, const std:
 bool mends(const Change& change, FindingKind kind, const std::vector<LaunchSuspicion>& before,
            const StepContext& context, int64_t& budget, const std::stop_token& stop) {
   const int64_t allowed = budget;
-  if (budget -= costOfRunning(context, context.index()); budget < 0) return false;
+  if (allowed <= 0) return false;
+  if (budget -= costOfRunning(context.plan(), context.launches(), context.index()); budget < 0) return false;
   // The whole scene must still plan, but only the steps up to the launch need to run.
   Scene scene = change.appliedTo(context.scene());
   if (!planScene(scene, context.plan().profile)) return false;
@@ -75,13 +77,13 @@ std::string adviceOf(const Change& fix, const StepContext& context) {
 
 }  // namespace
 
-int64_t costOfRunning(const StepContext& context, size_t last) {
+int64_t costOfRunning(const Plan& plan, const LaunchReports& launches, size_t last) {
   int64_t cost = 1000;
   for (size_t step = 0; step <= last; ++step) {
-    const LaunchReport* report = context.launches().at(step);
+    const LaunchReport* report = launches.at(step);
     cost += 1000 + (report != nullptr ? report->instructions : 0);
   }
-  for (const Buffer& buffer : context.plan().buffers) cost += buffer.size.count / kBytesPerInstruction;
+  for (const Buffer& buffer : plan.buffers) cost += buffer.size.count / kBytesPerInstruction;
   return cost;
 }
 
