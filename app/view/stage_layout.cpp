@@ -69,7 +69,8 @@ struct Layouter {
   const Subject& subject;
   const View& view;
   bool isFetch = subject.showsFetch();
-  bool isLaunch = subject.launch() != nullptr;
+  // A kernel or a routine of cuBLAS, with its inputs and outputs.
+  bool isComputation = subject.launch() != nullptr || subject.planned().as<LinearAlgebra>() != nullptr;
   Stage stage = {};
 
   Stage layOut(const Box& box) {
@@ -79,7 +80,7 @@ struct Layouter {
       PaneFrame& frame = stage.frames.emplace_back();
       frame.grid.pane = &subject.panes[i];
       frame.grid.openBytes = subject.panes[i].buffer ? openBytesOf(subject.panes[i], view, i) : Bytes();
-      frame.isSmall = i > 0 && subject.panes.size() > 2 && !isLaunch;
+      frame.isSmall = i > 0 && subject.panes.size() > 2 && !isComputation;
     }
     divide(inset(panes, {8, 0, 8, 0}));
     placeGrids();
@@ -88,7 +89,7 @@ struct Layouter {
   }
 
   bool hasMemoryLines() const {
-    return !isFetch && !isLaunch && !view.showsMap && view.showsStrip && !subject.shownBuffers().empty();
+    return !isFetch && !isComputation && !view.showsMap && view.showsStrip && !subject.shownBuffers().empty();
   }
 
   // Gives the bottom of the room that is left for the panes.
@@ -128,7 +129,7 @@ struct Layouter {
   Box guttersOf(const PaneFrame& frame) const {
     if (frame.isSmall) return kSmallGutters;
     Box gutters = isFetch ? kTextureGutters : kGutters;
-    if (isLaunch) gutters = kLaunchGutters;
+    if (isComputation) gutters = kLaunchGutters;
     if (isSheet(frame)) gutters = kSheetGutters;
     // The usual gutter has room for row indices of three digits.
     gutters.left += roughWidthOf(std::to_string(frame.grid.pane->rows() / 1000 * 10), 12) - roughWidthOf("0", 12);
@@ -188,7 +189,7 @@ struct Layouter {
     std::vector<PaneFrame>& frames = stage.frames;
     frames.front().box = box;
     if (frames.size() == 1) return;
-    if (isLaunch && frames.size() > 2) return arrangeThree(box);
+    if (isComputation && frames.size() > 2) return arrangeThree(box);
     double share = 0.5;
     if (!isFetch) {
       // Gives both sides the same cell size, if each then has room for its title.

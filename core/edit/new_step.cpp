@@ -44,6 +44,8 @@ class StepMaker {
       case Family::Fetch: addFetch(); break;
       case Family::Launch: addLaunch(); break;
       case Family::Order: addOrdering(); break;
+      // The window offers none of these.
+      case Family::LinearAlgebra: break;
     }
     Scene scene = Change{{}, {{at_, 0, steps_}}}.appliedTo(scene_);
     scene.source = source_;

@@ -43,4 +43,11 @@ std::string nanText(double nan) {
 
 std::optional<double> parseNanText(std::string_view text) { return nanIn<double, uint64_t>(text); }
 
+std::string realText(double value, bool isFloat) {
+  if (std::isnan(value)) return nanText(value);
+  if (std::isinf(value)) return value < 0 ? "(-1.0/0.0)" : "(1.0/0.0)";
+  const std::string digits = isFloat ? exactText(static_cast<float>(value)) : exactText(value);
+  return digits + (digits.find_first_of(".e") == std::string::npos ? ".0" : "") + (isFloat ? "f" : "");
+}
+
 }  // namespace pitchlab

@@ -21,4 +21,7 @@ std::optional<double> parseNanText(std::string_view text);
 // From the number of a border colour's argument.
 inline float floatOfBits(int64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
 
+// A C literal with exactly this value.
+std::string realText(double value, bool isFloat);
+
 }  // namespace pitchlab

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/analysis/account/algebra_account.hpp"
 #include "core/analysis/account/describe.hpp"
 #include "core/analysis/account/launch_account.hpp"
 #include "core/analysis/account/order_account.hpp"
@@ -206,6 +207,8 @@ std::vector<Remark> summaryOf(const Trace& trace, size_t step) {
     describeTexture(remarks, texture);
   } else if (const auto* launch = planned.as<Launch>(); launch != nullptr && launch->kernel != nullptr) {
     return summaryOfLaunch(plan, *launch, trace.launches.at(step));
+  } else if (planned.as<LinearAlgebra>() != nullptr) {
+    return summaryOfAlgebra(plan, step);
   } else if (planned.call().family == Family::Order) {
     say(summaryOfOrdering(plan, step));
   } else {
@@ -248,7 +251,8 @@ std::vector<Remark> accountOf(const Scene& scene, const Trace& trace, size_t ste
   // What the picture shows of the memory that the step changed.
   for (const BufferId id : trace.steps[step].succeeded ? trace.buffersChangedAt(step) : std::vector<BufferId>()) {
     noteUndefinedCells(remarks, trace, id);
-    if (trace.launches.at(step) != nullptr) noteUncertainty(remarks, trace, id);
+    if (trace.launches.at(step) != nullptr || planned.as<LinearAlgebra>() != nullptr)
+      noteUncertainty(remarks, trace, id);
   }
   if (showsOmittedBytes(scene, trace, step)) remarks.push_back({Tone::Aside, tr("account.omitted")});
   if (!scene.steps[step].note.empty()) remarks.push_back({Tone::Aside, scene.steps[step].note});

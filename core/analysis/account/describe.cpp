@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/analysis/account/algebra_account.hpp"
 #include "core/analysis/account/launch_account.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
@@ -68,6 +69,7 @@ std::string stepTitle(const Step& step) {
   const std::string call = (step.recorded ? excerpt(step.recorded->call) : step.function()) + " ";
   if (step.call->has({Role::Name})) return call + excerpt(step.field("name"));
   if (step.call->family == Family::Launch) return call + excerpt(step.field("kernel"));
+  if (step.call->family == Family::LinearAlgebra) return call + operandNames(step);
   if (step.call->family == Family::ChooseDevice) return call + excerpt(step.field("device"));
   if (step.call->has({Role::Pointer, Side::Source}) && step.call->family == Family::Order)
     return call + objectName(step, Side::Source);

@@ -32,6 +32,7 @@ std::string laneLabel(const Step& step) {
   const std::string destination = objectName(step, Side::Destination);
   switch (step.call->family) {
     case Family::Launch: return excerpt(step.field("kernel"));
+    case Family::LinearAlgebra: return std::string(step.call->name);
     case Family::Copy: return source + " → " + destination;
     case Family::Fill: return tr("order.label_set", destination);
     case Family::Release: return tr("order.label_free", destination);

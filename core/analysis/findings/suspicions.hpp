@@ -29,6 +29,9 @@ void suspectSampling(const StepContext& context, Suspicions& found);
 void suspectUnwrittenReads(const StepContext& context, const UnwrittenReads& reads, Suspicions& found);
 void suspectUnportable(const StepContext& context, Suspicions& found);
 
+// All the findings of a routine of cuBLAS.
+std::vector<Finding> findingsOfAlgebra(const StepContext& context, const UnwrittenReads& reads);
+
 // Changes that might mend a step whose broken rule is itself the best explanation, the likeliest first.
 std::vector<Change> remediesFor(const StepContext& context, const Problem& problem);
 // Other grids and blocks for a launch that CUDA refuses.

@@ -14,7 +14,7 @@ std::array<std::string, 2> Subject::namesOnShow() const {
   if (request.compared) return *request.compared;
   const auto nameOf = [&](const Pane& pane) { return pane.buffer ? plan().buffers[*pane.buffer].name : std::string(); };
   // A fetch's further panes are the window's own, and have no names in the scene.
-  const bool hasSecond = panes.size() == 2 || (panes.size() > 2 && launch() != nullptr);
+  const bool hasSecond = panes.size() == 2 || (panes.size() > 2 && !showsFetch());
   return {nameOf(panes.front()), hasSecond ? nameOf(panes.back()) : ""};
 }
 
@@ -30,7 +30,7 @@ size_t mostTellingStep(const Scene& scene) {
   std::optional<size_t> lastMove;
   for (size_t step = scene.steps.size(); step-- > 0;) {
     const Family family = scene.steps[step].call->family;
-    if (family == Family::Launch) return step;
+    if (family == Family::Launch || family == Family::LinearAlgebra) return step;
     if (!lastMove && (family == Family::Copy || family == Family::Fill || family == Family::Fetch)) lastMove = step;
   }
   return lastMove.value_or(scene.steps.empty() ? 0 : scene.steps.size() - 1);

@@ -1,10 +1,12 @@
 #include "core/analysis/subject/subject_building.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/analysis/account/describe.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/sampling_grid.hpp"
+#include "core/engine/algebra/formula.hpp"
 #include "core/engine/effects.hpp"
 #include "core/engine/texture/texture_unit.hpp"
 
@@ -82,6 +84,19 @@ std::vector<Pane> panesOfEffects(const Plan& plan, const LaunchReports& launches
   return panes;
 }
 
+// The operands, and then the result. What the result held before is not shown.
+std::vector<Pane> algebraPanes(const Plan& plan, const LaunchReports& launches, size_t step) {
+  const Formula formula = formulaOf(plan.steps[step].arguments);
+  std::vector<Pane> panes;
+  std::set shown{formula.result.pointer.buffer};
+  for (const auto& operand : {formula.first, formula.second, formula.addend}) {
+    if (operand && operand->pointer.buffer && shown.insert(operand->pointer.buffer).second)
+      panes.push_back(accessPane(plan, launches, Side::Source, operand->access()));
+  }
+  panes.push_back(accessPane(plan, launches, Side::Destination, formula.result.access()));
+  return panes;
+}
+
 std::vector<Pane> choosePanes(const Subject& subject, const SubjectScene& ran) {
   const Trace& trace = subject.trace();
   const size_t step = subject.request.step;
@@ -90,6 +105,7 @@ std::vector<Pane> choosePanes(const Subject& subject, const SubjectScene& ran) {
     return {paneNamed(trace, names->front()), paneNamed(trace, names->back())};
   if (family == Family::CreateTexture) return {textureSourcePane(trace.plan, trace.launches, step)};
   if (const Launch* launch = subject.launch()) return launchPanes(subject, *launch);
+  if (family == Family::LinearAlgebra) return algebraPanes(trace.plan, trace.launches, step);
   if (family != Family::Fetch) return panesOfEffects(trace.plan, trace.launches, step);
   std::vector panes{textureSourcePane(trace.plan, trace.launches, textureStepOf(ran.scene, step).value_or(step))};
   if (ran.modeSteps.empty()) panes.push_back(resultPane(trace.plan, trace.launches, step));
@@ -122,7 +138,7 @@ void setRange(Pane& pane, Subject& subject, const Subject* earlier) {
     // Either of the two may have the wider range.
     const ValueRange own = ownRangeOf(pane, subject, earlier);
     source.range = pane.range = {std::min(first.low, own.low), std::max(first.high, own.high)};
-  } else if (subject.launch() != nullptr) {
+  } else if (subject.launch() != nullptr || subject.planned().as<LinearAlgebra>() != nullptr) {
     // A kernel's results may be of another size altogether.
     const ValueRange own = ownRangeOf(pane, subject, earlier);
     const bool isInside = own.low >= first.low && own.high <= first.high;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/engine/algebra/formula.hpp"
 #include "core/engine/module/module.hpp"
 
 namespace pitchlab {
@@ -13,7 +14,18 @@ using Source = RowEvidence::Source;
 // A loop repeats what its first rounds show, and looking at all of them for each buffer would take long.
 constexpr size_t kMostUses = 24;
 
+// The bytes of a matrix in that buffer, if the step is a routine of cuBLAS that has one there.
+std::optional<Region> matrixIn(const PlannedStep& step, BufferId id) {
+  if (step.as<LinearAlgebra>() == nullptr) return std::nullopt;
+  const Formula formula = formulaOf(step.arguments);
+  for (const auto& operand : {std::optional(formula.result), formula.first, formula.second, formula.addend}) {
+    if (operand && operand->pointer.buffer == id && operand->rows > 1 && operand->columns > 1) return operand->region;
+  }
+  return std::nullopt;
+}
+
 bool isUsedBy(const Plan& plan, const PlannedStep& step, BufferId id) {
+  if (matrixIn(step, id)) return true;
   if (const auto* transfer = step.as<Transfer>()) return transfer->from.buffer == id || transfer->to.buffer == id;
   if (const auto* fill = step.as<Fill>()) return fill->to.buffer == id && step.call().id != CallId::HostWrite;
   if (const auto* creation = step.as<TextureCreation>()) return plan.textures[creation->texture].buffer == id;
@@ -104,6 +116,7 @@ RowEvidence evidenceOfRegion(const Buffer& buffer, const Region& region, bool ha
 RowEvidence evidenceOfStep(const Plan& plan, const PlannedStep& step, const LaunchReport* report, BufferId id) {
   const Buffer& buffer = plan.buffers[id];
   if (step.as<Launch>() != nullptr) return evidenceOfLaunch(plan, step, report, id);
+  if (const auto matrix = matrixIn(step, id)) return evidenceOfRegion(buffer, *matrix, true);
   if (const auto* creation = step.as<TextureCreation>()) {
     const Texture& texture = plan.textures[creation->texture];
     return evidenceOfRegion(buffer, texture.region(), texture.resource == ResourceType::Pitch2D);

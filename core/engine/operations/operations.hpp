@@ -188,8 +188,14 @@ struct DeviceReset {
   void run(ModelStep& step) const;
 };
 
+// A routine of cuBLAS. engine/algebra reads all about it from the step's arguments.
+struct LinearAlgebra {
+  Effects effects(const PlacedStep& step) const;
+  void run(ModelStep& step) const;
+};
+
 using Operation = std::variant<NoOperation, Allocation, RefusedAllocation, Release, Transfer, Fill, DeviceChoice,
-                               TextureCreation, Fetch, Launch, Ordering, DeviceReset>;
+                               TextureCreation, Fetch, Launch, Ordering, DeviceReset, LinearAlgebra>;
 
 // What CUDA's rules make of a call's arguments. docs/model.md states the rules in words.
 struct Ruling {
@@ -206,6 +212,7 @@ Ruling ruleOnTextureCreation(const RuleContext& context);
 Ruling ruleOnFetch(const RuleContext& context);
 Ruling ruleOnLaunch(const RuleContext& context);
 Ruling ruleOnOrder(const RuleContext& context);
+Ruling ruleOnLinearAlgebra(const RuleContext& context);
 
 inline Ruling ruleOn(Family family, const RuleContext& context) {
   switch (family) {
@@ -217,6 +224,7 @@ inline Ruling ruleOn(Family family, const RuleContext& context) {
     case Family::CreateTexture: return ruleOnTextureCreation(context);
     case Family::Launch: return ruleOnLaunch(context);
     case Family::Order: return ruleOnOrder(context);
+    case Family::LinearAlgebra: return ruleOnLinearAlgebra(context);
     case Family::Fetch: break;
   }
   return ruleOnFetch(context);

@@ -1,5 +1,7 @@
 #include "core/engine/order/queuing.hpp"
 
+#include "core/engine/algebra/formula.hpp"
+
 namespace pitchlab {
 namespace {
 
@@ -34,6 +36,8 @@ Queuing queuingOf(const Plan& plan, size_t step) {
   if (!planned.verdict.succeeds()) return {};
   if (planned.access(Side::Destination) != nullptr) return queuingOfBytes(plan, planned);
   if (call.id == CallId::CudaStreamSynchronize) return {};
+  if (call.family == Family::LinearAlgebra && returnsToHost(planned.arguments))
+    return {planned.stream(), HostWait::Step};
   if (planned.stream()) return {planned.stream()};
   // A scene's kernel that names no stream is followed by cudaDeviceSynchronize, as its code shows.
   if (call.family == Family::Launch || call.family == Family::Fetch) return {kDefaultStream, HostWait::Device};

@@ -1,5 +1,6 @@
 #include "core/engine/run/executor.hpp"
 
+#include "core/engine/algebra/formula.hpp"
 #include "core/engine/kernel/launch_progress.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/engine/run/dependencies.hpp"
@@ -55,6 +56,11 @@ UnwrittenReads Executor::unwrittenReads(size_t step) {
   if (const auto* fetch = planned.as<Fetch>(); fetch != nullptr && fetch->texture) {
     const Texture& texture = plan.textures[*fetch->texture];
     return unwrittenReadsOf(*fetch, texture, memory()[texture.buffer], memory()[fetch->result]);
+  }
+  if (planned.as<LinearAlgebra>() != nullptr) {
+    UnwrittenReads reads;
+    if (const auto input = unwrittenInputOf(formulaOf(planned.arguments), memory())) reads.argument = input->argument;
+    return reads;
   }
   const Access* source = planned.access(Side::Source);
   if (source == nullptr || !source->buffer) return {};

@@ -1,5 +1,7 @@
 #include "core/engine/run/run_scene.hpp"
 
+#include <algorithm>
+
 #include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/module/module.hpp"
@@ -10,6 +12,8 @@ namespace {
 Result<Trace> runOnGpu(const Scene& scene, const Gpu& gpu, RunControl control) try {
   auto plan = planScene(scene, gpu.profile);
   if (!plan) return Failure{plan.error()};
+  if (std::ranges::any_of(plan->steps, [](const PlannedStep& step) { return step.call().api == Api::Cublas; }))
+    return Failure{tr("cublas.model_only")};
   control.device = gpu.device;
   return runPlan(std::move(*plan), control);
 } catch (const GpuError& error) {

@@ -83,7 +83,9 @@ struct Scheduler {
   // The model knows a copy's result from the plan and the source alone.
   void needResult(size_t step) {
     const PlannedStep& planned = plan.steps[step];
-    if (isGpu || runsThreads(planned) || planned.as<Fetch>() != nullptr) return carryOut(step);
+    const bool computes =
+        runsThreads(planned) || planned.as<Fetch>() != nullptr || planned.as<LinearAlgebra>() != nullptr;
+    if (isGpu || computes) return carryOut(step);
     for (const Dependencies::Use& use : schedule.dependencies.steps[step].uses) {
       if (!planned.verdict.problem && use.buffer == bufferReadBy(plan, step)) need(use.buffer, use.version);
     }

@@ -12,6 +12,8 @@ struct UnwrittenReads {
   int64_t unwritten = 0;
   // The first few runs of such bytes.
   std::vector<Region> places;
+  // Of a routine of cuBLAS only this is known: the input that had such bytes.
+  std::optional<Slot> argument = {};
 };
 
 // `source` is the memory before the copy, laid out as `layout`.

@@ -38,7 +38,13 @@ std::span<const std::string_view> choicesFor(Role role) {
   static constexpr auto kReadModes =
       std::to_array<std::string_view>({"cudaReadModeElementType", "cudaReadModeNormalizedFloat"});
   static constexpr auto kStreamFlags = std::to_array<std::string_view>({"cudaStreamDefault", "cudaStreamNonBlocking"});
+  static constexpr auto kTranspositions =
+      std::to_array<std::string_view>({"CUBLAS_OP_N", "CUBLAS_OP_T", "CUBLAS_OP_C"});
+  static constexpr auto kPointerModes =
+      std::to_array<std::string_view>({"CUBLAS_POINTER_MODE_HOST", "CUBLAS_POINTER_MODE_DEVICE"});
   switch (role) {
+    case Role::Transpose: return kTranspositions;
+    case Role::PointerMode: return kPointerModes;
     case Role::StreamFlags: return kStreamFlags;
     case Role::ArrayFlags: return arrayFlagNames();
     case Role::Direction: return kDirections;
@@ -98,7 +104,7 @@ bool CallInfo::countsArrayElements() const {
 }
 
 bool CallInfo::needsProgram() const {
-  return id == CallId::HostWrite || (family == Family::Order && findCall(name) == nullptr);
+  return id == CallId::HostWrite || api == Api::Cublas || (family == Family::Order && findCall(name) == nullptr);
 }
 
 const CallInfo& callInfo(CallId id) {
@@ -107,6 +113,8 @@ const CallInfo& callInfo(CallId id) {
 }
 
 const CallInfo* findAnyCall(std::string_view name) {
+  if (const auto routine = std::ranges::find(cublasCalls(), name, &CallInfo::name); routine != cublasCalls().end())
+    return &*routine;
   const auto found = std::ranges::find(recordedCalls(), name, &CallInfo::name);
   return found == recordedCalls().end() ? findCall(name) : &*found;
 }

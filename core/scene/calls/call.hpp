@@ -81,15 +81,34 @@ enum class CallId : uint8_t {
   HostStore,
   HostThread,
   HostExit,
+  CublasGemm,
+  CublasGemv,
+  CublasGeam,
+  CublasAxpy,
+  CublasScal,
+  CublasCopy,
+  CublasDot,
+  CublasNrm2,
   CudaDeviceEnablePeerAccess,
   CudaDeviceDisablePeerAccess,
   ModuleVariable,
 };
 
 // Plain C stands for malloc, memcpy and the like.
-enum class Api : uint8_t { C, Runtime, Driver };
+enum class Api : uint8_t { C, Runtime, Driver, Cublas };
 // Calls of one family share their rules, and come down to one kind of operation.
-enum class Family : uint8_t { Allocate, Release, Fill, Copy, ChooseDevice, CreateTexture, Fetch, Launch, Order };
+enum class Family : uint8_t {
+  Allocate,
+  Release,
+  Fill,
+  Copy,
+  ChooseDevice,
+  CreateTexture,
+  Fetch,
+  Launch,
+  Order,
+  LinearAlgebra
+};
 
 // How a field's text is understood.
 enum class Kind : uint8_t {
@@ -175,6 +194,17 @@ enum class Role : uint8_t {
   SampleOffset,
   SampleScale,
   SampleRotation,
+  // Of cuBLAS. A count is m, n or k. A stride is a leading dimension or an increment. Its index is 0 for the first
+  // operand, 1 for the second and 2 for the result, and so is that of a transposition.
+  FirstOperand,
+  SecondOperand,
+  Result,
+  Alpha,
+  Beta,
+  Count,
+  Stride,
+  Transpose,
+  PointerMode,
 };
 
 // Finds a parameter by what it means: {Role::Pitch, Side::Source} is spitch, srcPitch or srcPtr.pitch.
@@ -277,6 +307,8 @@ struct CallInfo {
 const std::vector<CallInfo>& allCalls();
 // Those that come from recording a program. A scene file may have both.
 const std::vector<CallInfo>& recordedCalls();
+// The routines of cuBLAS, which also come only from recordings.
+const std::vector<CallInfo>& cublasCalls();
 // Null if there is none of that name. findCall looks only among those that the window offers.
 const CallInfo* findAnyCall(std::string_view name);
 const CallInfo& callInfo(CallId id);

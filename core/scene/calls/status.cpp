@@ -45,7 +45,9 @@ Status asDriverReports(Status status) {
 
 std::string statusName(Status status, Api api) {
   if (api == Api::C) return "ok";
-  if (api == Api::Runtime) return std::string(infoOf(status).name);
+  // A fault in one of cuBLAS's kernels comes to light as CUDA's error.
+  if (api == Api::Runtime || (api == Api::Cublas && isKernelFault(status))) return std::string(infoOf(status).name);
+  if (api == Api::Cublas) return status == Status::Success ? "CUBLAS_STATUS_SUCCESS" : "CUBLAS_STATUS_INVALID_VALUE";
   if (status == Status::Success) return "CUDA_SUCCESS";
   return status == Status::InvalidResourceHandle ? "CUDA_ERROR_INVALID_HANDLE" : "CUDA_ERROR_INVALID_VALUE";
 }

@@ -42,6 +42,13 @@ struct ApiState {
     std::optional<TextureId> inSymbol;
   };
 
+  // What a program has set for a cublasHandle_t.
+  struct CublasHandle {
+    Address stream = 0;
+    int pointerMode = 0;
+    int mathMode = 0;
+  };
+
   // What each host thread has for itself.
   struct Thread {
     // The current one is the last.
@@ -71,6 +78,7 @@ struct ApiState {
   std::map<std::string, Address> texts;
   // By the address of the host's variable.
   std::map<Address, Reference> references;
+  std::map<Address, CublasHandle> cublasHandles;
 };
 
 // Ends a call with a status, before it has become a step.
@@ -148,6 +156,8 @@ inline uint64_t submit(ApiCall& call, const CallInfo& info, const std::vector<Fi
 std::string wordsFor(ApiCall& call, const std::vector<Tokens>& candidates, int64_t value,
                      std::optional<ElementType> type);
 std::string wordsFor(ApiCall& call, const std::vector<Tokens>& candidates, const Pointer& pointer);
+// A copy of the text that the program can read. It lasts until the program ends, as CUDA's own strings do.
+Address textInProgram(ApiCall& call, const std::string& text);
 // The variable that receives a pointer, a pitch or a handle.
 std::optional<HostObject> receiverAt(ApiCall& call, Address address);
 ElementType typeOfFormat(ApiCall& call, const cudaChannelFormatDesc& format);
@@ -196,6 +206,7 @@ std::vector<ApiFunction> kernelFunctions();
 std::vector<ApiFunction> deviceFunctions();
 std::vector<ApiFunction> streamFunctions();
 std::vector<ApiFunction> referenceFunctions();
+std::vector<ApiFunction> cublasFunctions();
 
 // Before a launch: brings what kernels see of texture and surface references up to date. Throws Refusal.
 void applyReferences(ApiCall& call);

@@ -16,15 +16,6 @@ uint64_t giveName(ApiCall& call) {
   return cudaSuccess;
 }
 
-// A copy of the text that the program can read. It lasts until the program ends, as CUDA's own strings do.
-Address textInProgram(ApiCall& call, const std::string& text) {
-  Address& address = call.state.texts[text];
-  if (address != 0) return address;
-  address = call.session.program.ask(protocol::Verb::Allocate, 0, text.size() + 1).address;
-  call.session.program.write(address, {reinterpret_cast<const uint8_t*>(text.c_str()), text.size() + 1});
-  return address;
-}
-
 uint64_t giveErrorText(ApiCall& call) {
   const int status = call.integer(0);
   const bool wantsName = call.name.ends_with("Name");
@@ -137,6 +128,14 @@ uint64_t answer(ApiCall& call, size_t device, const Value& value) {
 }
 
 }  // namespace
+
+Address textInProgram(ApiCall& call, const std::string& text) {
+  Address& address = call.state.texts[text];
+  if (address != 0) return address;
+  address = call.session.program.ask(protocol::Verb::Allocate, 0, text.size() + 1).address;
+  call.session.program.write(address, {reinterpret_cast<const uint8_t*>(text.c_str()), text.size() + 1});
+  return address;
+}
 
 void requireDevice(int ordinal) {
   if (ordinal != 0) throw Refusal(cudaErrorInvalidDevice);
