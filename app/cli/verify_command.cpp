@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/report/run_report.hpp"
 #include "core/analysis/verify/comparison.hpp"
+#include "core/analysis/verify/random_arrays.hpp"
 #include "core/analysis/verify/random_kernels.hpp"
 #include "core/analysis/verify/random_scene.hpp"
 #include "core/analysis/verify/random_streams.hpp"
@@ -71,18 +72,20 @@ class VerifyCommand : public CliCommand {
     }
     out << tr("order.verified", withStreams, shown) << '\n';
 
-    // Scenes with kernels, and then each instruction alone.
+    // Scenes with kernels, as many with surfaces and special arrays, and then each instruction alone.
     const int64_t kernels = kernels_.value_or(count_ / kScenesPerKernel);
     for (int64_t index = 0; index < kernels; ++index) {
       const Scene scene = randomKernelScene(seed_, static_cast<uint64_t>(index), compiler);
       checkKernel(scene, prefix + "kernel-" + std::to_string(index), *gpu, compiler, out);
+      check(randomArrayScene(seed_, static_cast<uint64_t>(index), compiler), prefix + "arrays-" + std::to_string(index),
+            *gpu, out);
     }
     const int64_t differing = kernels > 0 ? checkInstructions(compiler, *gpu, out) : 0;
 
     if (!sceneRecordingFile_.empty()) required(writeFileAtomically(sceneRecordingFile_, recording_, kRecordingFile));
     out << tr("verify.calls", compared_, refused_, keptOff_) << '\n' << tr("verify.samples", samples_) << '\n';
     out << tr("verify.launches", launches_) << '\n';
-    out << tr("verify.result", disagreements_, counted("count.scenes", count_ + withStreams + kernels)) << '\n';
+    out << tr("verify.result", disagreements_, counted("count.scenes", count_ + withStreams + 2 * kernels)) << '\n';
     return disagreements_ + differing == 0 ? kExitSuccess : kExitFailedCall;
   }
 

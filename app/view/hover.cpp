@@ -216,6 +216,10 @@ std::optional<Hover> hoverAt(const Subject& subject, const View& view, const Sta
     if (subject.isComparison()) linkToOrigin(hover, subject);
     if (transfer != nullptr) hover.lines.push_back(tr("hover.not_copied"));
   }
+  if (subject.plan().buffers[*pane.buffer].flags.has(ArrayFlag::SurfaceLoadStore)) {
+    const Bytes x = cell->offset % pane.layout.pitch;
+    hover.lines.push_back(tr("arrays.surface_x", x / pane.type.size(), pane.type.name(), x));
+  }
   if ((cell->offset - pane.start) % pane.layout.pitch >= pane.layout.rowBytes)
     hover.lines.push_back(tr("hover.padding"));
   return hover;

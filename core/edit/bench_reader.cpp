@@ -16,6 +16,8 @@ const Buffer* bufferMadeBy(const Plan& plan, size_t step) {
 std::optional<BenchMatrix> readMatrix(const Plan& plan, size_t step) {
   const Buffer* buffer = bufferMadeBy(plan, step);
   if (buffer == nullptr || buffer->size.isZero() || buffer->dimensions == 1) return std::nullopt;
+  // The bench would rebuild it as a plain array.
+  if (buffer->flags.bits != 0 || buffer->isMipmapped() || buffer->mipmap) return std::nullopt;
   const auto* allocation = plan.steps[step].as<Allocation>();
   const Layout layout = allocation != nullptr ? drawingLayout(plan, allocation->buffer) : buffer->layout;
   const bool isMatrix = layout.slicePitch() == buffer->size && (layout.rowBytes % buffer->type.size()).isZero();
@@ -101,7 +103,7 @@ std::optional<Bench> readBench(const Scene& scene, const Plan& plan) {
   // The last step is the copy or the fetch, and the other steps are found from the names that it uses.
   const bool samples = scene.steps.back().call->family == Family::Fetch;
   if (samples) bench.steps.target = bench.steps.action - 1;
-  if (samples && scene.steps[bench.steps.target].call->family != Family::CreateTexture) return std::nullopt;
+  if (samples && scene.steps[bench.steps.target].call->id != CallId::CudaCreateTextureObject) return std::nullopt;
 
   const auto sourceStep = allocationOn(scene, samples ? bench.steps.target : bench.steps.action, Side::Source);
   const auto source = sourceStep ? readMatrix(plan, *sourceStep) : std::nullopt;

@@ -29,6 +29,9 @@ Step launchOf(const Kernel& kernel, const Scene& scene, const Plan& plan, size_t
 // A guarded kernel that mirrors each row of a pitched matrix into another, and its launch.
 std::vector<std::string> exampleKernel(const std::string& name, const ElementType& type);
 Step exampleLaunch(const std::string& name, const BufferText& source, const BufferText& destination);
+// The same in place, through a 2D surface on that array.
+std::vector<std::string> exampleSurfaceKernel(const std::string& name, const ElementType& type);
+Step exampleSurfaceLaunch(const std::string& name, const std::string& surface, const BufferText& array);
 
 // "(N + 15)/16"
 std::string blocksFor(const std::string& count, const std::string& blockSize);

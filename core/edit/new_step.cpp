@@ -19,6 +19,7 @@ CallId allocationFreedBy(CallId release) {
   switch (release) {
     case CallId::CuMemFree: return CallId::CuMemAlloc;
     case CallId::CudaFreeArray: return CallId::CudaMallocArray;
+    case CallId::CudaFreeMipmappedArray: return CallId::CudaMallocMipmappedArray;
     case CallId::CudaFreeHost: return CallId::CudaMallocHost;
     case CallId::Free: return CallId::Malloc;
     default: return CallId::CudaMalloc;
@@ -35,12 +36,12 @@ class StepMaker {
 
   Scene make() {
     switch (call_.family) {
-      case Family::Allocate: addAllocation(); break;
+      case Family::Allocate: call_.has({Role::Type}) ? addAllocation() : addLevel(); break;
       case Family::Release: addFree(); break;
       case Family::Fill: addFill(); break;
       case Family::Copy: addCopy(); break;
       case Family::ChooseDevice: chooseDevice(1 - device_); break;
-      case Family::CreateTexture: addTexture(CallId::Tex2D); break;
+      case Family::CreateTexture: addObject(); break;
       case Family::Fetch: addFetch(); break;
       case Family::Launch: addLaunch(); break;
       case Family::Order: addOrdering(); break;
@@ -55,7 +56,7 @@ class StepMaker {
  private:
   using Test = std::function<bool(BufferId, const Layout&)>;
 
-  bool isVolume() const { return call_.has({Role::Depth}) || call_.id == CallId::Tex3D; }
+  bool isVolume() const { return (call_.has({Role::Depth}) && !call_.has({Role::Level})) || call_.id == CallId::Tex3D; }
   bool isFlat() const { return !call_.has({Role::Height}); }
   bool isPeerCopy() const { return call_.has({Role::Device, Side::Destination}); }
   int64_t valueOf(const std::string& text) { return variables_.tryEvaluate(text).value_or(1); }
@@ -104,8 +105,8 @@ class StepMaker {
   BufferText allocate(CallId call, BufferText like) {
     const char* name = "d";
     like.space = Space::Device;
-    if (call == CallId::CudaMallocArray || call == CallId::CudaMalloc3DArray) {
-      name = "array";
+    if (callInfo(call).makesArray()) {
+      name = call == CallId::CudaMallocMipmappedArray ? "mipmap" : "array";
       like.space = Space::Array;
     } else if (callInfo(call).takesValues()) {
       name = "h";
@@ -185,13 +186,28 @@ class StepMaker {
     if (call_.takesValues()) steps_.back().values = {Values::Form::Index, 0, {}};
   }
 
+  // The first level without a name of the latest mipmapped array that has one, or else of a new array.
+  void addLevel() {
+    int64_t level = 1;
+    auto array = latest([&](BufferId id, const Layout& /*layout*/) {
+      const auto& levels = plan_.buffers[id].levels;
+      const auto unnamed = std::ranges::find(levels, std::optional<BufferId>());
+      if (unnamed != levels.end()) level = unnamed - levels.begin();
+      return unnamed != levels.end();
+    });
+    if (!array) array = allocate(CallId::CudaMallocMipmappedArray, example());
+    const std::string number = std::to_string(level);
+    steps_.push_back(stepOf(
+        call_.id, {{"name", names_.claim("level" + number)}, {"mipmappedArray", array->pointer}, {"level", number}}));
+  }
+
   // Of a buffer that this function may free, and that no later step needs.
   void addFree() {
     const CallId same = call_.id == CallId::CuMemFree ? CallId::CudaFree : call_.id;
     auto buffer = latest([&](BufferId id, const Layout& /*layout*/) {
       const Buffer& each = plan_.buffers[id];
       const auto isUsedLater = [&](const Step& step) { return usesName(step, each.name); };
-      return each.symbol == nullptr && freeingCall(each) == same &&
+      return each.symbol == nullptr && !each.mipmap && freeingCall(each) == same &&
              std::ranges::none_of(std::span(scene_.steps).subspan(at_), isUsedLater);
     });
     if (!buffer) buffer = allocate(allocationFreedBy(call_.id), example());
@@ -266,7 +282,7 @@ class StepMaker {
       if (isIndexed)
         return buffer.space == Space::Device && layout.pitch == layout.rowBytes && buffer.symbol == nullptr;
       if (fetch == CallId::Tex2D && buffer.isPitched && layout.depth == 1) return true;
-      return std::cmp_equal(buffer.dimensions, fetchDimensions(fetch));
+      return std::cmp_equal(buffer.dimensions, fetchDimensions(fetch)) && !buffer.flags.hasLayers();
     });
     if (!memory) memory = allocateFilled(call);
     Step& texture = steps_.emplace_back(stepOf(CallId::CudaCreateTextureObject, {{"name", names_.claim("tex")}}));
@@ -275,6 +291,39 @@ class StepMaker {
     if (isIndexed) return {valueOf(memory->columns) * valueOf(memory->height) * valueOf(memory->depth), 1, 1};
     setAddressModes(texture, static_cast<int>(fetchDimensions(fetch)), AddressMode::Clamp);
     return {valueOf(memory->columns), valueOf(memory->height), valueOf(memory->depth)};
+  }
+
+  // A texture, or a surface on an array that was made for one.
+  void addObject() {
+    if (call_.id != CallId::CudaCreateSurfaceObject) {
+      addTexture(CallId::Tex2D);
+      return;
+    }
+    auto array = latest([&](BufferId id, const Layout& /*layout*/) {
+      return plan_.buffers[id].flags.has(ArrayFlag::SurfaceLoadStore);
+    });
+    if (!array) {
+      array = allocateFilled(CallId::CudaMallocArray);
+      steps_.front().set("flags", constantName(Role::ArrayFlags, ArrayFlag::SurfaceLoadStore));
+    }
+    steps_.push_back(stepOf(call_.id, {{"name", names_.claim("surface")},
+                                       {"resType", constantName(Role::ResourceType, ResourceType::Array)},
+                                       {"array", array->pointer}}));
+  }
+
+  // Right after a 2D surface is made, the example is a kernel that uses it. Gives whether it adds one.
+  bool addSurfaceLaunch() {
+    const auto* creation = at_ > 0 ? plan_.steps[at_ - 1].as<TextureCreation>() : nullptr;
+    if (creation == nullptr) return false;
+    const Texture& surface = plan_.textures[creation->texture];
+    if (functionFor(surface) != "surf2D" || surface.texel.scalar == Scalar::Half) return false;
+    const std::string name = names_.claim("flip");
+    if (!source_.empty()) source_.emplace_back();
+    std::ranges::copy(exampleSurfaceKernel(name, surface.texel), std::back_inserter(source_));
+    const BufferText array =
+        spellBuffer(scene_, plan_, surface.buffer, plan_.buffers[surface.buffer].layout, variables_);
+    steps_.push_back(exampleSurfaceLaunch(name, scene_.steps[at_ - 1].field("name"), array));
+    return true;
   }
 
   // From the latest texture that suits the function, or else from a new one.
@@ -325,6 +374,7 @@ class StepMaker {
       steps_.push_back(launchOf(kernel, scene_, plan_, at_));
       return;
     }
+    if (addSurfaceLaunch()) return;
     auto input = latest([&](BufferId id, const Layout& layout) {
       const Buffer& buffer = plan_.buffers[id];
       return buffer.space == Space::Device && buffer.symbol == nullptr && layout.depth == 1 && isFull(id, layout);

@@ -69,14 +69,14 @@ Scene withSamplingGrid(Scene scene, const Plan& plan, size_t fetchStep, const Sa
   // Only a pitched texture states its size. The others have that of their memory.
   int64_t width = texture.number(Role::Width);
   int64_t height = texture.number(Role::Height);
-  const auto buffer =
-      texture.pointer(resource == ResourceType::Array ? Role::Array : Role::Pointer, Side::Source).buffer;
+  const auto buffer = texture.pointer(isArrayResource(resource) ? Role::Array : Role::Pointer, Side::Source).buffer;
   if (buffer && resource != ResourceType::Pitch2D) {
     const Layout layout = drawingLayout(plan, *buffer);
     width = plan.buffers[*buffer].type.elementsIn(layout.pitch).count;
     height = layout.height;
   }
-  setSamplingGrid(fetch, grid, width, height, texture.number(Role::Normalized) != 0);
+  const bool isNormalized = texture.number(Role::Normalized) != 0 || resource == ResourceType::MipmappedArray;
+  setSamplingGrid(fetch, grid, width, height, isNormalized);
   return scene;
 }
 

@@ -91,6 +91,7 @@ Step allocationStep(CallId id, const BufferText& buffer) {
   step.set(Slot{Role::PitchVariable}, buffer.pitch);
   step.set(Slot{Role::RowPitch}, buffer.pitch);
   step.set(Slot{Role::AccessSize}, "4");
+  step.set(Slot{Role::Level}, "3");
   // Flat memory takes all its bytes, an array takes elements, and pitched memory takes the bytes of one row.
   if (step.call->has({Role::RowPitch})) {
     step.set(Slot{Role::Width}, buffer.allBytes());

@@ -66,6 +66,8 @@ const std::vector<ElementType>& knownElementTypes() {
         all.push_back({info.scalar, channels, true});
     }
     all.insert(all.end(), {kHalf2, kBfloat2});
+    // CUDA has no such type, but arrays and textures have such texels.
+    all.push_back({Scalar::Half, 4, true});
     std::ranges::stable_partition(all, isBasic);
     return all;
   }();

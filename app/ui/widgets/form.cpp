@@ -109,7 +109,13 @@ std::string argumentHelp(const CallInfo& call, Slot argument) {
     case Role::Texture: return tr("help.texture");
     case Role::ResourceType: return tr("help.resource_type");
     case Role::AddressMode: return tr("help.address_mode");
-    case Role::Filter: return tr("help.filter");
+    case Role::Filter: return argument == kMipmapFilter ? tr("arrays.help_mipmap_filter") : tr("help.filter");
+    case Role::ArrayFlags: return tr("arrays.help_flags");
+    case Role::Level: return call.makesArray() ? tr("arrays.help_levels") : tr("arrays.help_level");
+    case Role::LevelOfDetail: return argument.index == 0 ? tr("arrays.help_bias") : tr("arrays.help_clamp");
+    case Role::Anisotropy:
+    case Role::ExactTrilinear: return tr("arrays.help_anisotropy");
+    case Role::Seamless: return tr("arrays.help_seamless");
     case Role::ReadMode: return tr("help.read_mode");
     case Role::Normalized: return tr("help.normalized");
     case Role::Border: return tr("help.border");

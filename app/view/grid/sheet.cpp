@@ -69,6 +69,13 @@ void drawArguments(Picture& picture, const Subject& subject, const PaneFrame& fr
   }
 }
 
+std::string sliceLabel(ArrayFlags flags, int64_t z) {
+  if (!flags.has(ArrayFlag::Cubemap))
+    return flags.has(ArrayFlag::Layered) ? tr("arrays.layer", z) : tr("sheet.slice", z);
+  const std::string face{"+-"[z % 2], "xyz"[z % kCubeFaces / 2]};
+  return flags.has(ArrayFlag::Layered) ? tr("arrays.face_of_layer", face, z / kCubeFaces) : tr("arrays.face", face);
+}
+
 }  // namespace
 
 bool showsAsSheet(const Pane& pane) { return pane.buffer && pane.layout.depth > 1 && pane.layout.depth <= kMostSlices; }
@@ -113,7 +120,7 @@ void drawSheetLabels(Picture& picture, const Subject& subject, const PaneFrame& 
     picture.outline(slice.area, theme().faint, 1);
     if (!hasRoomAbove) continue;
     const TextStyle style{Font::Mono, 13, theme().muted};
-    const std::string number = tr("sheet.slice", z);
+    const std::string number = sliceLabel(subject.plan().buffers[pane.matrix().buffer].flags, z);
     const std::string full = tr("sheet.slice_at", number, pane.layout.slicePitch() * z);
     const bool hasRoomForOffset = !pane.isArray && picture.widthOf(full, style) <= slice.area.width() + 8;
     picture.fittedText(slice.area.corner() - Point{0, 11}, hasRoomForOffset ? full : number, style,

@@ -12,6 +12,7 @@
 #include "core/edit/sampling_grid.hpp"
 #include "core/engine/effects.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
+#include "core/engine/rules/rules.hpp"
 #include "core/engine/texture/texture_unit.hpp"
 
 namespace pitchlab {
@@ -101,6 +102,7 @@ void describeTexture(Remarks& remarks, const Texture& texture) {
     isOverridden = isOverridden || effectiveAddressMode(texture, axis) != texture.addressModes.at(axis);
   }
   if (isOverridden) remarks.push_back({Tone::Plain, tr("account.acts_as_clamp")});
+  if (!fetchFor(texture)) remarks.push_back({Tone::Plain, tr("arrays.sampled_by", functionFor(texture))});
   const bool hasBorder = std::ranges::any_of(texture.border, [](float channel) { return channel != 0; });
   if (hasBorder && !isFloating(texture.resultType().scalar))
     remarks.push_back({Tone::Plain, tr("account.integer_border")});
@@ -116,6 +118,7 @@ void describeAllocation(Remarks& remarks, const Buffer& buffer) {
   std::string text = tr(allocationKey(buffer.space), bytesText(buffer.size), excerpt(buffer.name));
   if (buffer.values.form == Values::Form::Unwritten) text = sentences({text, tr("account.holds_nothing")});
   remarks.push_back({Tone::Plain, text});
+  if (buffer.isMipmapped()) remarks.push_back({Tone::Plain, tr("arrays.has_levels", std::ssize(buffer.levels) - 1)});
   if (!buffer.isPitched) return;
   const Layout& rows = buffer.layout;
   remarks.push_back({Tone::Plain, tr(rows.pitch > rows.rowBytes ? "account.padded" : "account.not_padded",
@@ -189,7 +192,10 @@ std::vector<Remark> summaryOf(const Trace& trace, size_t step) {
   const PlannedStep& planned = plan.steps[step];
   Remarks remarks;
   const auto say = [&](std::string text) { remarks.push_back({Tone::Plain, std::move(text)}); };
-  if (const auto* allocation = planned.as<Allocation>()) {
+  if (const auto id = levelNamedBy(planned, plan)) {
+    const Buffer& level = plan.buffers[*id];
+    say(tr("arrays.named_level", level.level, excerpt(plan.buffers[level.mipmap.value_or(*id)].name)));
+  } else if (const auto* allocation = planned.as<Allocation>()) {
     describeAllocation(remarks, plan.buffers[allocation->buffer]);
   } else if (const auto* transfer = planned.as<Transfer>()) {
     describeTransfer(remarks, plan, *transfer);
@@ -198,8 +204,10 @@ std::vector<Remark> summaryOf(const Trace& trace, size_t step) {
   } else if (const auto* choice = planned.as<DeviceChoice>()) {
     say(tr("account.device", choice->device));
   } else if (const auto* creation = planned.as<TextureCreation>()) {
-    say(tr("account.texture", excerpt(plan.buffers[plan.textures[creation->texture].buffer].name)));
-    describeTexture(remarks, plan.textures[creation->texture]);
+    const Texture& made = plan.textures[creation->texture];
+    const std::string memory = excerpt(plan.buffers[made.buffer].name);
+    say(made.isSurface ? tr("arrays.made_surface", memory, made.texel.name()) : tr("account.texture", memory));
+    if (!made.isSurface) describeTexture(remarks, made);
   } else if (const auto* fetch = planned.as<Fetch>(); fetch != nullptr && fetch->texture) {
     const Texture& texture = plan.textures[*fetch->texture];
     say(tr("account.fetched", counted("count.values", std::ssize(fetch->at.items())),

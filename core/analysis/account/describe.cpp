@@ -36,6 +36,16 @@ std::string shapeText(const Buffer& buffer, const Layout& layout) {
   return layout.depth > 1 ? shape + " × " + std::to_string(layout.depth) : shape;
 }
 
+// What kind of array it is, unless it is a plain one.
+void describeArray(std::vector<std::string>& parts, const Buffer& array, const Plan& plan) {
+  const bool isCube = array.flags.has(ArrayFlag::Cubemap);
+  if (isCube) parts.push_back(tr("arrays.cubemap"));
+  if (array.flags.has(ArrayFlag::Layered))
+    parts.push_back(counted("arrays.layers", array.layout.depth / (isCube ? kCubeFaces : 1)));
+  if (array.isMipmapped()) parts.push_back(tr("arrays.first_level", std::ssize(array.levels)));
+  if (array.mipmap) parts.push_back(tr("arrays.level_of", array.level, excerpt(plan.buffers[*array.mipmap].name)));
+}
+
 // The streams, events or thread that a step of Family::Order names.
 std::string handlesOf(const Step& step) {
   std::vector<std::string> names;
@@ -90,6 +100,7 @@ std::string bufferSummary(const Trace& trace, BufferId id, const Layout& layout)
   std::vector<std::string> parts{placeText(buffer), buffer.type.name(), shapeText(buffer, layout)};
   if (buffer.recorded && !buffer.recorded->elementName.empty())
     parts[1] = tr("buffer.shown_as", excerpt(buffer.recorded->elementName), parts[1]);
+  describeArray(parts, buffer, trace.plan);
   // An array's pitch is CUDA's secret, and the rows of a fetch's result are only there to be drawn.
   const bool isResult = buffer.symbol == nullptr && trace.plan.steps[buffer.createdAt].call().family == Family::Fetch;
   const bool hasRows = layout.height > 1 || layout.pitch > layout.rowBytes;

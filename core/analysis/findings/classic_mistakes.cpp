@@ -18,6 +18,10 @@ class MistakeMaker {
 
   std::vector<Mistake> run() {
     const Family family = context_.call().family;
+    // A level and a surface take nothing but an array.
+    if (context_.call().id == CallId::CudaGetMipmappedArrayLevel ||
+        context_.call().id == CallId::CudaCreateSurfaceObject)
+      return {};
     if (family == Family::Allocate) breakAllocation();
     if (family == Family::Release)
       offer("mistake.free_twice", FindingKind::BadFree, {context_.step(), context_.step()});

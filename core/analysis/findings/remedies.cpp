@@ -109,7 +109,9 @@ void sampleACopy(const StepContext& context, const Use* use, Changes& changes) {
 void suitTheType(const StepContext& context, Slot blamed, Changes& changes) {
   Step step = context.step();
   if (const auto* fetch = context.planned().as<Fetch>(); fetch != nullptr && fetch->texture) {
-    step.call = &callInfo(fetchFor(context.plan().textures[*fetch->texture]));
+    const std::optional<CallId> function = fetchFor(context.plan().textures[*fetch->texture]);
+    if (!function) return;
+    step.call = &callInfo(*function);
     // A function with fewer coordinates would lose the others.
     if (fetchDimensions(step.call->id) >= fetchDimensions(context.call().id))
       changes.push_back(usingCall(context, step));

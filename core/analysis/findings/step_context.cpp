@@ -25,11 +25,11 @@ std::vector<Define> withSizesDoubled(std::vector<Define> defines) {
 // Also for a texture that CUDA refused.
 std::vector<MemoryUse> textureMemory(const Arguments& arguments, const Plan& plan) {
   const auto resource = arguments.choice<ResourceType>({Role::ResourceType});
-  const Slot argument{resource == ResourceType::Array ? Role::Array : Role::Pointer, Side::Source};
+  const Slot argument{isArrayResource(resource) ? Role::Array : Role::Pointer, Side::Source};
   const Pointer& pointer = arguments[argument].pointer;
   if (!pointer.buffer) return {};
   const Buffer& buffer = plan.buffers[*pointer.buffer];
-  Region region{pointer.offset, resource == ResourceType::Array ? buffer.size : arguments.bytes(Role::ResourceSize)};
+  Region region{pointer.offset, isArrayResource(resource) ? buffer.size : arguments.bytes(Role::ResourceSize)};
   if (resource == ResourceType::Pitch2D) {
     region = {pointer.offset, texelTypeOf(arguments, buffer).size() * arguments.number(Role::Width),
               arguments.number(Role::Height), arguments.bytes(Role::Pitch, Side::Source)};

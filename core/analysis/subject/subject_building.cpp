@@ -8,6 +8,7 @@
 #include "core/edit/sampling_grid.hpp"
 #include "core/engine/algebra/formula.hpp"
 #include "core/engine/effects.hpp"
+#include "core/engine/rules/rules.hpp"
 #include "core/engine/texture/texture_unit.hpp"
 
 namespace pitchlab {
@@ -46,7 +47,7 @@ Pane textureSourcePane(const Plan& plan, const LaunchReports& launches, size_t t
     if (auto pane = texelPane(plan, launches, plan.textures[creation->texture])) return *pane;
   }
   // Without texels to show, the pane has the memory that the call names.
-  const bool onArray = planned.arguments.choice<ResourceType>({Role::ResourceType}) == ResourceType::Array;
+  const bool onArray = isArrayResource(planned.arguments.choice<ResourceType>({Role::ResourceType}));
   return paneOf(plan, launches, Side::Source,
                 planned.arguments.pointer(onArray ? Role::Array : Role::Pointer, Side::Source).buffer);
 }
@@ -67,7 +68,8 @@ Pane resultPane(const Plan& plan, const LaunchReports& launches, size_t fetchSte
 // What the step makes, or else what it reads and then what it writes.
 std::vector<Pane> panesOfEffects(const Plan& plan, const LaunchReports& launches, size_t step) {
   const Effects effects = effectsOf(plan, step);
-  if (effects.makes) return {paneOf(plan, launches, Side::Source, effects.makes)};
+  if (const auto made = effects.makes ? effects.makes : levelNamedBy(plan.steps[step], plan))
+    return {paneOf(plan, launches, Side::Source, made)};
   std::vector<Pane> panes;
   panes.reserve(effects.reads.size() + effects.writes.size());
   for (const Access& read : effects.reads) panes.push_back(accessPane(plan, launches, Side::Source, read));

@@ -31,6 +31,7 @@ class SceneDraft {
   Step& add(CallId id) { return add(callInfo(id)); }
   // Names and allocates the buffer, and fills it if there are values.
   DraftBuffer allocate(DraftBuffer buffer, const Values& values);
+  void upload(const DraftBuffer& buffer, const Values& values);
   // Mostly the right value; with the chance `wrongness`, one near it or one of `others`.
   int64_t maybeWrong(int64_t right, std::initializer_list<int64_t> others = {});
   // Whether to make a mistake. `factor` makes this one more or less likely than others.
@@ -44,7 +45,6 @@ class SceneDraft {
 
  private:
   void addDeviceAllocation(DraftBuffer& buffer);
-  void upload(const DraftBuffer& buffer, const Values& values);
 };
 
 void setNumber(Step& step, Slot slot, int64_t value);

@@ -42,6 +42,12 @@ struct Native {
   void* pointer(Side side, Role role = Role::Pointer) const { return addressOf(arguments.pointer(role, side), memory); }
   CUdeviceptr device(Side side) const { return std::bit_cast<CUdeviceptr>(pointer(side)); }
   cudaArray_t array(Side side) const { return static_cast<cudaArray_t>(pointer(side, Role::Array)); }
+  cudaMipmappedArray_t mipmap(Side side) const {
+    const std::optional<BufferId>& id = arguments.pointer(Role::Array, side).buffer;
+    return static_cast<cudaMipmappedArray_t>(id ? memory[*id].mipmapHandle() : nullptr);
+  }
+  unsigned arrayFlags() const { return static_cast<unsigned>(size(Role::ArrayFlags)); }
+  unsigned level() const { return static_cast<unsigned>(size(Role::Level)); }
   int deviceNumber(Side side) const { return static_cast<int>(arguments.number(Role::Device, side)); }
   cudaPitchedPtr pitched(Side side) const {
     return {pointer(side), pitch(side), size(Role::XSize, side), size(Role::YSize, side)};
@@ -174,6 +180,8 @@ cudaResourceDesc resourceOf(const Native& a, const ElementType& type) {
   resource.resType = a.arguments.choice<cudaResourceType>({Role::ResourceType});
   if (resource.resType == cudaResourceTypeArray) {
     resource.res.array.array = a.array(kSource);
+  } else if (resource.resType == cudaResourceTypeMipmappedArray) {
+    resource.res.mipmap.mipmap = a.mipmap(kSource);
   } else if (resource.resType == cudaResourceTypeLinear) {
     resource.res.linear = {a.pointer(kSource), channelFormatOf(type), a.size(Role::ResourceSize)};
   } else {
@@ -204,6 +212,7 @@ GpuAllocation callAllocation(const Arguments& arguments, const ElementType& type
   const cudaChannelFormatDesc format = channelFormatOf(type);
   cudaPitchedPtr memory{};
   cudaArray_t array = nullptr;
+  cudaMipmappedArray_t mipmap = nullptr;
   CUdeviceptr device = 0;
   const CallStatus status = [&]() -> CallStatus {
     switch (arguments.call().id) {
@@ -216,8 +225,10 @@ GpuAllocation callAllocation(const Arguments& arguments, const ElementType& type
         return DRIVER(cuMemAllocPitch)(&device, &memory.pitch, a.width(), a.height(),
                                        static_cast<unsigned>(a.size(Role::AccessSize)));
       case CallId::CudaMalloc3D: return cudaMalloc3D(&memory, a.extent());
-      case CallId::CudaMallocArray: return cudaMallocArray(&array, &format, a.width(), a.height());
-      case CallId::CudaMalloc3DArray: return cudaMalloc3DArray(&array, &format, a.extent());
+      case CallId::CudaMallocArray: return cudaMallocArray(&array, &format, a.width(), a.height(), a.arrayFlags());
+      case CallId::CudaMalloc3DArray: return cudaMalloc3DArray(&array, &format, a.extent(), a.arrayFlags());
+      case CallId::CudaMallocMipmappedArray:
+        return cudaMallocMipmappedArray(&mipmap, &format, a.extent(), a.level(), a.arrayFlags());
       default:
         memory.ptr = std::malloc(size.asSize() + 1);
         if (memory.ptr == nullptr) throw std::bad_alloc();
@@ -225,8 +236,16 @@ GpuAllocation callAllocation(const Arguments& arguments, const ElementType& type
     }
   }();
   if (array != nullptr) memory.ptr = array;
+  if (mipmap != nullptr) memory.ptr = mipmap;
   if (device != 0) memory.ptr = std::bit_cast<void*>(device);
   return {status, memory.ptr, Bytes(static_cast<int64_t>(memory.pitch))};
+}
+
+GpuAllocation callGetLevel(const Arguments& arguments, const GpuMemory& memory) {
+  const Native a{arguments, memory};
+  cudaArray_t level = nullptr;
+  const CallStatus status = cudaGetMipmappedArrayLevel(&level, a.mipmap(kSource), a.level());
+  return {status, level, Bytes()};
 }
 
 CallStatus callOnMemory(const Arguments& arguments, const GpuMemory& memory, std::optional<cudaStream_t> stream) {
@@ -245,6 +264,7 @@ CallStatus callOnMemory(const Arguments& arguments, const GpuMemory& memory, std
   if (arguments.call().id == CallId::CuMemFree) return DRIVER(cuMemFree)(a.device(to));
   if (arguments.call().id == CallId::CudaFree) return cudaFree(a.pointer(to));
   if (name == "cudaFreeArray") return cudaFreeArray(a.array(to));
+  if (name == "cudaFreeMipmappedArray") return cudaFreeMipmappedArray(a.mipmap(to));
   if (name == "cudaMemset") return a.call(cudaMemset, cudaMemsetAsync, a.pointer(to), a.value(), a.width());
   if (name == "cudaMemset2D")
     return a.call(cudaMemset2D, cudaMemset2DAsync, a.pointer(to), a.pitch(to), a.value(), a.width(), a.height());
@@ -271,6 +291,7 @@ CallStatus callCreateTexture(const Arguments& arguments, const Plan& plan, const
   const auto& buffer = arguments.pointer(Role::Pointer, kSource).buffer;
   const cudaResourceDesc resource = resourceOf(
       {arguments, memory}, buffer ? texelTypeOf(arguments, plan.buffers[*buffer]) : ElementType{Scalar::Float});
+  if (arguments.call().id == CallId::CudaCreateSurfaceObject) return cudaCreateSurfaceObject(&texture, &resource);
   cudaTextureDesc description{};
   for (int axis = 0; axis < 3; ++axis) {
     description.addressMode[axis] = arguments.choice<cudaTextureAddressMode>({Role::AddressMode, Side::Neither, axis});
@@ -281,6 +302,16 @@ CallStatus callCreateTexture(const Arguments& arguments, const Plan& plan, const
   description.filterMode = arguments.choice<cudaTextureFilterMode>({Role::Filter});
   description.readMode = arguments.choice<cudaTextureReadMode>({Role::ReadMode});
   description.normalizedCoords = static_cast<int>(arguments.number(Role::Normalized));
+  const auto levelOfDetail = [&](int index) {
+    return static_cast<float>(arguments[{Role::LevelOfDetail, Side::Neither, index}].real);
+  };
+  description.mipmapFilterMode = arguments.choice<cudaTextureFilterMode>(kMipmapFilter);
+  description.mipmapLevelBias = levelOfDetail(0);
+  description.minMipmapLevelClamp = levelOfDetail(1);
+  description.maxMipmapLevelClamp = levelOfDetail(2);
+  description.maxAnisotropy = static_cast<unsigned>(arguments.number(Role::Anisotropy));
+  description.disableTrilinearOptimization = static_cast<int>(arguments.number(Role::ExactTrilinear));
+  description.seamlessCubemap = static_cast<int>(arguments.number(Role::Seamless));
   return cudaCreateTextureObject(&texture, &resource, &description, nullptr);
 }
 

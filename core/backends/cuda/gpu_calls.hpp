@@ -15,9 +15,12 @@ struct GpuAllocation {
 // `size` is for the host calls, whose argument the scene gives as a shape.
 GpuAllocation callAllocation(const Arguments& arguments, const ElementType& type, Bytes size);
 
+GpuAllocation callGetLevel(const Arguments& arguments, const GpuMemory& memory);
+
 // The calls that create nothing.
 CallStatus callOnMemory(const Arguments& arguments, const GpuMemory& memory, std::optional<cudaStream_t> stream);
 
+// Or a surface, whose handle has the same type.
 CallStatus callCreateTexture(const Arguments& arguments, const Plan& plan, const GpuMemory& memory,
                              cudaTextureObject_t& texture);
 

@@ -93,9 +93,8 @@ DeviceMemory GpuMachine::takeMemory() {
 }
 
 GpuMachine::~GpuMachine() {
-  for (const cudaTextureObject_t texture : textures_) {
-    if (texture != 0) cudaDestroyTextureObject(texture);
-  }
+  for (const cudaTextureObject_t texture : madeTextures_) cudaDestroyTextureObject(texture);
+  for (const cudaSurfaceObject_t surface : madeSurfaces_) cudaDestroySurfaceObject(surface);
 }
 
 std::optional<GpuStep> GpuMachine::execute(size_t step, const LaunchReport* report,
@@ -118,7 +117,8 @@ std::optional<GpuStep> GpuMachine::execute(size_t step, const LaunchReport* repo
   GpuStep result = gpuStepOf(callOnMemory(planned.arguments, memory_, streams_.streamOf(planned)));
   if (planned.call().family == Family::Release) {
     const auto& freed = planned.arguments[planned.call().parameters.front().slot].pointer.buffer;
-    if (result.succeeded && freed) memory_[*freed].disown();
+    // Freeing a level succeeds, and frees nothing.
+    if (result.succeeded && freed && planned.as<Release>() != nullptr) memory_[*freed].disown();
     requireAgreement(step, result);
   }
   if (!overlapsStreams_) require(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
@@ -163,6 +163,7 @@ void GpuMachine::adoptModelResult(size_t step, const LaunchReport* report, const
 
 GpuStep GpuMachine::allocate(size_t step, const std::vector<Contents>& model) {
   const PlannedStep& planned = plan_.steps[step];
+  if (planned.call().id == CallId::CudaGetMipmappedArrayLevel) return getLevel(step);
   const auto* allocation = planned.as<Allocation>();
   const Buffer& buffer =
       allocation != nullptr ? plan_.buffers[allocation->buffer] : std::get<RefusedAllocation>(planned.operation).wanted;
@@ -180,11 +181,23 @@ GpuStep GpuMachine::allocate(size_t step, const std::vector<Contents>& model) {
   return gpuStepOf(made.status);
 }
 
+GpuStep GpuMachine::getLevel(size_t step) {
+  const GpuAllocation made = callGetLevel(plan_.steps[step].arguments, memory_);
+  requireAgreement(step, gpuStepOf(made.status));
+  if (const auto* allocation = plan_.steps[step].as<Allocation>()) {
+    const Buffer& level = plan_.buffers[allocation->buffer];
+    memory_[allocation->buffer] = GpuBuffer(level, made.handle, memory_[level.mipmap.value_or(0)]);
+  }
+  return gpuStepOf(made.status);
+}
+
 GpuStep GpuMachine::createTexture(size_t step) {
   cudaTextureObject_t texture = 0;
   GpuStep result = gpuStepOf(callCreateTexture(plan_.steps[step].arguments, plan_, memory_, texture));
   const auto* planned = plan_.steps[step].as<TextureCreation>();
-  if (result.succeeded) (planned != nullptr ? textures_[planned->texture] : textures_.emplace_back()) = texture;
+  const bool isSurface = plan_.steps[step].call().id == CallId::CudaCreateSurfaceObject;
+  if (result.succeeded) (isSurface ? madeSurfaces_ : madeTextures_).push_back(texture);
+  if (result.succeeded && planned != nullptr) textures_[planned->texture] = texture;
   requireAgreement(step, result);
   return result;
 }

@@ -27,6 +27,7 @@ class GpuMachine : public DeviceRun {
   bool isSafe(const PlannedStep& planned, const LaunchReport* report) const;
   void adoptModelResult(size_t step, const LaunchReport* report, const std::vector<Contents>& model);
   GpuStep allocate(size_t step, const std::vector<Contents>& model);
+  GpuStep getLevel(size_t step);
   GpuStep createTexture(size_t step);
   GpuStep fetch(const PlannedStep& planned, const Fetch& fetch);
   std::vector<uint8_t> withRealAddresses(std::vector<uint8_t> bytes, const std::vector<PassedAddress>& addresses) const;
@@ -47,6 +48,9 @@ class GpuMachine : public DeviceRun {
   GpuMemory memory_;
   // cudaTextureObject_t, by TextureId.
   std::vector<unsigned long long> textures_;
+  // All that CUDA has made, even where the model refused.
+  std::vector<cudaTextureObject_t> madeTextures_;
+  std::vector<cudaSurfaceObject_t> madeSurfaces_;
 };
 
 }  // namespace pitchlab

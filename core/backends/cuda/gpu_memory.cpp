@@ -9,7 +9,22 @@ namespace pitchlab {
 
 GpuBuffer::GpuBuffer(const Buffer& buffer, void* handle)
     : handle_(handle),
-      owner_(std::make_shared<std::unique_ptr<void, Release>>(handle, Release{buffer.space})),
+      owner_(std::make_shared<std::unique_ptr<void, Release>>(handle, Release{buffer.space, buffer.isMipmapped()})),
+      space_(buffer.space),
+      size_(buffer.size),
+      layout_(buffer.layout),
+      type_(buffer.type) {
+  if (!buffer.isMipmapped() || handle == nullptr) return;
+  cudaArray_t first = nullptr;
+  require(cudaGetMipmappedArrayLevel(&first, static_cast<cudaMipmappedArray_t>(handle), 0),
+          "cudaGetMipmappedArrayLevel");
+  mipmapHandle_ = handle;
+  handle_ = first;
+}
+
+GpuBuffer::GpuBuffer(const Buffer& buffer, void* handle, const GpuBuffer& mipmap)
+    : handle_(handle),
+      owner_(mipmap.owner_),
       space_(buffer.space),
       size_(buffer.size),
       layout_(buffer.layout),
@@ -39,7 +54,12 @@ void GpuBuffer::Release::operator()(void* handle) const {
     case Space::Pinned: cudaFreeHost(handle); break;
     case Space::Device: cudaFree(handle); break;
     case Space::Constant: break;
-    case Space::Array: cudaFreeArray(static_cast<cudaArray_t>(handle)); break;
+    case Space::Array:
+      if (isMipmapped) {
+        cudaFreeMipmappedArray(static_cast<cudaMipmappedArray_t>(handle));
+      } else {
+        cudaFreeArray(static_cast<cudaArray_t>(handle));
+      }
   }
 }
 

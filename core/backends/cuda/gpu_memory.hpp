@@ -13,8 +13,10 @@ class GpuModule;
 class GpuBuffer : public DeviceBuffer {
  public:
   GpuBuffer() = default;
-  // Takes ownership of a pointer or a cudaArray_t.
+  // Takes ownership of a pointer, a cudaArray_t or a cudaMipmappedArray_t.
   GpuBuffer(const Buffer& buffer, void* handle);
+  // A level, which keeps its mipmapped array alive.
+  GpuBuffer(const Buffer& buffer, void* handle, const GpuBuffer& mipmap);
   // A symbol, which stays the module's.
   GpuBuffer(const Buffer& buffer, const GpuModule& module);
 
@@ -25,6 +27,8 @@ class GpuBuffer : public DeviceBuffer {
 
   // Still known after the scene has freed it, since a scene may pass it again.
   void* handle() const { return handle_; }
+  // Of a mipmapped array, whose handle() is that of level 0.
+  void* mipmapHandle() const { return mipmapHandle_; }
   // For when the scene's own call has freed the memory.
   void disown();
   void release() { owner_.reset(); }
@@ -39,12 +43,14 @@ class GpuBuffer : public DeviceBuffer {
  private:
   struct Release {
     Space space;
+    bool isMipmapped;
     void operator()(void* handle) const;
   };
 
   void copy(void* other, bool outward) const;
 
   void* handle_ = nullptr;
+  void* mipmapHandle_ = nullptr;
   std::shared_ptr<std::unique_ptr<void, Release>> owner_;
   const void* symbolHandle_ = nullptr;
   Space space_ = Space::Host;

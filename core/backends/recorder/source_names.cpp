@@ -49,7 +49,7 @@ ElementType setType(Step& step, const Memory& memory, Bytes size) {
   if (step.call->takesValues() && !(size % element.type.size()).isZero())
     element = element.name.empty() ? Element{{}, element.type.name(), element.type.size()}
                                    : Element{{}, element.name, element.size};
-  step.set("type", element.type.name());
+  step.set(Slot{Role::Type}, element.type.name());
   step.values.packedAs = step.values.form == Values::Form::Packed ? element.type.scalar : step.values.packedAs;
   if (step.call->takesValues()) setShape(step, memory, size, element.type);
   RecordedCall recorded = *step.recorded;
@@ -110,7 +110,8 @@ class SourceNamer {
     if (step.call->family == Family::CreateTexture) {
       const auto* creation = planned.as<TextureCreation>();
       const bool isKnown = creation != nullptr && creation->texture < addresses_.textures.size();
-      name(own, isKnown ? addresses_.textures[creation->texture].path : addresses_.refused[own].path, "texture");
+      name(own, isKnown ? addresses_.textures[creation->texture].path : addresses_.refused[own].path,
+           step.call->id == CallId::CudaCreateSurfaceObject ? "surface" : "texture");
     }
     if (step.call->has({Role::Variable}))
       name(own, step.field("variable"), step.call->id == CallId::CudaStreamCreate ? "stream" : "event");

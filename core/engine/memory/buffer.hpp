@@ -75,7 +75,7 @@ struct Mipmapping {
   float bias = 0;
   float lowest = 0;
   float highest = 0;
-  // Otherwise a fetch with gradients reads one level alone if it is near enough.
+  // An anisotropic texture that is not exact reads one level alone where that is near enough.
   bool isExact = false;
   bool isAnisotropic = false;
 };

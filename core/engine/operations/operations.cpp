@@ -147,6 +147,7 @@ Effects Launch::effects(const PlacedStep& step) const {
   effects.mayReachAnyBuffer = !step.planned.verdict.problem;
   for (const PassedAddress& passed : addresses) {
     if (passed.texture) effects.reads.push_back(texelsOf(step.plan, *passed.texture));
+    if (passed.texture && step.plan.textures[*passed.texture].isSurface) effects.writes.push_back(effects.reads.back());
     if (!passed.pointer.buffer) continue;
     effects.reads.push_back(wholeOf(step.plan, *passed.pointer.buffer));
     if (passed.mayWrite) effects.writes.push_back(wholeOf(step.plan, *passed.pointer.buffer));

@@ -8,10 +8,11 @@
 namespace pitchlab {
 namespace {
 
-Space spaceOf(CallId id) {
+Space spaceOf(const CallInfo& call) {
+  const CallId id = call.id;
   if (id == CallId::Malloc) return Space::Host;
   if (id == CallId::CudaMallocHost) return Space::Pinned;
-  return id == CallId::CudaMallocArray || id == CallId::CudaMalloc3DArray ? Space::Array : Space::Device;
+  return call.makesArray() ? Space::Array : Space::Device;
 }
 
 std::array<int64_t, 3> extentOf(const Arguments& arguments) {
@@ -36,34 +37,6 @@ Layout layoutOf(const Buffer& buffer, const Arguments& arguments, const DevicePr
   return {Bytes(width), roundUp(Bytes(width), profile.pitchAlignment), height, slices};
 }
 
-bool fitsWithin(const std::array<int64_t, 3>& extent, const std::array<int64_t, 3>& limit) {
-  return std::ranges::equal(extent, limit, std::less_equal());
-}
-
-// An extent of 0 means that the array lacks that axis.
-std::optional<Verdict> checkArray(const Buffer& array, const Arguments& arguments, const DeviceProfile& profile) {
-  const auto extent = extentOf(arguments);
-  if (extent[0] == 0 || (extent[1] == 0 && extent[2] != 0)) {
-    return Verdict::invalidValue({FindingKind::OutOfBounds, tr("rule.array_empty")});
-  }
-  if (!hasChannelFormat(array.type)) {
-    return Verdict::refused(
-        Status::InvalidChannelDescriptor,
-        {FindingKind::TextureTypeMismatch, tr("rule.no_channel_format", array.type.name()), {Role::Type}});
-  }
-  const std::array<std::array<int64_t, 3>, 3> limits{
-      {{profile.maxArray1D, 0, 0}, {profile.maxArray2D[0], profile.maxArray2D[1], 0}, profile.maxArray3D}};
-  const auto& limit = limits.at(static_cast<size_t>(array.dimensions - 1));
-  if (fitsWithin(extent, limit) || (array.dimensions == 3 && fitsWithin(extent, profile.maxArray3DAlternate))) {
-    return std::nullopt;
-  }
-  std::vector<std::string> sides;
-  for (const int64_t side : limit) {
-    if (side != 0) sides.push_back(std::to_string(side));
-  }
-  return Verdict::invalidValue({FindingKind::OutOfBounds, tr("rule.array_too_large", joined(sides, " × "))});
-}
-
 // Unlike the runtime, the driver refuses an allocation of no bytes.
 std::optional<Verdict> checkDriverAllocation(const Buffer& buffer, const Arguments& arguments) {
   const int64_t accessSize = arguments.number(Role::AccessSize);
@@ -84,16 +57,13 @@ void checkValues(const Buffer& buffer) {
 
 }  // namespace
 
-bool hasChannelFormat(const ElementType& type) {
-  return type.channels != 3 && sizeOf(type.scalar) <= Bytes(4) && !isNarrowReal(type.scalar);
-}
-
 Ruling ruleOnAllocation(const RuleContext& context) {
   const Arguments& arguments = context.arguments;
+  if (arguments.call().id == CallId::CudaGetMipmappedArrayLevel) return ruleOnMipmapLevel(context);
   Buffer buffer;
   buffer.name = context.step.field("name");
   buffer.type = parseElementType(context.step.field("type")).value_or(ElementType());
-  buffer.space = spaceOf(arguments.call().id);
+  buffer.space = spaceOf(arguments.call());
   buffer.isPitched = arguments.call().has({Role::PitchVariable});
   buffer.isManaged = arguments.call().id == CallId::CudaMallocManaged;
   buffer.recorded = context.step.recorded;
@@ -107,13 +77,8 @@ Ruling ruleOnAllocation(const RuleContext& context) {
   if (buffer.size > limits::kBuffer) throw InputError(tr("limit.buffer", excerpt(buffer.name), buffer.size));
   checkValues(buffer);
 
-  std::optional<Verdict> refusal;
-  if (buffer.space == Space::Array) {
-    buffer.dimensions = 1 + (arguments.number(Role::Height) > 0 ? 1 : 0) + (arguments.number(Role::Depth) > 0 ? 1 : 0);
-    refusal = checkArray(buffer, arguments, context.plan.profile);
-  } else if (arguments.call().api == Api::Driver) {
-    refusal = checkDriverAllocation(buffer, arguments);
-  }
+  if (buffer.space == Space::Array) return ruleOnArray(context, std::move(buffer));
+  const auto refusal = arguments.call().api == Api::Driver ? checkDriverAllocation(buffer, arguments) : std::nullopt;
   if (refusal) return {RefusedAllocation{std::move(buffer)}, *refusal};
   context.plan.buffers.push_back(std::move(buffer));
   return {Allocation{context.plan.buffers.size() - 1}, {}};

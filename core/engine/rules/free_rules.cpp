@@ -16,6 +16,7 @@ bool suits(const Buffer& buffer, CallId call) {
 CallId freeingCall(const Buffer& buffer) {
   if (buffer.space == Space::Host) return CallId::Free;
   if (buffer.space == Space::Pinned) return CallId::CudaFreeHost;
+  if (buffer.isMipmapped() || buffer.mipmap) return CallId::CudaFreeMipmappedArray;
   return buffer.space == Space::Array ? CallId::CudaFreeArray : CallId::CudaFree;
 }
 
@@ -41,12 +42,21 @@ Ruling ruleOnFree(const RuleContext& context) {
   }
   // The real call may be made unless the address could lie in another allocation.
   const bool isSafe = buffer.space != Space::Array && (pointer.offset.isZero() || pointsInside(buffer, pointer.offset));
+  if (freeingCall(buffer) == CallId::CudaFreeMipmappedArray && pointer.offset.isZero()) {
+    // A level lasts as long as its mipmapped array, and to free it does nothing.
+    if (call.id == CallId::CudaFreeArray) return {};
+    if (const auto verdict = checkMipmap(context, slot); verdict && verdict->problem && slot.role == Role::Array)
+      return badFree(verdict->problem->message, false);
+  }
   if (!suits(buffer, call.id) || (slot.role == Role::Array && buffer.space != Space::Array)) {
     return badFree(tr("rule.free_other", name, callInfo(freeingCall(buffer)).name, call.name), isSafe);
   }
   if (!pointer.offset.isZero()) return badFree(tr("rule.free_inner", name, bytesText(pointer.offset)), isSafe);
   if (buffer.freedAt) return {};
   buffer.freedAt = context.plan.steps.size();
+  for (const std::optional<BufferId> level : buffer.levels) {
+    if (level) context.plan.buffers[*level].freedAt = buffer.freedAt;
+  }
   return {Release{*pointer.buffer}, {}};
 }
 

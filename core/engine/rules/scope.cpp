@@ -8,6 +8,7 @@
 #include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
+#include "core/engine/rules/rules.hpp"
 #include "core/language/expression.hpp"
 #include "core/language/float_text.hpp"
 #include "core/scene/spelling.hpp"
@@ -15,7 +16,20 @@
 namespace pitchlab {
 namespace {
 
+// Flags may be combined in any order.
+int64_t arrayFlagsIn(std::string_view text) {
+  const auto choices = choicesFor(Role::ArrayFlags);
+  int64_t flags = 0;
+  for (const std::string_view part : splitAt(text, "|")) {
+    const auto found = std::ranges::find(choices, trimmed(part) == "0" ? choices.front() : trimmed(part));
+    if (found == choices.end()) throw InputError(tr("arrays.unknown_flag", excerpt(trimmed(part))));
+    flags |= found - choices.begin();
+  }
+  return flags;
+}
+
 int64_t choiceValue(Role role, const std::string& text) {
+  if (role == Role::ArrayFlags) return arrayFlagsIn(text);
   const auto choices = choicesFor(role);
   const auto found = std::ranges::find(choices, text);
   if (found != choices.end()) return found - choices.begin();
@@ -30,9 +44,12 @@ int64_t choiceValue(Role role, const std::string& text) {
 // As the C parameter's type allows: most are size_t, and a few are int or unsigned.
 void checkRange(const Parameter& parameter, int64_t value) {
   const Role role = parameter.slot.role;
-  const bool isInt = role == Role::FillValue || role == Role::Normalized || role == Role::Device;
+  const bool isInt = role == Role::FillValue || role == Role::Normalized || role == Role::Device ||
+                     role == Role::Count || role == Role::Stride;
   if (!isInt && value < 0) throw InputError(tr("scene.negative", value));
-  const bool has32Bits = isInt || role == Role::AccessSize || role == Role::Grid || role == Role::Block;
+  const bool has32Bits = isInt || role == Role::AccessSize || role == Role::Grid || role == Role::Block ||
+                         role == Role::Level || role == Role::Anisotropy || role == Role::ExactTrilinear ||
+                         role == Role::Seamless;
   if (has32Bits &&
       (value < std::numeric_limits<int32_t>::min() || value > int64_t{std::numeric_limits<uint32_t>::max()})) {
     throw InputError(tr("scene.not_32_bits", value));
@@ -218,6 +235,7 @@ void Scope::declare(const Step& step, const PlannedStep& planned, const Plan& pl
     object.id = allocation->buffer;
     pitch = plan.buffers[allocation->buffer].layout.pitch;
   }
+  if (const auto level = levelNamedBy(planned, plan)) object = {false, plan.buffers[*level].type, level};
   if (const auto* fetch = planned.as<Fetch>()) {
     object.id = fetch->result;
     object.type = plan.buffers[fetch->result].type;

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <utility>
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/rules/memory_use.hpp"
 #include "core/engine/rules/rules.hpp"
+#include "core/engine/texture/mipmap.hpp"
 #include "core/engine/texture/texture_unit.hpp"
 #include "core/language/float_text.hpp"
 
@@ -12,10 +14,28 @@ namespace {
 
 using Outcome = std::optional<Verdict>;
 
+// A mipmapped texture always takes normalized coordinates. Unless it is told so, wrap and mirror still act as clamp.
+void describeMipmapping(Texture& texture, const Buffer& array, const Arguments& arguments) {
+  const auto real = [&](int index) {
+    return static_cast<float>(arguments[{Role::LevelOfDetail, Side::Neither, index}].real);
+  };
+  texture.mipmapping = {.levels = static_cast<int>(array.levels.size()),
+                        .filter = arguments.choice<Filter>(kMipmapFilter),
+                        .bias = real(0),
+                        .lowest = real(1),
+                        .highest = real(2),
+                        .isExact = arguments.number(Role::ExactTrilinear) != 0,
+                        .isAnisotropic = arguments.number(Role::Anisotropy) > 1};
+  for (size_t axis = 0; axis < 3; ++axis) texture.addressModes.at(axis) = effectiveAddressMode(texture, axis);
+  texture.normalizedCoords = true;
+}
+
 Texture describeTexture(BufferId id, const Buffer& buffer, const Arguments& arguments) {
   Texture texture;
   texture.resource = arguments.choice<ResourceType>({Role::ResourceType});
   texture.buffer = id;
+  texture.isSurface = arguments.call().id == CallId::CudaCreateSurfaceObject;
+  texture.isSeamless = arguments.number(Role::Seamless) != 0;
   texture.texel = texelTypeOf(arguments, buffer);
   texture.filter = arguments.choice<Filter>({Role::Filter});
   texture.readMode = arguments.choice<ReadMode>({Role::ReadMode});
@@ -25,10 +45,15 @@ Texture describeTexture(BufferId id, const Buffer& buffer, const Arguments& argu
     texture.border.at(i) = floatOfBits(arguments[{Role::Border, Side::Neither, index}].number);
     if (i < 3) texture.addressModes.at(i) = arguments.choice<AddressMode>({Role::AddressMode, Side::Neither, index});
   }
-  if (texture.resource == ResourceType::Array) {
+  if (isArrayResource(texture.resource)) {
     texture.pitch = buffer.layout.pitch;
     texture.size = {buffer.type.elementsIn(buffer.layout.rowBytes).count, buffer.layout.height, buffer.layout.depth};
     texture.dimensions = buffer.dimensions;
+    texture.flags = buffer.flags;
+    // A direction leads to a place on a face, whatever the texture says of its coordinates.
+    if (texture.flags.has(ArrayFlag::Cubemap)) texture.normalizedCoords = true;
+    if (std::exchange(texture.resource, ResourceType::Array) == ResourceType::MipmappedArray)
+      describeMipmapping(texture, buffer, arguments);
     return texture;
   }
   texture.offset = arguments.pointer(Role::Pointer, Side::Source).offset;
@@ -53,7 +78,7 @@ Outcome checkFormat(const Texture& texture) {
     return mismatch(Status::InvalidChannelDescriptor, tr("rule.no_channel_format", type), Role::Type);
   }
   const bool isNormalized = texture.readMode == ReadMode::NormalizedFloat;
-  const bool canNormalize = sizeOf(scalar) <= Bytes(2);
+  const bool canNormalize = sizeOf(scalar) <= Bytes(2) && !isFloating(scalar);
   if (texture.filter == Filter::Linear && !isFloating(scalar) && !(isNormalized && canNormalize)) {
     return mismatch(Status::InvalidFilterSetting, tr("rule.filtered_integers", type), Role::Filter);
   }
@@ -65,6 +90,8 @@ Outcome checkFormat(const Texture& texture) {
 
 // The alignment and the size of a texture on plain memory. An array's were checked when it was made.
 Outcome checkGeometry(const Texture& texture, const DeviceProfile& profile) {
+  if (texture.isSeamless && !texture.flags.has(ArrayFlag::Cubemap))
+    return Verdict::invalidValue({FindingKind::BadArgument, tr("arrays.seamless"), {Role::Seamless}});
   if (texture.resource == ResourceType::Array) return std::nullopt;
   if (const Bytes excess = texture.offset % profile.textureAlignment; !excess.isZero()) {
     return Verdict::invalidValue({FindingKind::TextureMisaligned,
@@ -121,13 +148,28 @@ ElementType texelTypeOf(const Arguments& creation, const Buffer& memory) {
   return number == 0 || memory.space == Space::Array ? memory.type : knownElementTypes()[number - 1];
 }
 
-CallId fetchFor(const Texture& texture) {
+std::string functionName(bool isSurface, int dimensions, bool isCube, bool isLayered) {
+  if (dimensions == 0) return "tex1Dfetch";
+  // One instruction serves a surface's layers and its faces.
+  if (isSurface && isCube) return "surf2DLayered";
+  return std::string(isSurface ? "surf" : "tex") + (isCube ? "Cubemap" : std::to_string(dimensions) + "D") +
+         (isLayered ? "Layered" : "");
+}
+
+std::string functionFor(const Texture& texture) {
+  return functionName(texture.isSurface, texture.resource == ResourceType::Linear ? 0 : texture.dimensions,
+                      texture.flags.has(ArrayFlag::Cubemap), texture.flags.has(ArrayFlag::Layered));
+}
+
+std::optional<CallId> fetchFor(const Texture& texture) {
+  if (texture.isSurface || texture.flags.hasLayers() || chooseLevels(texture, kNoLevelOfDetail) != LevelChoice())
+    return std::nullopt;
   if (texture.resource == ResourceType::Linear) return CallId::Tex1Dfetch;
   if (texture.dimensions == 1) return CallId::Tex1D;
   return texture.dimensions == 2 ? CallId::Tex2D : CallId::Tex3D;
 }
 
-std::optional<Problem> checkFetch(const Plan& plan, size_t step, TextureId id, CallId function,
+std::optional<Problem> checkFetch(const Plan& plan, size_t step, TextureId id, std::string_view function,
                                   const std::string& name) {
   const Texture& texture = plan.textures[id];
   const Buffer& buffer = plan.buffers[texture.buffer];
@@ -137,9 +179,10 @@ std::optional<Problem> checkFetch(const Plan& plan, size_t step, TextureId id, C
   if (const int device = plan.steps[step - 1].device; texture.device != device || buffer.device != device) {
     return Problem{FindingKind::WrongDevice, tr("rule.other_device", name, device), {Role::Texture}};
   }
-  if (const CallId right = fetchFor(texture); right != function) {
+  if (const std::string right = functionFor(texture); right != function) {
+    const auto inFull = [](std::string stem) { return stem.starts_with("surf") ? stem + "read/write" : stem; };
     return Problem{FindingKind::TextureTypeMismatch,
-                   tr("rule.wrong_fetch", callInfo(function).name, name, callInfo(right).name),
+                   tr("rule.wrong_fetch", inFull(std::string(function)), name, inFull(right)),
                    {Role::Texture}};
   }
   if (texture.size[0] > plan.profile.maxLinearTexture) {
@@ -153,7 +196,8 @@ std::optional<Problem> checkFetch(const Plan& plan, size_t step, TextureId id, C
 
 Ruling ruleOnTextureCreation(const RuleContext& context) {
   const Arguments& arguments = context.arguments;
-  const bool onArray = arguments.choice<ResourceType>({Role::ResourceType}) == ResourceType::Array;
+  const auto resource = arguments.choice<ResourceType>({Role::ResourceType});
+  const bool onArray = isArrayResource(resource);
   MemoryUse use;
   use.argument = {onArray ? Role::Array : Role::Pointer, Side::Source};
   use.expected = onArray ? Expected::Array : Expected::OnDevice;
@@ -163,6 +207,10 @@ Ruling ruleOnTextureCreation(const RuleContext& context) {
   // CUDA looks at the description first, and then at the memory.
   Outcome outcome;
   Texture texture;
+  if (resource == ResourceType::MipmappedArray) outcome = checkMipmap(context, use.argument);
+  if (arguments.call().id == CallId::CudaCreateSurfaceObject && resource != ResourceType::Array && !outcome)
+    outcome = Verdict::invalidValue({FindingKind::BadArgument, tr("arrays.surface_resource"), {Role::ResourceType}});
+  if (outcome) return {{}, *outcome};
   if (use.pointer.buffer && (!onArray || liveArray(use, context.plan) != nullptr)) {
     texture = describeTexture(*use.pointer.buffer, context.plan.buffers[*use.pointer.buffer], arguments);
     outcome = checkFormat(texture);
@@ -192,7 +240,7 @@ Ruling ruleOnFetch(const RuleContext& context) {
   Fetch fetch{context.arguments[{Role::Texture}].texture, plan.buffers.size(), context.step.at};
   const std::string name = excerpt(context.step.field("tex"));
   std::optional<Problem> problem =
-      fetch.texture ? checkFetch(plan, plan.steps.size(), *fetch.texture, context.step.call->id, name)
+      fetch.texture ? checkFetch(plan, plan.steps.size(), *fetch.texture, context.step.call->name, name)
                     : Problem{FindingKind::BadArgument, tr("rule.no_texture", name), {Role::Texture}};
   fetch.isDefined = !problem;
 
@@ -202,6 +250,7 @@ Ruling ruleOnFetch(const RuleContext& context) {
   Verdict verdict;
   if (fetch.texture) {
     const Texture& texture = plan.textures[*fetch.texture];
+    if (!problem && !fetchFor(texture)) throw InputError(tr("arrays.level_needs_kernel", name));
     result.type = texture.resultType();
     if (!problem) problem = findWildRead(fetch, texture, plan.buffers[texture.buffer]);
     verdict.isSafeOnGpu = !problem && !mayLoadOutsideMemory(fetch, texture, plan.buffers[texture.buffer]);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/engine/texture/cubemap.hpp"
 #include "core/engine/texture/texture_unit.hpp"
 
 // The first half of a fetch: from a coordinate to the texels that it reads, and their weights.
@@ -33,16 +34,17 @@ double positionInTexels(const Texture& texture, size_t axis, double coordinate) 
   return std::floor(value * steps) / steps * static_cast<double>(texture.size.at(axis));
 }
 
-AxisLookup lookUpAxis(const Texture& texture, size_t axis, double coordinate) {
+AxisLookup lookUpAxis(const Texture& texture, size_t axis, double coordinate, bool isGathered = false) {
   const int64_t size = texture.size.at(axis);
   AxisLookup lookup;
   lookup.mode = effectiveAddressMode(texture, axis);
   lookup.position = positionInTexels(texture, axis, coordinate);
-  if (texture.filter == Filter::Point) {
+  if (texture.filter == Filter::Point && !isGathered) {
     lookup.index = static_cast<int64_t>(std::floor(lookup.position));
   } else {
     double position = lookup.position;
-    if (lookup.mode == AddressMode::Clamp) position = std::clamp(position, 0.5, static_cast<double>(size) - 0.5);
+    if (lookup.mode == AddressMode::Clamp && !isGathered)
+      position = std::clamp(position, 0.5, static_cast<double>(size) - 0.5);
     const int64_t fixedPoint = shiftedFixedPoint(position);
     lookup.index = floorDivide(fixedPoint, kFullWeight);
     lookup.fraction = static_cast<int>(floorModulo(fixedPoint, kFullWeight));
@@ -68,13 +70,14 @@ void addTap(Footprint& footprint, const Texture& texture, const std::array<size_
   if (!isBorder) tap.offset = texture.region().at({texture.texel.size() * tap.texel[0], tap.texel[1], tap.texel[2]});
 }
 
+int partOf(int whole, int fraction) { return (whole * fraction + kFullWeight / 2) / kFullWeight; }
+
 // The hardware splits a slice's share along x and then along y, rounding at each split.
 void addSlice(Footprint& footprint, const Texture& texture, size_t slice, int share) {
-  const auto part = [](int whole, int fraction) { return (whole * fraction + kFullWeight / 2) / kFullWeight; };
-  const int right = part(share, footprint.axes[0].fraction);
+  const int right = partOf(share, footprint.axes[0].fraction);
   const int left = share - right;
-  const int lowerRight = part(right, footprint.axes[1].fraction);
-  const int upperLeft = part(left, kFullWeight - footprint.axes[1].fraction);
+  const int lowerRight = partOf(right, footprint.axes[1].fraction);
+  const int upperLeft = partOf(left, kFullWeight - footprint.axes[1].fraction);
   addTap(footprint, texture, {0, 0, slice}, upperLeft);
   addTap(footprint, texture, {1, 0, slice}, right - lowerRight);
   addTap(footprint, texture, {0, 1, slice}, left - upperLeft);
@@ -85,13 +88,15 @@ void addSlice(Footprint& footprint, const Texture& texture, size_t slice, int sh
 
 AddressMode effectiveAddressMode(const Texture& texture, size_t axis) {
   if (texture.resource == ResourceType::Linear) return AddressMode::Border;
+  // What lies beyond a seamless face is then looked up on the next one.
+  if (texture.isSeamless) return texture.filter == Filter::Linear ? AddressMode::Border : AddressMode::Clamp;
   const AddressMode mode = texture.addressModes.at(axis);
   // Wrap and mirror need normalized coordinates, and act as clamp without them.
   return texture.normalizedCoords || mode == AddressMode::Border ? mode : AddressMode::Clamp;
 }
 
 int fractionBits(const Texture& texture) {
-  const int64_t size = std::ranges::max(texture.size);
+  const int64_t size = std::max({texture.size[0], texture.size[1], texture.flags.hasLayers() ? 1 : texture.size[2]});
   return 21 + (size > 8192 ? 1 : 0) + (size > 65536 ? 1 : 0);
 }
 
@@ -109,9 +114,13 @@ int32_t fetchIndex(double coordinate) {
   return static_cast<int32_t>(std::clamp<double>(coordinate, Range::min(), Range::max()));
 }
 
-Footprint footprintOf(const Texture& texture, const Coordinate& coordinate) {
+Footprint footprintOf(const Texture& texture, const Coordinate& coordinate, int share) {
   Footprint footprint;
   for (AxisLookup& unused : footprint.axes) unused.texels = {0, 0};
+  if (texture.flags.hasLayers()) {
+    const int64_t layer = std::clamp<int64_t>(fetchIndex(coordinate[2]), 0, texture.size[2] - 1);
+    footprint.axes[2] = {static_cast<double>(layer), layer, 0, AddressMode::Clamp, {layer, layer}};
+  }
   // tex1Dfetch takes an index, and never filters.
   if (texture.resource == ResourceType::Linear) {
     const int64_t index = fetchIndex(coordinate[0]);
@@ -123,11 +132,25 @@ Footprint footprintOf(const Texture& texture, const Coordinate& coordinate) {
       footprint.axes.at(axis) = lookUpAxis(texture, axis, coordinate.at(axis));
   }
   if (texture.resource == ResourceType::Linear || texture.filter == Filter::Point) {
-    addTap(footprint, texture, {0, 0, 0}, kFullWeight);
+    addTap(footprint, texture, {0, 0, 0}, share);
     return footprint;
   }
-  addSlice(footprint, texture, 0, kFullWeight - footprint.axes[2].fraction);
-  if (texture.dimensions == 3) addSlice(footprint, texture, 1, footprint.axes[2].fraction);
+  const int near = partOf(share, kFullWeight - footprint.axes[2].fraction);
+  addSlice(footprint, texture, 0, near);
+  if (texture.dimensions == 3) addSlice(footprint, texture, 1, share - near);
+  if (texture.isSeamless) continueOnNextFaces(texture, footprint);
+  return footprint;
+}
+
+Footprint gatherFootprintOf(const Texture& texture, const Coordinate& coordinate) {
+  Footprint footprint;
+  for (size_t axis = 0; axis < 2; ++axis)
+    footprint.axes.at(axis) = lookUpAxis(texture, axis, coordinate.at(axis), true);
+  footprint.axes[2].texels = {0, 0};
+  // Anticlockwise from the lower left, as rows are drawn.
+  for (const auto& corner : {std::array<size_t, 3>{0, 1, 0}, {1, 1, 0}, {1, 0, 0}, {0, 0, 0}})
+    addTap(footprint, texture, corner, kFullWeight);
+  for (Tap& tap : footprint.storage) tap.takesPart = true;
   return footprint;
 }
 

@@ -50,11 +50,25 @@ struct Footprint {
 
 // The mode that the hardware uses, which is not always the one that was asked for.
 AddressMode effectiveAddressMode(const Texture& texture, size_t axis);
-Footprint footprintOf(const Texture& texture, const Coordinate& coordinate);
+// In a texture with layers or faces, z is the index of one. The weights add up to `share`, which is less than all where
+// two levels of a mipmapped array are blended.
+Footprint footprintOf(const Texture& texture, const Coordinate& coordinate, int share = kFullWeight);
+// The four texels that tex2Dgather gives, whatever the texture's filter.
+Footprint gatherFootprintOf(const Texture& texture, const Coordinate& coordinate);
+
+// What a fetch reads of one level.
+struct LevelRead {
+  const Contents* texels = nullptr;
+  Footprint footprint;
+};
 
 // Writes one element of texture.resultType(). A channel that needs an undefined byte is left undefined.
 void sampleTexture(const Texture& texture, const Contents& texels, const Coordinate& coordinate, Contents& results,
                    Bytes resultOffset);
+// The same from one or two levels, into the start of `results`.
+void blendLevels(const Texture& texture, std::span<const LevelRead> levels, Contents& results);
+// Writes that channel of each of the four texels, in tex2Dgather's order.
+void gatherChannel(const Texture& texture, const LevelRead& level, size_t channel, Contents& results);
 
 // How many bits after the point a normalized coordinate keeps. A large texture gets more.
 int fractionBits(const Texture& texture);

@@ -61,6 +61,8 @@ class CallReader {
     } else if (call_.id == CallId::Memset && glossary_.structs.contains(bare(argument(0)).back().text)) {
       // As in `memset(&copy, 0, sizeof copy)`.
       glossary_.assign(bare(argument(0)).back().text, {});
+    } else if (call_.id == CallId::CudaGetMipmappedArrayLevel) {
+      readLevel();
     } else if (call_.family == Family::Allocate) {
       readAllocation();
     } else if (call_.family == Family::CreateTexture) {
@@ -168,16 +170,19 @@ class CallReader {
 
   void readAllocation() {
     const std::string variable = glossary_.target(argument(0));
-    const bool isArray = call_.id == CallId::CudaMallocArray || call_.id == CallId::CudaMalloc3DArray;
+    const bool isArray = call_.makesArray();
     const bool hasPitchArgument = call_.has({Role::PitchVariable}) && call_.id != CallId::CudaMalloc3D;
     // The sizes come after the pointer, and after the format or the pitch if there is one.
     size_t next = isArray || hasPitchArgument ? 2 : 1;
-    if (call_.has({Role::Depth})) setMembers("extent.", extentAt(next));
+    if (call_.has({Role::Depth})) setMembers("extent.", extentAt(next++));
     for (const Role role : {Role::Width, Role::Height, Role::AccessSize}) {
       const Parameter* parameter = call_.has({Role::Depth}) ? nullptr : call_.find(Slot{role});
       if (parameter != nullptr && (parameter->required || next < arguments_.size()))
         step_.set(parameter->path, glossary_.number(argument(next++)));
     }
+    if (call_.has({Role::Level})) step_.set(Slot{Role::Level}, glossary_.number(argument(next++)));
+    if (isArray && next < arguments_.size() && spelled(argument(next)) != "0")
+      step_.set("flags", spelled(argument(next)));
     const std::string type = isArray ? formatAt(1) : typeOf(import_, variable, step_.field(Slot{Role::Width})).name();
     const std::string name = import_.claim(variable);
     const std::string pitchVariable = hasPitchArgument ? glossary_.target(argument(1)) : variable + "Pitch";
@@ -206,10 +211,20 @@ class CallReader {
                                 {"ysize", step_.field("extent.1")}});
   }
 
+  void readLevel() {
+    const std::string variable = glossary_.target(argument(0));
+    step_.set("mipmappedArray", glossary_.pointer(argument(1)));
+    step_.set("level", glossary_.number(argument(2)));
+    step_.set("name", import_.claim(variable));
+    addStep(import_, step_);
+    glossary_.variables[variable].text = step_.field("name");
+    glossary_.variables[variable].isPointer = true;
+  }
+
   void readTexture() {
     step_.set("name", import_.claim(glossary_.target(argument(0))));
     setMembers("", structAt(1));
-    setMembers("", structAt(2));
+    if (call_.has({Role::Filter})) setMembers("", structAt(2));
     addStep(import_, step_);
   }
 
@@ -230,6 +245,9 @@ std::optional<size_t> findKnownCall(Tokens tokens) {
 }
 
 std::optional<ElementType> channelFormatIn(Tokens tokens) {
+  constexpr std::string_view kHalves = "cudaCreateChannelDescHalf";
+  if (!tokens.empty() && tokens[0].text.starts_with(kHalves))
+    return parseElementType("half" + (tokens[0].text.ends_with('1') ? "" : tokens[0].text.substr(kHalves.size())));
   if (tokens.size() < 4 || tokens[0] != "cudaCreateChannelDesc") return std::nullopt;
   if (tokens[1] == "<") return elementTypeOf(tokens.subspan(2, std::max<size_t>(indexOf(tokens, ">"), 2) - 2));
   const std::vector<Tokens> arguments = argumentsAt(tokens, 1);

@@ -70,7 +70,7 @@ bool isTypeWord(const Token& token) {
   return (elementTypeOf({&token, 1}) && !token.text.starts_with("half")) ||
          isAmong(token.text,
                  "const constexpr static volatile signed void auto CUdeviceptr CUarray cudaArray cudaArray_t "
-                 "cudaTextureObject_t");
+                 "cudaTextureObject_t cudaSurfaceObject_t cudaMipmappedArray_t");
 }
 
 Tokens bare(Tokens tokens) {
@@ -95,7 +95,8 @@ std::string Glossary::pathOf(Tokens tokens) const {
   for (const Token& token : tokens.subspan(1)) {
     if (!isIdentifier(token) && !isNumber(token)) continue;
     const bool inTriple = isTriple || path.ends_with(".extent") || path.ends_with("Pos");
-    const std::string member = inTriple ? axisOf(token.text) : token.text;
+    std::string member = inTriple ? axisOf(token.text) : token.text;
+    if (member == "mipmap") member = "array";
     // A scene has the members of the resource's union without it.
     if (!isAmong(member, "res linear pitch2D") && !(member == "array" && path.ends_with(".array")))
       path += "." + member;

@@ -35,7 +35,9 @@ std::string tableText(const std::string& declaration, const std::vector<std::str
 
 // Empty unless the step makes something that a scene has no call to destroy.
 std::string destroyerOf(const PlannedStep& planned) {
-  if (planned.as<TextureCreation>() != nullptr) return "cudaDestroyTextureObject";
+  if (planned.as<TextureCreation>() != nullptr)
+    return planned.call().id == CallId::CudaCreateSurfaceObject ? "cudaDestroySurfaceObject"
+                                                                : "cudaDestroyTextureObject";
   if (planned.call().id == CallId::CudaStreamCreate) return "cudaStreamDestroy";
   return planned.call().id == CallId::CudaEventCreate ? "cudaEventDestroy" : "";
 }

@@ -88,6 +88,7 @@ std::string printingOf(const Trace& trace, BufferId id, const std::string& varia
   std::string bytes = "bytesAt(" + variable + ", " + numbers({buffer.size.count}) + ")";
   if (buffer.symbol != nullptr) bytes = "bytesOfSymbol(::" + variable + ")";
   if (buffer.space == Space::Array) bytes = "bytesOfArray(" + variable + ")";
+  if (buffer.isMipmapped()) bytes = "bytesOfArray(pitchlab::firstLevelOf(" + variable + "))";
   return "  pitchlab::print<" + ElementType{buffer.type.scalar}.name() + ", " + numbers({buffer.type.channels}) +
          ">(\"" + buffer.name + "\", pitchlab::" + bytes + ", " + numbers({layout.rowBytes.count, layout.pitch.count}) +
          ", {" + joined(written, ", ") + "});\n";
@@ -105,7 +106,7 @@ std::string ending(const Trace& trace, const Listing& listing) {
     if (!trace.isAlive(id)) continue;
     const Buffer& buffer = trace.plan.buffers[id];
     text += printingOf(trace, id, listing.bufferNames[id]);
-    if (buffer.symbol == nullptr)
+    if (buffer.symbol == nullptr && !buffer.mipmap)
       frees += "  " + std::string(callInfo(freeingCall(buffer)).name) + "(" + listing.bufferNames[id] + ");\n";
   }
   return text + frees + "}\n";
@@ -119,7 +120,7 @@ std::string supportFor(const Scene& scene, const std::string& body) {
     text.erase(start, text.find("\n\n", start + 1) - start);
   };
   if (!usesDriver(scene)) drop("nameOf(CUresult");
-  for (const char* helper : {"bytesAt(", "bytesOfSymbol(", "bytesOfArray(", "AnyPointer"}) {
+  for (const char* helper : {"bytesAt(", "bytesOfSymbol(", "bytesOfArray(", "firstLevelOf(", "AnyPointer", "half4"}) {
     if (body.find(helper) == std::string::npos) drop(helper);
   }
   return text;

@@ -11,7 +11,15 @@ namespace pitchlab {
 namespace {
 
 // The members of cudaTextureDesc.
-constexpr std::array kSamplerRoles{Role::AddressMode, Role::Filter, Role::ReadMode, Role::Normalized, Role::Border};
+constexpr std::array kSamplerRoles{Role::AddressMode, Role::Filter,         Role::ReadMode,
+                                   Role::Normalized,  Role::Border,         Role::LevelOfDetail,
+                                   Role::Anisotropy,  Role::ExactTrilinear, Role::Seamless};
+
+// The template gives no format for halves.
+std::string channelFormatCode(const ElementType& type) {
+  if (type.scalar != Scalar::Half) return "cudaCreateChannelDesc<" + type.name() + ">()";
+  return "cudaCreateChannelDescHalf" + (type.isVector ? std::to_string(type.channels) : "") + "()";
+}
 
 CodeLine operator+(CodeLine first, const CodeLine& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -78,10 +86,20 @@ class StepWriter {
     return parameter.kind == Kind::Pointer && buffer && plan_.buffers[*buffer].symbol != nullptr ? "(void*)" : "";
   }
 
+  bool takesMipmap(const Parameter& parameter) const {
+    const auto resource = planned_.arguments.choice<ResourceType>({Role::ResourceType});
+    return parameter.path == "mipmappedArray" ||
+           (parameter.kind == Kind::Array && resource == ResourceType::MipmappedArray);
+  }
+
   std::string pointerText(const Parameter& parameter, const std::string& given) const {
     // A symbol in quotes or in a namespace.
     if (trimmed(given).starts_with('"') || given.find("::") != std::string::npos) return given;
     const std::string text = scope_.pointerInC(given, planned_.arguments[parameter.slot].pointer);
+    if (takesMipmap(parameter))
+      return scope_.mipmappedArrays.contains(text) || text == "NULL" ? text : "(cudaMipmappedArray_t)(" + text + ")";
+    if (parameter.kind == Kind::Array && scope_.mipmappedArrays.contains(text))
+      return castFor(parameter, {}, text) + "pitchlab::firstLevelOf(" + text + ")";
     const std::string cast = castFor(parameter, parsePointer(given).name, text);
     return cast.empty() || isUsableName(text) ? cast + text : cast + "(" + text + ")";
   }
@@ -156,13 +174,20 @@ class StepWriter {
   void writeArrayAllocation(const std::string& name) {
     const std::string format = scope_.names.claim(name + "Format");
     scope_.arrays.insert(name);
-    line("cudaChannelFormatDesc " + format + " = cudaCreateChannelDesc<" + step_.field("type") + ">();");
-    line("cudaArray_t " + name + " = NULL;");
-    if (call_.id == CallId::CudaMalloc3DArray) {
-      writeCall({{{"&" + name}}, {{"&" + format}}, extent()});
+    const bool isMipmapped = call_.has({Role::Level});
+    if (isMipmapped) scope_.mipmappedArrays.insert(name);
+    const ElementType type = parseElementType(step_.field("type")).value_or(ElementType());
+    line("cudaChannelFormatDesc " + format + " = " + channelFormatCode(type) + ";");
+    line((isMipmapped ? "cudaMipmappedArray_t " : "cudaArray_t ") + name + " = NULL;");
+    Code arguments{{{"&" + name}}, {{"&" + format}}};
+    if (call_.has({Role::Depth})) {
+      arguments.push_back(extent());
     } else {
-      writeCall({{{"&" + name}}, {{"&" + format}}, {spanOf({Role::Width})}, {spanOf({Role::Height})}});
+      arguments.insert(arguments.end(), {{spanOf({Role::Width})}, {spanOf({Role::Height})}});
     }
+    if (isMipmapped) arguments.push_back({spanOf({Role::Level})});
+    if (!step_.field("flags").empty()) arguments.push_back({spanOf({Role::ArrayFlags})});
+    writeCall(arguments);
   }
 
   // A scene may use one pitch variable for several allocations.
@@ -174,8 +199,12 @@ class StepWriter {
     const std::string& name = step_.field("name");
     const std::string pointerType = step_.field("type") + "*";
     std::string pitch = step_.field("pitch");
-    if (call_.id == CallId::CudaMallocArray || call_.id == CallId::CudaMalloc3DArray) {
+    if (call_.makesArray()) {
       writeArrayAllocation(name);
+    } else if (call_.id == CallId::CudaGetMipmappedArrayLevel) {
+      scope_.arrays.insert(name);
+      line("cudaArray_t " + name + " = NULL;");
+      writeCall({{{"&" + name}}, {spanOf({Role::Array, Side::Source})}, {spanOf({Role::Level})}});
     } else if (call_.id == CallId::Malloc) {
       code_.push_back(CodeLine{{pointerType + " " + name + " = (" + pointerType + ")"}} +
                       applied("malloc", {hostSize()}) + CodeLine{{";"}});
@@ -215,15 +244,17 @@ class StepWriter {
   void writeResource(const std::string& variable) {
     const auto resource = planned_.arguments.choice<ResourceType>({Role::ResourceType});
     assign(variable + ".resType", *call_.find("resType"));
-    if (resource == ResourceType::Array) {
-      assign(variable + ".res.array.array", *call_.find("array"));
-      return;
-    }
+    if (isArrayResource(resource))
+      assign(variable + (resource == ResourceType::Array ? ".res.array.array" : ".res.mipmap.mipmap"),
+             *call_.find("array"));
+    if (isArrayResource(resource) || !call_.has({Role::Pointer, Side::Source})) return;
     const std::string members = variable + (resource == ResourceType::Linear ? ".res.linear." : ".res.pitch2D.");
     const auto& buffer = planned_.arguments.pointer(Role::Pointer, Side::Source).buffer;
     assign(members + "devPtr", *call_.find("devPtr"));
-    line(members + "desc = cudaCreateChannelDesc<" +
-         (buffer ? texelTypeOf(planned_.arguments, plan_.buffers[*buffer]).name() : "float") + ">();");
+    line(members + "desc = " +
+         channelFormatCode(buffer ? texelTypeOf(planned_.arguments, plan_.buffers[*buffer])
+                                  : ElementType{Scalar::Float}) +
+         ";");
     for (const std::string member : {"sizeInBytes", "width", "height", "pitchInBytes"}) {
       if ((member == "sizeInBytes") == (resource == ResourceType::Linear))
         assign(members + member, *call_.find(member));
@@ -233,6 +264,10 @@ class StepWriter {
   void writeTexture() {
     const std::string resource = declareStruct("cudaResourceDesc", "resource");
     writeResource(resource);
+    if (call_.id == CallId::CudaCreateSurfaceObject) {
+      line("cudaSurfaceObject_t " + step_.field("name") + " = 0;");
+      return writeCall({{{"&" + step_.field("name")}}, {{"&" + resource}}});
+    }
     const std::string sampler = declareStruct("cudaTextureDesc", "sampler");
     for (const Parameter& parameter : call_.parameters) {
       if (std::ranges::count(kSamplerRoles, parameter.slot.role) > 0)

@@ -12,6 +12,7 @@ struct CodeScope {
   Variables variables;
   std::set<std::string, std::less<>> pitchVariables = {};
   std::set<std::string, std::less<>> arrays = {};
+  std::set<std::string, std::less<>> mipmappedArrays = {};
 
   // The pointer's text, unless C would get another address from it or has no arithmetic for it, as for a cudaArray_t.
   // It then gets its planned offset in bytes.

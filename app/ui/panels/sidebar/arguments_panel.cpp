@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "app/ui/panels/sidebar/sidebar.hpp"
 #include "core/base/text.hpp"
@@ -22,6 +23,28 @@ std::vector<Parameter> inFormOrder(const CallInfo& call) {
   if (call.structName.empty() || !call.has({Role::Depth})) return parameters;
   std::ranges::stable_partition(parameters, [](const Parameter& each) { return each.slot.side == Side::Neither; });
   return parameters;
+}
+
+// A texture's settings for mipmaps are left out where they are unset and could do nothing.
+bool isIdle(const Parameter& parameter, const PlannedStep& planned, const Step& step) {
+  const Role role = parameter.slot.role;
+  const bool isForMipmaps = parameter.slot == kMipmapFilter || role == Role::LevelOfDetail ||
+                            role == Role::Anisotropy || role == Role::ExactTrilinear;
+  return isForMipmaps && step.field(parameter.path).empty() &&
+         planned.arguments.choice<ResourceType>({Role::ResourceType}) != ResourceType::MipmappedArray;
+}
+
+void arrayFlagRows(SceneEditor& editor, const Snapshot& open, const Parameter& parameter) {
+  // In the order of their bits.
+  constexpr std::array kKeys{"arrays.flag_layered", "arrays.flag_surface", "arrays.flag_cubemap", "arrays.flag_gather"};
+  const auto flags = static_cast<size_t>(open.plan.steps[open.step].arguments.number(Role::ArrayFlags));
+  labelText(parameter.label(), {Font::MonoBold, 15, theme().of(parameter.slot)});
+  for (size_t bit = 0; bit < kKeys.size(); ++bit) {
+    bool isSet = (flags >> bit & 1U) != 0;
+    if (!checkbox(kKeys.at(bit), isSet)) continue;
+    const size_t changed = flags ^ size_t{1} << bit;
+    editor.edit(open.sceneWith(open.step, parameter.path, changed == 0 ? "" : constantName(Role::ArrayFlags, changed)));
+  }
 }
 
 }  // namespace
@@ -58,7 +81,11 @@ void argumentsPanel(SceneEditor& editor, const Snapshot& open) {
   labelText(step.function(), {Font::MonoBold, 16, theme().ink});
   for (const Parameter& parameter : inFormOrder(*step.call)) {
     const bool isShape = parameter.slot.role == Role::Shape && step.call->family == Family::Allocate;
-    if (parameter.kind == Kind::Choice) {
+    if (parameter.slot.role == Role::ArrayFlags) {
+      arrayFlagRows(editor, open, parameter);
+    } else if (isIdle(parameter, open.plan.steps[open.step], step)) {
+      continue;
+    } else if (parameter.kind == Kind::Choice) {
       constantRow(editor, open, parameter);
     } else if (parameter.makesAsynchronous()) {
       streamRow(editor, open);

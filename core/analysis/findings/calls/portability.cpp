@@ -79,12 +79,25 @@ void checkDeprecated(const StepContext& context, Suspicions& found) {
   found.push_back(note(tr("finding.deprecated"), array.pointer, array, fix));
 }
 
+// The GPUs that were measured make a surface on any array.
+void checkSurfaceFlag(const StepContext& context, Suspicions& found) {
+  const Use& use = context.uses().front();
+  if (context.call().id != CallId::CudaCreateSurfaceObject || use.buffer->flags.has(ArrayFlag::SurfaceLoadStore))
+    return;
+  const Buffer& made = context.plan().buffers[use.buffer->mipmap.value_or(use.id)];
+  const std::string flags =
+      constantName(Role::ArrayFlags, made.flags.bits | static_cast<unsigned>(ArrayFlag::SurfaceLoadStore));
+  found.push_back(note(tr("arrays.lacks_surface_flag", excerpt(made.name)), use.pointer, use,
+                       settingField(context, tr("fix.write", flags), made.createdAt, "flags", flags)));
+}
+
 }  // namespace
 
 void suspectUnportable(const StepContext& context, Suspicions& found) {
   if (context.verdict().problem || context.uses().empty() || context.uses().front().region.isEmpty()) return;
   checkAlignedCopy(context, found);
   checkDeprecated(context, found);
+  checkSurfaceFlag(context, found);
   for (const Use& use : context.uses()) {
     checkPitch(context, use, found);
     checkPosition(context, use, found);

@@ -120,6 +120,8 @@ void blameMisstep(LaunchContext& context, const BufferEvidence& evidence, const 
 void suspectGridSize(LaunchContext& context);
 // half-texel-offset, wrong-address-mode and texture-type-mismatch
 void suspectFetches(LaunchContext& context);
+// width-in-elements, in a surface's x
+void suspectSurfaces(LaunchContext& context);
 // What has no other explanation. Memory in `tainted` lacks its data through an earlier mistake.
 void reportSymptoms(LaunchContext& context, const std::set<BufferId>& tainted);
 

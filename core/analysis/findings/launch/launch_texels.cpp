@@ -16,7 +16,7 @@ class TexelCheck {
   void run() const {
     if (texture_.resource == ResourceType::Linear) {
       if (!explainPitch() && !explainScale()) explainSteps();
-    } else if (texture_.dimensions < 3 && !texture_.normalizedCoords && !explainSwap()) {
+    } else if (texture_.dimensions < 3 && !texture_.flags.hasLayers() && !texture_.normalizedCoords && !explainSwap()) {
       // Of the coordinates, only the largest is known, so it must be one along x.
       const bool isAlongX = use_.outside[1] == 0 && (use_.outside[0] > 0 || reach_ > texture_.size[1]);
       if (isAlongX && !explainScale()) explainSteps();
@@ -114,6 +114,7 @@ void suspectTexelIndices(LaunchContext& context) {
   // For each buffer, the line that reaches furthest.
   std::map<BufferId, const TextureUse*> furthest;
   for (const TextureUse& use : context.report.textures) {
+    if (use.fetches == 0) continue;
     const TextureUse*& known = furthest[plan.textures[use.texture].buffer];
     if (known == nullptr || use.largest > known->largest) known = &use;
   }

@@ -29,6 +29,7 @@ std::vector<LaunchSuspicion> suspicionsAt(const StepContext& context, const std:
     suspectTexelIndices(launch);
     suspectGridSize(launch);
     suspectFetches(launch);
+    suspectSurfaces(launch);
   }
   reportSymptoms(launch, tainted);
   return std::move(launch.found);

@@ -3,6 +3,7 @@
 #include "core/backends/cuda/gpu_calls.hpp"
 #include "core/backends/recorder/api/api.hpp"
 #include "core/backends/recorder/api/flags.hpp"
+#include "core/backends/recorder/api/mipmap_handles.hpp"
 #include "core/backends/recorder/copied_owners.hpp"
 #include "core/base/text.hpp"
 
@@ -57,7 +58,7 @@ Allocated allocate(ApiCall& call, const AllocationRequest& request) {
   // The size of host memory is a shape, which the type decides at the end.
   if (request.call == CallId::CudaMallocHost) draft.worded.set("shape.0", draft.plain.field("shape.0"));
   draft.set("name", memory.placeholder);
-  draft.set("type", request.type.value_or(ElementType()).name());
+  if (draft.plain.call->has({Role::Type})) draft.set("type", request.type.value_or(ElementType()).name());
   if (request.pitch != 0) draft.set("pitch", placeholder('p', number));
   Allocated made;
   try {
@@ -135,9 +136,39 @@ uint64_t allocateVolume(ApiCall& call) {
 
 uint64_t allocateArray(ApiCall& call, CallId id, std::vector<Field> fields, const ElementType& type, unsigned flags) {
   requireGoodFlags(call, flags < 2 * CUDA_ARRAY3D_VIDEO_ENCODE_DECODE);
-  if ((flags & ~static_cast<unsigned>(cudaArraySurfaceLoadStore | cudaArrayTextureGather)) != 0)
-    call.stopAsNotModelled((flags & cudaArrayLayered) != 0 ? "cudaArrayLayered" : "flags");
-  return allocateAndGive(call, {id, std::move(fields), call.argument(0), 0, type});
+  if (flags >= choicesFor(Role::ArrayFlags).size()) call.stopAsNotModelled("flags");
+  std::erase_if(fields, [](const Field& field) { return field.path == "flags"; });
+  fields.push_back({"flags", flags});
+  const Allocated made = allocate(call, {id, std::move(fields), call.argument(0), 0, type});
+  if (made.status != cudaSuccess) return made.status;
+  return call.give(call.argument(0),
+                   id == CallId::CudaMallocMipmappedArray ? mipmapHandleOf(made.address) : made.address);
+}
+
+// Both APIs have the number of levels third among the registers.
+uint64_t allocateMipmap(ApiCall& call, std::vector<Field> extent, const ElementType& type, unsigned flags) {
+  extent.push_back({"numLevels", call.argument(2), call.isDriver() ? 2 : 3});
+  return allocateArray(call, CallId::CudaMallocMipmappedArray, std::move(extent), type, flags);
+}
+
+// A level that the program has asked for before, and level 0, have their buffer already and need no step.
+uint64_t getLevel(ApiCall& call) {
+  const Address owner = arrayBehindMipmap(call, call.argument(1));
+  const auto level = static_cast<uint32_t>(call.argument(2));
+  const Buffer* array = knownBufferAt(call.session, owner);
+  if (array != nullptr && !array->freedAt && level < array->levels.size() && array->levels[level])
+    return call.give(call.argument(0), call.session.addresses.memories[array->levels[level].value_or(0)].address);
+  return allocateAndGive(call, {CallId::CudaGetMipmappedArrayLevel,
+                                {{"mipmappedArray", owner}, {"level", level, 2}},
+                                call.argument(0),
+                                0,
+                                array != nullptr ? array->type : ElementType()});
+}
+
+uint64_t releaseMipmap(ApiCall& call) {
+  if (call.argument(0) == 0 && call.isDriver()) throw Refusal(cudaErrorInvalidResourceHandle);
+  return submit(call, callInfo(CallId::CudaFreeMipmappedArray),
+                {{"mipmappedArray", arrayBehindMipmap(call, call.argument(0))}});
 }
 
 // cudaHostRegister: memory that the program already has becomes a pinned buffer.
@@ -188,8 +219,8 @@ uint64_t describeArray(ApiCall& call) {
   if (call.argument(1) != 0)
     call.give(call.argument(1),
               std::array{layout.rowBytes / array.type.size(), array.dimensions > 1 ? layout.height : 0,
-                         array.dimensions > 2 ? layout.depth : 0});
-  return call.argument(2) != 0 ? call.give(call.argument(2), 0U) : 0;
+                         array.dimensions > 2 || array.flags.hasLayers() ? layout.depth : 0});
+  return call.argument(2) != 0 ? call.give(call.argument(2), unsigned{array.flags.bits}) : 0;
 }
 
 // Null unless the address lies inside live device or pinned memory.
@@ -279,6 +310,20 @@ std::vector<ApiFunction> allocationFunctions() {
          return allocateArray(call, CudaMalloc3DArray, extentFields(array.Width, array.Height, array.Depth),
                               typeOfFormat(call, array.Format, array.NumChannels), array.Flags);
        }},
+      {"cudaMallocMipmappedArray", Context,
+       [](ApiCall& call) {
+         const ElementType type = typeOfFormat(call, call.read<cudaChannelFormatDesc>(call.argument(1)));
+         return allocateMipmap(call, extentFields(call.onStack(0), call.onStack(1), call.onStack(2)), type,
+                               static_cast<unsigned>(call.argument(3)));
+       }},
+      {"cuMipmappedArrayCreate", Context,
+       [](ApiCall& call) {
+         const auto array = call.read<CUDA_ARRAY3D_DESCRIPTOR>(call.argument(1));
+         return allocateMipmap(call, extentFields(array.Width, array.Height, array.Depth),
+                               typeOfFormat(call, array.Format, array.NumChannels), array.Flags);
+       }},
+      {"cudaGetMipmappedArrayLevel cuMipmappedArrayGetLevel", Context, getLevel},
+      {"cudaFreeMipmappedArray cuMipmappedArrayDestroy", IdleDevice, releaseMipmap},
       {"cudaFree cudaFreeAsync", IdleDevice, release<CudaFree>},
       {"cuMemFree cuMemFreeAsync", IdleDevice, release<CuMemFree>},
       {"cudaFreeHost cuMemFreeHost", IdleDevice, release<CudaFreeHost>},

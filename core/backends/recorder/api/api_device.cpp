@@ -43,7 +43,7 @@ uint64_t reset(ApiCall& call) {
   resetStreamsAndEvents(call);
   for (BufferId id = 0; id < session.plan().buffers.size(); ++id) {
     const Buffer& buffer = session.plan().buffers[id];
-    if (buffer.symbol != nullptr || buffer.space == Space::Host || buffer.freedAt ||
+    if (buffer.symbol != nullptr || buffer.space == Space::Host || buffer.freedAt || buffer.mipmap ||
         std::exchange(session.addresses.memories[id].isFreed, true))
       continue;
     StepDraft draft(freeingCall(buffer));

@@ -101,7 +101,8 @@ class StepDrafter {
     if (value >= choices.size())
       throw Refusal(role == Role::Direction ? cudaErrorInvalidMemcpyDirection : cudaErrorInvalidValue);
     // That a mode was left at zero matters to the findings.
-    if (value != 0 || role != Role::AddressMode) draft_.set(field.path, std::string(choices[value]));
+    if (value != 0 || (role != Role::AddressMode && role != Role::ArrayFlags))
+      draft_.set(field.path, std::string(choices[value]));
   }
 
   // C++ takes a symbol by reference, so any other expression arrives as the address of its value.
@@ -177,7 +178,7 @@ class StepDrafter {
     if (role == Role::FillValue && call_.isDriver())
       value = floorModulo(value, int64_t{1} << (8 * fillUnit(info_.id).count));
     if (role == Role::FillValue) keepRealValue(field, parameter);
-    if (role == Role::AccessSize) value = static_cast<uint32_t>(value);
+    if (role == Role::AccessSize || role == Role::Level) value = static_cast<uint32_t>(value);
     const bool isBytes =
         parameter.unit == Unit::Byte || (parameter.unit == Unit::ByteOrElement && countedArray() == nullptr);
     const std::string number = std::to_string(value);

@@ -40,7 +40,8 @@ bool TextureFetches::isUsable(const WarpInstruction& issued, size_t lane, Textur
   const auto [entry, isNew] = problems_.try_emplace({id, issued.instruction.geometry});
   std::optional<Problem>& problem = entry->second;
   const CallId function = kFunctions.at(static_cast<size_t>(issued.instruction.geometry));
-  if (isNew) problem = checkFetch(execution_.plan, execution_.input.step, id, function, tr("kernel.the_texture"));
+  if (isNew)
+    problem = checkFetch(execution_.plan, execution_.input.step, id, callInfo(function).name, tr("kernel.the_texture"));
   if (!problem) return true;
   Incident& incident = execution_.note(IncidentKind::UnusableTexture, id, execution_.witness(issued, lane));
   if (incident.witnesses.size() == 1) {
