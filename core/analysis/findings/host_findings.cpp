@@ -95,7 +95,13 @@ Finding failureOf(int line, const std::string& call, const std::string& status) 
   constexpr auto kCauses = std::to_array<Cause>(
       {{"cudaErrorInvalidChannelDescriptor", FindingKind::TextureTypeMismatch, "finding.no_format"},
        {"cudaErrorInvalidSymbol", FindingKind::NotASymbol, "rule.not_a_symbol"},
-       {"cudaErrorInvalidDevice", FindingKind::BadArgument, "finding.one_device"},
+       {"cudaErrorInvalidDevice", FindingKind::BadArgument, "finding.device_count"},
+       {"cudaErrorStreamCaptureUnsupported", FindingKind::BadArgument, "finding.capture_unsupported"},
+       {"cudaErrorStreamCaptureImplicit", FindingKind::BadArgument, "finding.capture_implicit"},
+       {"cudaErrorStreamCaptureInvalidated", FindingKind::BadArgument, "finding.capture_invalidated"},
+       {"cudaErrorStreamCaptureUnjoined", FindingKind::BadArgument, "finding.capture_unjoined"},
+       {"cudaErrorStreamCaptureIsolation", FindingKind::BadArgument, "finding.capture_isolation"},
+       {"CUDA_ERROR_NOT_FOUND", FindingKind::BadArgument, "finding.not_in_module"},
        {"CUDA_ERROR_NOT_INITIALIZED", FindingKind::BadArgument, "finding.no_context"},
        {"CUDA_ERROR_INVALID_CONTEXT", FindingKind::BadArgument, "finding.no_context"}});
   const auto* cause = std::ranges::find(kCauses, status, &Cause::status);

@@ -5,7 +5,22 @@
 namespace pitchlab {
 namespace {
 
-constexpr LaneId kLegacyLane = 1;
+// A copy or a memset that names no stream, and reaches another device than the current one. It starts when both devices
+// have done their work, and holds up the later work of both.
+bool joinsDevices(const Plan& plan, const PlannedStep& planned) {
+  const auto isElsewhere = [&](Side side) {
+    const Access* access = planned.access(side);
+    if (access == nullptr || !access->buffer) return false;
+    const Buffer& buffer = plan.buffers[*access->buffer];
+    return isOnDevice(buffer.space) && !buffer.isManaged && buffer.device != planned.device;
+  };
+  return !planned.stream() && (isElsewhere(Side::Source) || isElsewhere(Side::Destination));
+}
+
+// Memory may be in use on either device when it is freed.
+std::optional<int> deviceAwaitedBy(const PlannedStep& planned) {
+  return planned.as<Release>() != nullptr ? std::nullopt : std::optional(planned.device);
+}
 
 }  // namespace
 
@@ -18,9 +33,10 @@ LaneId Lanes::laneOf(const Lane& lane) {
   return entry->second;
 }
 
-LaneId Lanes::laneOfStream(StreamId stream) {
+LaneId Lanes::laneOfStream(StreamId stream, int device) {
   if (stream == kDefaultStream) stream = defaultStream_;
-  return laneOf({stream, stream == kPerThreadStream ? lanes_[host_].thread : 0});
+  if (stream > kPerThreadStream) device = plan_.streams[stream].device;
+  return laneOf({stream, stream == kPerThreadStream ? lanes_[host_].thread : 0, device});
 }
 
 // The legacy stream and the blocking streams wait for each other.
@@ -31,26 +47,31 @@ bool Lanes::isBlocking(LaneId lane) const {
 // What new work in the stream would wait for.
 StepClock Lanes::workBefore(LaneId stream) const {
   StepClock work = states_[stream].clock;
-  if (stream == kLegacyLane) work.merge(blockingWork_);
-  if (isBlocking(stream)) work.merge(states_[kLegacyLane].clock);
+  const auto device = static_cast<size_t>(lanes_[stream].device);
+  work.merge(jointWork_);
+  if (lanes_[stream].stream == kLegacyStream) work.merge(blockingWork_.at(device));
+  if (isBlocking(stream)) work.merge(legacyWork_.at(device));
   return work;
 }
 
 // Waiting for the legacy stream takes in the blocking streams, but not the other way round.
-StepClock Lanes::workOf(StreamId stream) {
-  const LaneId lane = laneOfStream(stream);
-  return lane == kLegacyLane ? workBefore(lane) : states_[lane].clock;
+StepClock Lanes::workOf(StreamId stream, int device) {
+  const LaneId lane = laneOfStream(stream, device);
+  return lanes_[lane].stream == kLegacyStream ? workBefore(lane) : states_[lane].clock;
 }
 
 // Another thread's call counts only if it is sure to have been made by now, and not because it happened to be.
-StepClock Lanes::workOfDevice() const {
+StepClock Lanes::workOfDevice(std::optional<int> device) const {
   const auto isSurelyQueued = [&](size_t step) { return states_[host_].clock.covers(placements_[step].caller, step); };
   StepClock work;
   for (LaneId lane = 0; lane < lanes_.size(); ++lane) {
-    if (!lanes_[lane].stream) continue;
+    if (!lanes_[lane].stream || (device && lanes_[lane].device != device)) continue;
     const auto latestFirst = std::views::reverse(states_[lane].steps);
     const auto last = std::ranges::find_if(latestFirst, isSurelyQueued);
-    if (last != latestFirst.end()) work.add(lane, *last);
+    if (last == latestFirst.end()) continue;
+    work.add(lane, *last);
+    // It may have waited for the other device.
+    if (last == latestFirst.begin()) work.merge(states_[lane].clock);
   }
   return work;
 }
@@ -87,11 +108,12 @@ void Lanes::waitFor(const StepClock& work) {
 
 void Lanes::beginStep() {
   const size_t step = placements_.size();
-  const Arguments& arguments = plan_.steps[step].arguments;
+  const PlannedStep& planned = plan_.steps[step];
+  const Arguments& arguments = planned.arguments;
   const CallId call = arguments.call().id;
   if (call == CallId::HostThread) enterThread(arguments, step);
   const Queuing queuing = queuingOf(plan_, step);
-  const LaneId lane = queuing.stream ? laneOfStream(*queuing.stream) : host_;
+  const LaneId lane = queuing.stream ? laneOfStream(*queuing.stream, planned.device) : host_;
   const bool holdsUpHost = queuing.stream && (queuing.wait == HostWait::Step || queuing.wait == HostWait::Device);
   placements_.push_back({lane, host_, {}, holdsUpHost});
 
@@ -99,10 +121,11 @@ void Lanes::beginStep() {
     states_[lane].clock.merge(states_[host_].clock);
     // The driver drops a wait that it does not need, so one cannot be relied on to join other streams.
     if (call != CallId::CudaStreamWaitEvent) waitFor(workBefore(lane));
+    if (joinsDevices(plan_, planned)) waitFor(workOfDevice(std::nullopt));
   } else if (queuing.wait == HostWait::Device) {
-    waitFor(workOfDevice());
+    waitFor(workOfDevice(deviceAwaitedBy(planned)));
   } else if (call == CallId::CudaStreamSynchronize) {
-    waitFor(workOf(arguments.handle(Role::Stream).value_or(kDefaultStream)));
+    waitFor(workOf(arguments.handle(Role::Stream).value_or(kDefaultStream), planned.device));
   }
   // Waiting for an event that was never recorded does nothing.
   const auto record = records_.find(arguments.handle(Role::Event).value_or(SIZE_MAX));
@@ -123,9 +146,12 @@ void Lanes::finishStep() {
     if (queuing.wait != HostWait::Nothing) host.clock.merge(stream.clock);
     stream.clock.add(lane, step);
     stream.steps.push_back(step);
-    if (isBlocking(lane)) blockingWork_.merge(stream.clock);
+    const auto device = static_cast<size_t>(lanes_[lane].device);
+    if (isBlocking(lane)) blockingWork_.at(device).merge(stream.clock);
+    if (lanes_[lane].stream == kLegacyStream) legacyWork_.at(device) = stream.clock;
+    if (joinsDevices(plan_, planned)) jointWork_.merge(stream.clock);
     if (placements_.back().holdsUpHost) host.clock.add(lane, step);
-    if (queuing.wait == HostWait::Device) host.clock.merge(workOfDevice());
+    if (queuing.wait == HostWait::Device) host.clock.merge(workOfDevice(planned.device));
     if (planned.call().id == CallId::CudaEventRecord)
       records_[planned.arguments.handle(Role::Event).value_or(0)] = {step, stream.clock};
   }
@@ -134,7 +160,7 @@ void Lanes::finishStep() {
 }
 
 bool Lanes::isStreamDone(StreamId stream) {
-  const StepClock work = workOf(stream);
+  const StepClock work = workOf(stream, plan_.currentDevice());
   for (LaneId lane = 0; lane < lanes_.size(); ++lane) {
     if (lanes_[lane].stream && work.endOf(lane) > states_[host_].clock.endOf(lane)) return false;
   }

@@ -12,6 +12,8 @@ struct Lane {
   std::optional<StreamId> stream;
   // Of a host thread, and of its cudaStreamPerThread.
   int64_t thread = 0;
+  // Of a stream. Each device has its own default streams.
+  int device = 0;
 
   auto operator<=>(const Lane&) const = default;
 };
@@ -65,11 +67,12 @@ class Lanes {
   };
 
   LaneId laneOf(const Lane& lane);
-  LaneId laneOfStream(StreamId stream);
+  LaneId laneOfStream(StreamId stream, int device);
   bool isBlocking(LaneId lane) const;
   StepClock workBefore(LaneId stream) const;
-  StepClock workOf(StreamId stream);
-  StepClock workOfDevice() const;
+  StepClock workOf(StreamId stream, int device);
+  // Without a device, of both.
+  StepClock workOfDevice(std::optional<int> device) const;
   void enterThread(const Arguments& arguments, size_t step);
   void waitFor(const StepClock& work);
 
@@ -79,8 +82,11 @@ class Lanes {
   std::vector<State> states_{2};
   std::vector<Placement> placements_;
   std::map<EventId, Record> records_;
-  // All work so far in the streams that the legacy stream waits for.
-  StepClock blockingWork_;
+  // By device: all work so far in the streams that its legacy stream waits for, and in that stream itself.
+  std::array<StepClock, kModelDevices> blockingWork_;
+  std::array<StepClock, kModelDevices> legacyWork_;
+  // Up to the last step that both devices wait for.
+  StepClock jointWork_;
   LaneId host_ = 0;
   // What that thread means by stream 0.
   StreamId defaultStream_ = kLegacyStream;

@@ -161,6 +161,28 @@ Bytes stackLimitOf(const Launch& launch, const RuleContext& context) {
   return limit;
 }
 
+std::optional<Problem> checkStreamsDevice(const Launch& launch, const RuleContext& context) {
+  const StreamId id = context.arguments.handle(Role::Stream).value_or(kDefaultStream);
+  const NamedHandle& stream = context.plan.streams[id];
+  if (id <= kPerThreadStream || stream.device == launch.device) return std::nullopt;
+  return Problem{FindingKind::WrongDevice,
+                 tr("rule.stream_elsewhere", excerpt(stream.label), stream.device, launch.device),
+                 {Role::Stream}};
+}
+
+// Each device has its own copy of a symbol, unless that is managed, and the model has only the first device's.
+bool usesSymbols(const Kernel& kernel, const Module& module) {
+  const auto isSymbol = [&](const ptx::Preset& preset) {
+    if (preset.origin != ptx::Origin::Variable) return false;
+    const ptx::Variable* variable = &module.program->variables[static_cast<size_t>(preset.index)];
+    const auto symbol = std::ranges::find(module.symbols, variable, &Symbol::variable);
+    return symbol != module.symbols.end() && (!symbol->isManaged || symbol->isReference);
+  };
+  return std::ranges::any_of(module.program->reachableFrom(kernel.routine), [&](const ptx::Routine* routine) {
+    return std::ranges::any_of(routine->presets, isSymbol);
+  });
+}
+
 // In host code these are the addresses of variables on the host, which the model has no place for.
 std::optional<Problem> checkAddresses(const Launch& launch, const RuleContext& context) {
   for (const PassedAddress& passed : launch.addresses) {
@@ -192,8 +214,13 @@ Ruling ruleOnLaunch(const RuleContext& context) {
   if (!plan.sourceError.empty())
     return {launch, {Status::Unfinished, Problem{FindingKind::BadSource, tr("rule.no_source"), {Role::Kernel}}, false}};
   launch.kernel = &findKernel(context);
-  if (plan.currentDevice() != 0 && !plan.module->symbols.empty()) throw InputError(tr("scene.symbol_on_second_device"));
+  launch.device = plan.currentDevice();
+  launch.hasPeerAccess = plan.hasPeerAccess.at(static_cast<size_t>(launch.device));
+  if (launch.device != 0 && usesSymbols(*launch.kernel, *plan.module))
+    throw InputError(tr("scene.symbol_on_second_device"));
   passArguments(launch, context);
+  if (auto problem = checkStreamsDevice(launch, context))
+    return {launch, {Status::InvalidResourceHandle, std::move(problem), false}};
   auto refusal = checkConfiguration(launch);
   if (!refusal) refusal = checkSharedMemory(launch);
   if (refusal) {

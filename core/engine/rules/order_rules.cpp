@@ -14,9 +14,29 @@ const Verdict kOnModelOnly{Status::Success, std::nullopt, false};
 Ruling ruleOnCreation(const RuleContext& context, std::vector<NamedHandle>& handles) {
   const std::string& name = context.step.field("name");
   const std::string& variable = context.step.field("variable");
-  handles.push_back({name, variable.empty() ? name : variable,
-                     context.arguments.choice<StreamFlags>({Role::StreamFlags}) == StreamFlags::NonBlocking});
+  const bool isOfGraph = context.step.call->name == "cudaGraphInstantiate";
+  const auto flags = context.arguments.choice<StreamFlags>({Role::StreamFlags});
+  handles.push_back({name, variable.empty() ? name : variable, isOfGraph || flags == StreamFlags::NonBlocking,
+                     context.plan.currentDevice(), isOfGraph});
   return {Ordering{handles.size() - 1}, {}};
+}
+
+// An event can be recorded only in a stream of its own device. Any stream can wait for it.
+Ruling ruleOnRecording(const Arguments& arguments, const Plan& plan) {
+  const NamedHandle& event = plan.events[arguments.handle(Role::Event).value_or(0)];
+  const StreamId stream = arguments.handle(Role::Stream).value_or(kDefaultStream);
+  const int device = stream > kPerThreadStream ? plan.streams[stream].device : plan.currentDevice();
+  if (event.device == device) return {Ordering(), {}};
+  const std::string message = tr("rule.event_elsewhere", excerpt(event.label), event.device, device);
+  return {Ordering(),
+          {Status::InvalidResourceHandle, Problem{FindingKind::WrongDevice, message, {Role::Event}}, false}};
+}
+
+// There is only one other device.
+Ruling ruleOnPeerAccess(const RuleContext& context) {
+  context.plan.hasPeerAccess.at(static_cast<size_t>(context.plan.currentDevice())) =
+      context.step.call->id == CallId::CudaDeviceEnablePeerAccess;
+  return {Ordering(), kOnModelOnly};
 }
 
 Ruling ruleOnHostAccess(const Arguments& arguments) {
@@ -55,6 +75,9 @@ Ruling ruleOnOrder(const RuleContext& context) {
   switch (context.step.call->id) {
     case CallId::CudaStreamCreate: return ruleOnCreation(context, context.plan.streams);
     case CallId::CudaEventCreate: return ruleOnCreation(context, context.plan.events);
+    case CallId::CudaEventRecord: return ruleOnRecording(context.arguments, context.plan);
+    case CallId::CudaDeviceEnablePeerAccess:
+    case CallId::CudaDeviceDisablePeerAccess: return ruleOnPeerAccess(context);
     case CallId::HostThread: checkThreads(context.arguments); break;
     case CallId::HostLoad:
     case CallId::HostStore: return ruleOnHostAccess(context.arguments);

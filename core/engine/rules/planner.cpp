@@ -64,6 +64,10 @@ void Planner::add(const Step& step) {
   scope_.declare(step, plan_.steps.back(), plan_);
 }
 
+Ruling Planner::judge(const Step& step) {
+  return ruleOn(step.call->family, {scene_, step, scope_.bind(step, plan_), plan_});
+}
+
 void Planner::admit(Buffer& buffer) {
   if (const auto width = scene_.widths.find(buffer.name); width != scene_.widths.end())
     buffer.drawnWidth = width->second;

@@ -12,6 +12,8 @@ class Planner {
   Planner(const Scene& scene, const DeviceProfile& profile, Plan& plan);
 
   void add(const Step& step);
+  // What the rules would make of a step that makes and frees nothing. It is not added.
+  Ruling judge(const Step& step);
   void checkDefines() { scope_.checkDefines(scene_); }
 
  private:

@@ -21,6 +21,12 @@ struct ClashContext {
   std::optional<size_t> earlyRecord() const;
   // Whether a program destroys some stream between the two steps. That is no step, so it is not known which.
   bool destroysStream() const;
+  // Whether the step is the work of a graph's node.
+  bool isInGraph(size_t step) const { return laneOf(step).stream && plan.streams[*laneOf(step).stream].isOfGraph; }
+  // Both steps come from one launch of a graph.
+  bool lacksEdge() const;
+  // The first step of the graph's launch that this one comes from.
+  size_t launchOfGraph(size_t step) const;
 };
 
 // What clashes, and why nothing orders it.

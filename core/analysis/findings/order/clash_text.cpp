@@ -19,6 +19,7 @@ std::string actorText(const ClashContext& context, size_t step) {
   if (!lane.stream) return tr("order.by_host", place);
   const bool isHostCode = context.scene.steps[step].call->api == Api::C;
   const std::string actor = isHostCode ? tr("order.a_host_function") : functionOf(context.scene.steps[step]);
+  if (context.isInGraph(step)) return tr("order.by_graph", actor, place);
   const std::string name = laneName(context.plan.streams, lane);
   return tr(lane.stream > kPerThreadStream ? "order.by_named_stream" : "order.by_stream", actor, place, name);
 }
@@ -42,6 +43,8 @@ std::string reasonText(const ClashContext& context) {
   const Clash& clash = context.clash;
   const Lane& earlier = context.laneOf(clash.earlier);
   const Lane& later = context.laneOf(clash.later);
+  if (context.lacksEdge()) return tr("order.no_edge");
+  if (context.isInGraph(clash.earlier) && !later.stream) return tr("order.returns_at_once", "cudaGraphLaunch");
   if (const auto record = context.earlyRecord()) {
     const EventId event = context.plan.steps[*record].arguments.handle(Role::Event).value_or(0);
     return tr("order.recorded_early", excerpt(context.plan.events[event].label), context.placeOf(*record));
@@ -51,6 +54,8 @@ std::string reasonText(const ClashContext& context) {
   if (queuingOf(context.plan, clash.earlier).wait == HostWait::EarlierWork) return tr("order.staged", function);
   if (!later.stream) return tr("order.returns_at_once", function);
   if (earlier.stream == later.stream) return tr("order.own_streams");
+  if (earlier.device != later.device) return tr("order.devices_apart");
+  if (context.isInGraph(clash.earlier) || context.isInGraph(clash.later)) return tr("order.streams_apart");
   const bool hasDefault = earlier.stream == kLegacyStream || later.stream == kLegacyStream;
   std::string apart = tr(hasDefault ? "order.non_blocking" : "order.streams_apart");
   // A call without a stream looks as if it were finished when it returns.
@@ -66,6 +71,7 @@ std::string ClashContext::placeOf(size_t step) const {
 }
 
 std::optional<size_t> ClashContext::earlyRecord() const {
+  if (isInGraph(clash.earlier) || isInGraph(clash.later)) return std::nullopt;
   const auto eventOf = [&](size_t step) { return plan.steps[step].arguments.handle(Role::Event); };
   const auto isRecord = [&](size_t step) { return plan.steps[step].call().id == CallId::CudaEventRecord; };
   size_t wait = clash.later;
@@ -79,6 +85,16 @@ std::optional<size_t> ClashContext::earlyRecord() const {
     return isEarly ? std::optional(step) : std::nullopt;
   }
   return std::nullopt;
+}
+
+bool ClashContext::lacksEdge() const {
+  return isInGraph(clash.earlier) && isInGraph(clash.later) && launchOfGraph(clash.later) < clash.earlier;
+}
+
+// A launch begins by recording an event in the stream that it was given.
+size_t ClashContext::launchOfGraph(size_t step) const {
+  while (step > 0 && (isInGraph(step) || plan.steps[step].call().id != CallId::CudaEventRecord)) --step;
+  return step;
 }
 
 bool ClashContext::destroysStream() const {

@@ -12,10 +12,13 @@ class SynchronizationWriter {
   explicit SynchronizationWriter(const ClashContext& context) : context_(context), clash_(context.clash) {
     // A host function's accesses can be held back only where the function is queued.
     while (at_ > 0 && context_.laneOf(at_).stream && context_.plan.steps[at_].call().api == Api::C) --at_;
+    if (context_.isInGraph(at_)) at_ = context_.launchOfGraph(at_);
   }
 
   std::vector<Change> write() const {
     std::vector<Change> changes;
+    // No call between two nodes can stand for an edge.
+    if (context_.lacksEdge()) return {};
     if (clash_.cause == Clash::Cause::EventTime) return {waitingForEvent()};
     const std::optional<StreamId> source = context_.laneOf(clash_.earlier).stream;
     const std::optional<StreamId> waiter = context_.laneOf(clash_.later).stream;
@@ -24,6 +27,8 @@ class SynchronizationWriter {
       if (canNameStream() && waiter) changes.push_back(chaining(*source, *waiter));
       if (canNameStream() && !waiter && source != kLegacyStream) changes.push_back(waitingForStream(*source));
     }
+    if (const int device = context_.laneOf(clash_.earlier).device; device != context_.plan.steps[at_].device)
+      return {waitingForDevice(device)};
     const std::string wait = code(isDriver_ ? "CtxSynchronize" : "DeviceSynchronize", "");
     changes.push_back(before(wait, {stepOf(CallId::CudaDeviceSynchronize)}));
     return changes;
@@ -38,6 +43,7 @@ class SynchronizationWriter {
   // The earlier step's stream may be gone by the later one, or be a variable of another host thread.
   bool canNameStream() const {
     const std::vector<Placement>& steps = context_.order.steps;
+    if (context_.isInGraph(clash_.earlier) || context_.isInGraph(clash_.later)) return false;
     return steps[clash_.earlier].caller == steps[at_].caller && !context_.destroysStream();
   }
 
@@ -63,6 +69,14 @@ class SynchronizationWriter {
   Change waitingForStream(StreamId id) const {
     return before(code("StreamSynchronize", excerpt(streamOf(id).label)),
                   {stepOf(CallId::CudaStreamSynchronize, {{"stream", streamOf(id).name}})});
+  }
+
+  Change waitingForDevice(int device) const {
+    const std::string other = std::to_string(device);
+    const std::string current = std::to_string(context_.plan.steps[at_].device);
+    return before("cudaSetDevice(" + other + "); cudaDeviceSynchronize(); cudaSetDevice(" + current + ")",
+                  {stepOf(CallId::CudaSetDevice, {{"device", other}}), stepOf(CallId::CudaDeviceSynchronize),
+                   stepOf(CallId::CudaSetDevice, {{"device", current}})});
   }
 
   Change recordingAgain(size_t record, StreamId source) const {

@@ -65,6 +65,10 @@ std::vector<std::vector<Tokens>> ProgramText::callsBefore(std::string_view funct
   return calls;
 }
 
+bool ProgramText::has(const std::vector<std::string_view>& words) const {
+  return !std::ranges::search(tokens_, words, {}, &Token::text).empty();
+}
+
 std::array<std::vector<Tokens>, 2> ProgramText::launchNear(int line) const {
   for (const size_t open : placesOf("<<<", line)) {
     if (std::abs(tokens_[open].line - line) > kNear) continue;
