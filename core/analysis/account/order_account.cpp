@@ -22,6 +22,8 @@ std::string hostAccessText(const Plan& plan, const PlannedStep& planned, const A
 
 std::string laneName(const std::vector<NamedHandle>& streams, const Lane& lane) {
   if (!lane.stream) return lane.thread == 0 ? tr("order.lane_host") : tr("order.lane_thread", lane.thread);
+  if (lane.stream <= kPerThreadStream && lane.device != 0)
+    return tr("order.lane_on_device", laneName(streams, {lane.stream, lane.thread}), lane.device);
   if (lane.stream == kLegacyStream) return tr("order.lane_default");
   if (lane.stream == kPerThreadStream) return tr("order.lane_per_thread", lane.thread);
   return excerpt(streams[*lane.stream].label);
@@ -63,7 +65,13 @@ std::string summaryOfOrdering(const Plan& plan, size_t step) {
   const std::string event = eventId ? excerpt(plan.events[*eventId].label) : "";
   const bool isNonBlocking = arguments.choice<StreamFlags>({Role::StreamFlags}) == StreamFlags::NonBlocking;
   switch (planned.call().id) {
-    case CallId::CudaStreamCreate: return tr(isNonBlocking ? "order.made_non_blocking" : "order.made_stream");
+    case CallId::CudaDeviceEnablePeerAccess:
+      return tr("order.peer_enabled", planned.device, arguments.number(Role::Device));
+    case CallId::CudaDeviceDisablePeerAccess:
+      return tr("order.peer_disabled", planned.device, arguments.number(Role::Device));
+    case CallId::CudaStreamCreate:
+      if (plan.streams[std::get<Ordering>(planned.operation).made].isOfGraph) return tr("order.made_branch");
+      return tr(isNonBlocking ? "order.made_non_blocking" : "order.made_stream");
     case CallId::CudaEventCreate: return tr("order.made_event");
     case CallId::CudaEventRecord: return tr("order.recorded", event, stream);
     case CallId::CudaStreamWaitEvent: return tr("order.stream_waits", stream, event);
@@ -82,6 +90,7 @@ std::string queuingText(const Plan& plan, size_t step) {
   const PlannedStep& planned = plan.steps[step];
   const std::optional<StreamId> stream = planned.stream();
   if (!stream || planned.call().family == Family::Order || queuingOf(plan, step).wait != HostWait::Nothing) return {};
+  if (plan.streams[*stream].isOfGraph) return tr("order.queued_by_graph");
   return tr("order.queued", streamText(plan, *stream));
 }
 

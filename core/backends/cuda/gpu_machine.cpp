@@ -81,7 +81,8 @@ GpuMachine::GpuMachine(const Plan& plan, bool makesAllSteps, std::unique_lock<st
 DeviceMemory GpuMachine::takeMemory() {
   if (overlapsStreams_) require(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
   // The next run resets the symbols, and this one may still be on show.
-  for (BufferId id = 0; module_ && id < plan_.buffers.size() && plan_.buffers[id].symbol != nullptr; ++id) {
+  for (BufferId id = 0; module_ && id < plan_.buffers.size(); ++id) {
+    if (plan_.buffers[id].symbol == nullptr || memory_[id].handle() == nullptr) continue;
     GpuBuffer copy = allocateOnDevice(plan_.buffers[id]);
     memory_[id].copyTo(copy.handle());
     memory_[id] = std::move(copy);
@@ -167,6 +168,10 @@ GpuStep GpuMachine::allocate(size_t step, const std::vector<Contents>& model) {
   const auto* allocation = planned.as<Allocation>();
   const Buffer& buffer =
       allocation != nullptr ? plan_.buffers[allocation->buffer] : std::get<RefusedAllocation>(planned.operation).wanted;
+  if (buffer.symbol != nullptr) {
+    memory_[allocation->buffer] = GpuBuffer(buffer, *module_);
+    return gpuStepOf(CUDA_SUCCESS);
+  }
   if (allocation != nullptr && (!isOnDevice(buffer.space) || buffer.isManaged)) requireMemory(buffer.size);
   const GpuAllocation made = callAllocation(planned.arguments, buffer.type, buffer.size);
   GpuBuffer memory(buffer, made.status.succeeded ? made.handle : nullptr);

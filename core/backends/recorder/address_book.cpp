@@ -43,6 +43,11 @@ Address AddressBook::handleOf(TextureId id) { return kFirstTexture + id * kHandl
 Address AddressBook::otherHandle(size_t number) { return kFirstHandle + number * kHandleStep; }
 
 std::optional<Pointer> AddressBook::onDevice(Address address) const {
+  if (address < kFirstReservable) return std::nullopt;
+  if (const auto next = lent_.upper_bound(address); next != lent_.begin() && address <= std::prev(next)->second.end) {
+    const Range& lent = std::prev(next)->second;
+    return Pointer{lent.id, Bytes(static_cast<int64_t>(address - lent.address))};
+  }
   if (address < kFirstRange) return std::nullopt;
   const auto range = std::ranges::upper_bound(ranges_, address, {}, &Range::end);
   if (range == ranges_.end()) return std::nullopt;

@@ -67,6 +67,11 @@ class AddressBook {
   // Puts a buffer in the middle of a range of its own, at an address that data is unlikely to equal. Throws InputError
   // once there is no room left.
   Address placeOnDevice(BufferId id, Bytes size);
+  // Makes addresses that the program has already lead to another buffer.
+  void lend(Address start, Bytes size, BufferId id) { lent_[start] = {id, start, start + size.asSize()}; }
+  // The addresses that a program can reserve.
+  static constexpr Address kFirstReservable = protocol::kFirstDeviceAddress + 0x40'0000'0000;
+  static constexpr Address kReservableEnd = protocol::kFirstDeviceAddress + 0x100'0000'0000;
   static Address handleOf(TextureId id);
   // For streams, events and contexts.
   static Address otherHandle(size_t number);
@@ -86,6 +91,8 @@ class AddressBook {
     Address end = 0;
   };
   std::vector<Range> ranges_;
+  // By their start.
+  std::map<Address, Range> lent_;
 };
 
 // "_b7". They mean nothing outside the recording.

@@ -56,6 +56,20 @@ LiveRun& Session::model() {
   return *model_;
 }
 
+void Session::extendModule() {
+  LiveRun& live = model();
+  recording_.kernels.clear();
+  recording_.symbols.clear();
+  code.fill(recording_, stop_);
+  Scene extended = scene_;
+  extended.recording = Shared(recording_);
+  extended.compiled = {loadRecordedModule(extended)};
+  live.extendModule(extended);
+  scene_ = std::move(extended);
+}
+
+Ruling Session::judge(const StepDraft& draft) { return model().judge(draft.plain); }
+
 const Plan& Session::plan() { return model().trace().plan; }
 const LaunchReport* Session::lastReport() { return model().trace().launches.at(steps_.size() - 1); }
 

@@ -45,7 +45,7 @@ class Session {
   bool keepsDetail = false;
   LaunchProgress* progress = nullptr;
 
-  // The first use of either loads the module, after which no more of it can be registered.
+  // The first use of either loads the module.
   const Plan& plan();
   Contents& contentsOf(BufferId id);
   // Of the steps so far.
@@ -59,6 +59,11 @@ class Session {
 
   // Throws InputError for a step beyond the limits, and ProgramEnd for one too many.
   const PlannedStep& add(StepDraft draft);
+  // What the rules would make of a step that makes and frees nothing. It is not added.
+  Ruling judge(const StepDraft& draft);
+  // Takes in the images that were added to `code` after the module was loaded. Their symbols are no buffers until a
+  // step makes them so. Throws InputError.
+  void extendModule();
   // Brings the order up to date with the thread that has reported. Adding a step does that too.
   void enterThread();
   // Left out if only other frees and waits follow, so that a program's results are still there at its end.

@@ -68,8 +68,9 @@ class SourceNamer {
   void run(Ending& ending) {
     dropUnusedDefines();
     for (const Define& define : scene_.defines) taken_[define.name] = 1;
-    for (BufferId id = 0; id < plan_.buffers.size() && plan_.buffers[id].symbol != nullptr; ++id)
-      taken_[plan_.buffers[id].name] = 1;
+    for (const Buffer& buffer : plan_.buffers) {
+      if (buffer.symbol != nullptr) taken_[buffer.name] = 1;
+    }
     for (size_t index = 0; index < scene_.steps.size(); ++index) nameWhatIsMadeBy(index);
     for (Define& define : scene_.defines) define.expression = renamed(define.expression);
     for (Step& step : scene_.steps) {
@@ -115,7 +116,7 @@ class SourceNamer {
     }
     if (step.call->has({Role::Variable}))
       name(own, step.field("variable"), step.call->id == CallId::CudaStreamCreate ? "stream" : "event");
-    if (step.call->family != Family::Allocate) return;
+    if (step.call->family != Family::Allocate || step.call->id == CallId::ModuleVariable) return;
     const auto* allocation = planned.as<Allocation>();
     const bool isKnown = allocation != nullptr && allocation->buffer < addresses_.memories.size();
     const Memory& memory = isKnown ? addresses_.memories[allocation->buffer] : addresses_.refused[own];

@@ -5,6 +5,7 @@
 
 #include "core/engine/kernel/launch_report.hpp"
 #include "core/engine/memory/region_runs.hpp"
+#include "core/engine/module/module.hpp"
 #include "core/engine/run/model_machine.hpp"
 #include "core/engine/texture/bilinear_floats.hpp"
 
@@ -38,12 +39,15 @@ void forgetOmitted(std::span<const uint8_t> omitted, Bytes start, Bytes count, C
 
 Effects Allocation::effects(const PlacedStep& step) const {
   Effects effects{.makes = buffer};
-  if (step.plan.buffers[buffer].values.form != Values::Form::Unwritten) effects.writes = {wholeOf(step.plan, buffer)};
+  const Buffer& made = step.plan.buffers[buffer];
+  if (made.values.form != Values::Form::Unwritten || made.symbol != nullptr)
+    effects.writes = {wholeOf(step.plan, buffer)};
   return effects;
 }
 
 void Allocation::run(ModelStep& step) const {
   const Buffer& made = step.plan.buffers[buffer];
+  if (made.symbol != nullptr) step.memory[buffer] = initialContents(*made.symbol->variable);
   const Values& values = made.values;
   if (values.form == Values::Form::Unwritten) return;
 

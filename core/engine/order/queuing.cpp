@@ -23,6 +23,8 @@ Queuing queuingOfBytes(const Plan& plan, const PlannedStep& planned) {
   const Buffer& target = plan.buffers[*to.buffer];
   const bool isAsync = planned.stream().has_value();
   const StreamId stream = planned.stream().value_or(kDefaultStream);
+  // A graph's launch returns at once, whatever memory its nodes use.
+  if (plan.streams[stream].isOfGraph) return {stream};
   if (from != nullptr && from->buffer) return {stream, waitOfCopy(plan.buffers[*from->buffer], target, isAsync)};
   const bool hostCanSeeIt = target.isManaged || !isOnDevice(target.space);
   return {stream, !isAsync && hostCanSeeIt ? HostWait::Step : HostWait::Nothing};

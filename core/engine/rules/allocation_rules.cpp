@@ -55,9 +55,22 @@ void checkValues(const Buffer& buffer) {
   }
 }
 
+// The step hides the symbol of its name, which so has no buffer before it.
+Ruling ruleOnModuleVariable(const RuleContext& context) {
+  const std::string& name = context.step.field("name");
+  const auto symbols = context.plan.module ? std::span(context.plan.module->symbols) : std::span<const Symbol>();
+  const auto symbol = std::ranges::find(symbols, name, &Symbol::name);
+  if (symbol == symbols.end() || !context.scene.recording) throw InputError(tr("scene.unknown_buffer", excerpt(name)));
+  context.plan.buffers.push_back(bufferOfSymbol(*symbol));
+  context.plan.buffers.back().createdAt = context.plan.steps.size();
+  context.plan.buffers.back().device = context.plan.currentDevice();
+  return {Allocation{context.plan.buffers.size() - 1}, {}};
+}
+
 }  // namespace
 
 Ruling ruleOnAllocation(const RuleContext& context) {
+  if (context.step.call->id == CallId::ModuleVariable) return ruleOnModuleVariable(context);
   const Arguments& arguments = context.arguments;
   if (arguments.call().id == CallId::CudaGetMipmappedArrayLevel) return ruleOnMipmapLevel(context);
   Buffer buffer;

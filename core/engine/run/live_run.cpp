@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "core/base/text.hpp"
 #include "core/engine/effects.hpp"
+#include "core/engine/module/module.hpp"
+#include "core/engine/ptx/program.hpp"
 #include "core/engine/run/dependencies.hpp"
 
 namespace pitchlab {
@@ -24,6 +27,11 @@ bool doTheSame(const Plan& a, const Plan& b) {
   };
   return std::ranges::equal(a.steps, b.steps, {}, outcome, outcome) &&
          std::ranges::equal(a.buffers, b.buffers, {}, &Buffer::size, &Buffer::size);
+}
+
+template <class Named>
+bool beginsWith(const std::vector<Named>& all, const std::vector<Named>& first) {
+  return std::ranges::mismatch(all, first, {}, &Named::name, &Named::name).in2 == first.end();
 }
 
 }  // namespace
@@ -65,6 +73,23 @@ void LiveRun::execute() {
   if (const LaunchReport* report = trace_.launches.at(index)) {
     lastLaunch_ = index;
     for (const auto& [id, use] : report->buffers) launchedOn_.insert(id);
+  }
+}
+
+void LiveRun::extendModule(const Scene& extended) {
+  const Compiled& compiled = *extended.compiled.result;
+  if (!compiled.module) throw InputError(compiled.summary());
+  Plan& plan = trace_.plan;
+  // Addresses in the model's memory count routines and variables.
+  const ptx::Program& program = *compiled.module->program;
+  if (plan.module && (!beginsWith(program.routines, plan.module->program->routines) ||
+                      !beginsWith(program.variables, plan.module->program->variables)))
+    throw InputError(tr("record.module_after_link"));
+  earlierModules_.push_back(std::exchange(plan.module, compiled.module));
+  plan.compiled = scene_.compiled = extended.compiled;
+  plan.recording = scene_.recording = extended.recording;
+  for (Buffer& buffer : plan.buffers) {
+    if (buffer.symbol != nullptr) buffer.symbol = &*std::ranges::find(plan.module->symbols, buffer.name, &Symbol::name);
   }
 }
 

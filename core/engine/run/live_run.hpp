@@ -22,6 +22,9 @@ class LiveRun {
   const PlannedStep& plan(const Step& step);
   // Carries out that step.
   void execute();
+  Ruling judge(const Step& step) { return planner_.judge(step); }
+  // Goes on with the scene's module, which begins with all that the present one has. Throws InputError if it does not.
+  void extendModule(const Scene& extended);
   // New memory is plain bytes. A launch is checked element by element, so it should know the type first. This does
   // nothing once a launch has touched the buffer. `structSize` is as RecordedCall::elementSize.
   void learnType(BufferId id, const ElementType& type, Bytes structSize = {});
@@ -38,6 +41,8 @@ class LiveRun {
   bool holdsFor(size_t step, const Plan& named, DrawingLayouts& namedLayouts);
 
   Scene scene_;
+  // Earlier launches point into these.
+  std::vector<std::shared_ptr<const Module>> earlierModules_;
   RunControl control_;
   Trace trace_;
   Planner planner_;
