@@ -36,7 +36,7 @@ class ProgramInput(ProgramTest):
 
     def test_outdated_code_that_does_not_run_is_told_what_replaced_it(self):
         errors = self.errors(
-            "texture<float, 2> tex;\nint main() {\ncudaBindTextureToMipmappedArray(tex, 0);\ncudaConfigureCall(1, 1);\n}\n"
+            "texture<float, 2> t;\nint main() {\ncudaBindTextureToMipmappedArray(t, 0);\ncudaConfigureCall(1, 1);\n}\n"
         )
         self.assertRegex(errors, r"my\.cu:3: .*cudaCreateTextureObject")
         self.assertRegex(errors, r"my\.cu:4: .*cudaLaunchKernel")

@@ -78,6 +78,7 @@ void constantRow(SceneEditor& editor, const Snapshot& open, const Parameter& par
 }
 
 std::string argumentHelp(const CallInfo& call, Slot argument) {
+  if (call.api == Api::Cublas && argument.role != Role::Stream) return tr("cublas.argument_help");
   if (isPointerArithmetic(call, argument))
     return argument.role == Role::X ? tr("help.pointer_x") : tr("help.pointer_y");
   const Parameter* parameter = call.find(argument);
