@@ -3,6 +3,7 @@
 # Installing needs the program alone, not the tests.
 set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON)
 
+install(FILES ${PROJECT_BINARY_DIR}/pitchlab-nvcc DESTINATION bin)
 install(DIRECTORY assets/lessons DESTINATION share/pitchlab)
 install(DIRECTORY docs DESTINATION share/doc/pitchlab)
 install(FILES README.md README.zh.md CHANGELOG.md LICENSE DESTINATION share/doc/pitchlab)

@@ -1,7 +1,9 @@
 #include <CLI/CLI.hpp>
 #include <array>
+#include <filesystem>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/terminal.hpp"
 #include "app/figure/figure_spec.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/base/language.hpp"
@@ -42,6 +44,14 @@ int runCommandLine(std::span<char*> arguments, const std::string& version, CliCo
                    std::unique_ptr<CliCommand> doctor, CommandContext context) try {
   // The help is put together before --lang has been read, so it follows the system.
   setUsualLanguage(systemLanguage());
+  // These two have arguments that are not Pitchlab's to read.
+  const std::vector<std::string> words(arguments.begin(), arguments.end());
+  if (!words.empty() && std::filesystem::path(words[0]).filename().string().ends_with("nvcc"))
+    return context.standInForNvcc({words.begin() + 1, words.end()}, context.out, context.errors);
+  if (words.size() > 1 && words[1] == "nvcc")
+    return context.standInForNvcc({words.begin() + 2, words.end()}, context.out, context.errors);
+  if (words.size() > 1 && words[1] == "--execute") return runByItself({words.begin() + 2, words.end()}, context);
+
   CLI::App parser(tr("cli.about"), "pitchlab");
   parser.set_version_flag("--version", "pitchlab " + version);
   parser.require_subcommand(0, 1);
@@ -64,6 +74,9 @@ int runCommandLine(std::span<char*> arguments, const std::string& version, CliCo
     CLI::App& subparser = *parser.add_subcommand(name, tr(help));
     for (const CliOption& option : command->options(shared)) declare(subparser, option);
   }
+  parser.add_subcommand("nvcc", tr("cli.nvcc"))
+      ->callback([] { throw InputError(tr("nvcc.not_first")); })
+      ->prefix_command();
 
   try {
     parser.parse(static_cast<int>(arguments.size()), arguments.data());

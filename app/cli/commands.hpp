@@ -21,6 +21,8 @@ struct CommandContext {
   Backends backends;
   // Draws a figure's device memory through interop.
   std::unique_ptr<CellSource> (*offscreenCells)();
+  // Gives the exit status of `pitchlab nvcc`.
+  int (*standInForNvcc)(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& errors);
   std::ostream& out;
   std::ostream& errors;
   // Only then is progress shown among them.

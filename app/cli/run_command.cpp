@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_line.hpp"
 #include "app/cli/report/run_report.hpp"
+#include "app/cli/terminal.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/formats/scene_loading.hpp"
 #include "core/formats/scene_saving.hpp"
@@ -32,6 +33,7 @@ struct RunCommand : CliCommand {
 
   int run(const CommandContext& context) override {
     if (files.size() > 1 && !output.empty()) throw InputError(tr("cli.one_file_to_save"));
+    program.console = terminalConsole(context.errors);
     int worst = kExitSuccess;
     for (const std::string& file : files) {
       const auto status = catchLackOfMemory([&] { return report(file, context); });

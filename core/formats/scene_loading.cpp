@@ -2,6 +2,7 @@
 
 #include "core/base/files.hpp"
 #include "core/base/limits.hpp"
+#include "core/base/program_paths.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/formats/image/png.hpp"
@@ -26,7 +27,7 @@ Result<Scene> loadScene(const std::string& path, Compiler& compiler, bool* wasPn
   return withCompiledSource(std::move(*scene), compiler);
 }
 
-bool isProgramPath(const std::string& path) { return extensionOf(path) == ".cu"; }
+bool isProgramPath(const std::string& path) { return isSourcePath(path) || isExecutableFile(path); }
 
 Result<RecordedProgram> loadOrRecord(const std::string& path, const Backends& backends, const ProgramOptions& options) {
   const auto load = [&] { return RecordedProgram{required(loadScene(path, *backends.compiler))}; };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/free_memory.hpp"
+#include "core/base/program_paths.hpp"
 #include "core/base/text.hpp"
 #include "core/formats/private_data.hpp"
 #include "core/formats/scene_loading.hpp"
@@ -40,7 +41,7 @@ Result<Done> write(const Scene& scene, const std::string& path, const FileKind& 
   const auto refusal = [&](const std::string& cause) {
     return Failure{tr("file.unwritable", withoutControlCharacters(path), cause)};
   };
-  if (extensionOf(path) == ".cu") return refusal(tr("file.named_like_program"));
+  if (isSourcePath(path)) return refusal(tr("file.named_like_program"));
   const auto json = catchLackOfMemory([&] { return savedJson(scene); });
   if (!json) return refusal(json.error());
   if (json->size() > limits::kSceneFile.asSize()) return refusal(tr("limit.file", limits::kSceneFile.count >> 20));

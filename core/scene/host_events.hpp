@@ -6,6 +6,10 @@ namespace pitchlab {
 
 // What an event has in place of a call if it is output to stderr.
 inline constexpr std::string_view kErrorStream = "stderr";
+// The same for the end of its input. The text says whether there was none at all.
+inline constexpr std::string_view kInputStream = "stdin";
+inline constexpr std::string_view kInputEnded = "EOF";
+inline constexpr std::string_view kInputWasEmpty = "EOF (0 bytes)";
 inline bool isOutput(const HostEvent& event) { return event.call.empty() || event.call == kErrorStream; }
 
 // What a recorded program did before that step. One past the last step gives what came at the end.

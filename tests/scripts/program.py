@@ -11,7 +11,7 @@ from pathlib import Path
 PITCHLAB = os.environ["PITCHLAB"]
 
 
-def pitchlab(*arguments, memory=None, file_size=None, locale="C", **variables):
+def pitchlab(*arguments, memory=None, file_size=None, locale="C", stdin="", **variables):
     """Runs with no display and no GPU in sight."""
     environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")}
 
@@ -22,6 +22,7 @@ def pitchlab(*arguments, memory=None, file_size=None, locale="C", **variables):
 
     return subprocess.run(
         [PITCHLAB, *map(str, arguments)],
+        input=stdin,
         capture_output=True,
         text=True,
         env=environment | {"CUDA_VISIBLE_DEVICES": "", "LC_ALL": locale, "LANGUAGE": ""} | variables,

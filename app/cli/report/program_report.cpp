@@ -116,4 +116,11 @@ std::string programReport(const Scene& scene, const SceneRun& run, const std::ve
   return ProgramReport{scene, run, backends}.write(findings);
 }
 
+std::string findingsReport(const Scene& scene, const SceneRun& run, const std::vector<Finding>& findings,
+                           const Backends& backends) {
+  ProgramReport report{scene, run, backends};
+  for (const Finding& finding : findings) report.addFinding(finding);
+  return std::move(report.text);
+}
+
 }  // namespace pitchlab

@@ -21,6 +21,9 @@ std::string jsonRecording(const InstructionResults& results);
 // For a recorded program: its calls and output, then each finding as a compiler would print it.
 std::string programReport(const Scene& scene, const SceneRun& run, const std::vector<Finding>& findings,
                           const Backends& backends);
+// Its findings alone.
+std::string findingsReport(const Scene& scene, const SceneRun& run, const std::vector<Finding>& findings,
+                           const Backends& backends);
 // A line that describes the buffer, and the values in its upper left corner.
 std::string bufferPicture(const Trace& trace, BufferId id);
 // For people: the steps, the findings, and the upper left corner of each buffer.

@@ -29,3 +29,5 @@ target_compile_definitions(pitchlab_desktop PUBLIC GLFW_INCLUDE_NONE)
 add_executable(pitchlab main.cpp)
 target_compile_definitions(pitchlab PRIVATE PITCHLAB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pitchlab PRIVATE pitchlab_desktop)
+# `pitchlab nvcc` as one word, for build systems that take a compiler's path.
+file(CREATE_LINK pitchlab ${PROJECT_BINARY_DIR}/pitchlab-nvcc SYMBOLIC)

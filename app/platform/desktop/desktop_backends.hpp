@@ -1,5 +1,7 @@
 #pragma once
 
+#include <iosfwd>
+
 #include "core/engine/device/backends.hpp"
 
 namespace pitchlab {
@@ -11,6 +13,9 @@ class DeviceAtlas;
 
 // Nothing is started until it is first used.
 Backends desktopBackends(BackendChoice choice = BackendChoice::Auto);
+
+// For `pitchlab nvcc`. Gives the exit status, or throws InputError.
+int runAsNvcc(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& errors);
 
 // For `pitchlab doctor`. Each part says what was found, or why it is missing.
 struct CudaTools {

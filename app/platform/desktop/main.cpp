@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/terminal.hpp"
 #include "app/platform/desktop/desktop_backends.hpp"
 #include "app/platform/desktop/doctor.hpp"
 #include "app/platform/desktop/window.hpp"
@@ -34,7 +35,11 @@ struct WindowCommand : CliCommand {
   int run(const CommandContext& context) override {
     window.backends = context.backends;
     window.language = context.language;
-    if (!window.screenshot.empty()) return takeScreenshot();
+    if (!window.screenshot.empty()) {
+      // Nobody is there to type into the window.
+      window.program.console = terminalConsole(context.errors);
+      return takeScreenshot();
+    }
     window.settings = usualSettingsPath();
     window.autosave = usualAutosaveFolder();
     window.usesSystemDialog = true;
@@ -61,6 +66,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   cleanUpOnInterrupt();
   WindowCommand window;
-  return runCommandLine({argv, argv + argc}, PITCHLAB_VERSION, window, std::make_unique<DoctorCommand>(),
-                        {desktopBackends(), offscreenCells, std::cout, std::cerr, isatty(STDERR_FILENO) != 0});
+  return runCommandLine(
+      {argv, argv + argc}, PITCHLAB_VERSION, window, std::make_unique<DoctorCommand>(),
+      {desktopBackends(), offscreenCells, runAsNvcc, std::cout, std::cerr, isatty(STDERR_FILENO) != 0});
 }

@@ -15,7 +15,8 @@ namespace pitchlab {
 namespace fs = std::filesystem;
 
 void FileDialog::openExisting(const std::string& suggestion, UsePath use) {
-  const std::vector<std::string> extensions{".json", ".cu", ".png", ".jpg", ".jpeg", ".csv", ".tsv", ".npy"};
+  const std::vector<std::string> extensions{".json", ".cu",   ".cpp", ".c",   ".out", ".png",
+                                            ".jpg",  ".jpeg", ".csv", ".tsv", ".npy"};
   open({tr("dialog.open_title"), suggestion, extensions, false}, std::move(use));
 }
 

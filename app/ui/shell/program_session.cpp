@@ -6,6 +6,7 @@
 #include "app/ui/shell/file_commands.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "app/ui/widgets/form.hpp"
+#include "core/base/program_paths.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
@@ -49,13 +50,19 @@ fs::file_time_type timeOf(const std::string& path, fs::file_time_type otherwise)
 
 void ProgramSession::open(const std::string& path, const ProgramOptions& given, bool runsUnasked) {
   if (runsUnasked) return run(path, given);
+  const bool isBuilt = isExecutableFile(path);
   ProgramOptions options = path == path_ ? options_ : given;
   Words typed = labelsOf(kLists, [&](const auto& list) { return textOf(options.*list.second); });
-  const auto draw = [this, path, options, typed, flags = joined(options.nvccFlags, " ")]() mutable {
-    wrappedText(tr("running.question"), theme().ink);
+  const auto draw = [this, path, options, isBuilt, typed, flags = joined(options.nvccFlags, " "),
+                     input = path == path_ ? firstInput_ : ""]() mutable {
+    wrappedText(tr(isBuilt ? "running.question_built" : "running.question"), theme().ink);
     ImGui::Spacing();
-    for (size_t i = 0; i < kLists.size(); ++i) textRow(kLists.at(i).first, typed[i], 130, theme().muted);
-    textRow("running.flags", flags, 130, theme().muted);
+    textRow(kLists[0].first, typed[0], 130, theme().muted);
+    textRow("running.input", input, 130, theme().muted);
+    if (!isBuilt) {
+      for (size_t i = 1; i < kLists.size(); ++i) textRow(kLists.at(i).first, typed[i], 130, theme().muted);
+      textRow("running.flags", flags, 130, theme().muted);
+    }
     const bool runs = mainButton("running.run");
     if (cancelButton()) return true;
     if (!runs) return false;
@@ -65,13 +72,14 @@ void ProgramSession::open(const std::string& path, const ProgramOptions& given, 
     for (Words* paths : {&options.includeFolders, &options.otherSources}) {
       for (std::string& each : *paths) each = (fs::path(options.folder) / each).string();
     }
-    run(path, options);
+    run(path, options, input);
     return true;
   };
   showDialog({tr("running.title", excerpt(fs::path(path).filename().string())), draw});
 }
 
-void ProgramSession::run(const std::string& path, const ProgramOptions& options) {
+void ProgramSession::run(const std::string& path, const ProgramOptions& options, const std::string& firstInput) {
+  firstInput_ = firstInput;
   path_ = path;
   options_ = options;
   options_.keepsDetail = true;
@@ -83,8 +91,11 @@ void ProgramSession::record() {
   watcher_.cancel();
   std::exchange(stopping_, {}).request_stop();
   startedAt_ = fs::file_time_type::clock::now();
+  input_ = std::make_shared<TypedInput>(firstInput_, workspace_.wake);
+  ProgramOptions options = options_;
+  if (!options.console) options.console = input_;
   // With a token of its own, so that a stopped program still gives its timeline.
-  recorder_.start([backends = workspace_.compiling.backends(), path = path_, options = options_,
+  recorder_.start([backends = workspace_.compiling.backends(), path = path_, options,
                    stop = stopping_.get_token()](const std::stop_token& /*superseded*/) {
     RecordedProgram program = required(backends.recordProgram(path, options, stop));
     required(planScene(program.scene));
@@ -95,7 +106,9 @@ void ProgramSession::record() {
 // Polls the program's files until one changes. One that was saved while the program ran counts at once.
 void ProgramSession::watch(const Recording& recording) {
   std::map<std::string, fs::file_time_type> times;
-  for (const Recording::File& file : recording.files) {
+  // An executable changes when it is built anew, and not with its sources.
+  const std::vector<Recording::File> built{{path_}};
+  for (const Recording::File& file : isExecutableFile(path_) ? built : recording.files) {
     const auto time = timeOf(file.name, startedAt_);
     times[file.name] = time > startedAt_ && time <= fs::file_time_type::clock::now() ? startedAt_ : time;
   }
@@ -146,8 +159,10 @@ void ProgramSession::catchUp(const Subject* subject) {
   if (watcher_.take() && shownAt_ == workspace_.openings()) record();
 
   const auto drawProgress = [this] {
-    wrappedText(tr("running.progress_text"), theme().muted);
+    const bool isAsked = input_->isAsked();
+    wrappedText(tr(isAsked ? "input.asked" : "running.progress_text"), theme().muted);
     ImGui::Spacing();
+    if (isAsked) input_->draw();
     if (cancelButton("running.stop")) stopping_.request_stop();
     return recorder_.isIdle();
   };

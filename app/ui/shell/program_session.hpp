@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/ui/shell/typed_input.hpp"
 #include "app/ui/shell/workspace.hpp"
 #include "core/document/background.hpp"
 
@@ -25,7 +26,7 @@ class ProgramSession {
   bool isIdle() const { return recorder_.isIdle(); }
 
  private:
-  void run(const std::string& path, const ProgramOptions& options);
+  void run(const std::string& path, const ProgramOptions& options, const std::string& firstInput = {});
   void record();
   void show(Scene scene);
   void watch(const Recording& recording);
@@ -35,6 +36,9 @@ class ProgramSession {
   // The file that the user has agreed to run.
   std::string path_;
   ProgramOptions options_;
+  // The line that each run gets as its first input, and the input of the latest run.
+  std::string firstInput_;
+  std::shared_ptr<TypedInput> input_;
   // The workspace's count while it shows the program.
   std::optional<int64_t> shownAt_;
   // As it was recorded, before any edit.

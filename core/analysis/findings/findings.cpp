@@ -4,6 +4,7 @@
 
 #include "core/analysis/findings/launch/launch_context.hpp"
 #include "core/analysis/findings/launch/reductions.hpp"
+#include "core/analysis/findings/missing_input.hpp"
 #include "core/analysis/findings/order/missing_syncs.hpp"
 #include "core/analysis/findings/outdated_notes.hpp"
 #include "core/analysis/findings/program_findings.hpp"
@@ -73,6 +74,7 @@ class FindingCollector {
       if (!scene_.steps.empty()) note.step = scene_.steps.size() - 1;
       findings_.push_back(std::move(note));
     }
+    excuseMissingInput(scene_, findings_);
     return std::move(findings_);
   }
 

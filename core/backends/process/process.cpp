@@ -7,18 +7,23 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <reproc++/reproc.hpp>
 #include <thread>
 #include <utility>
 
+#include "core/base/descriptor.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
@@ -48,20 +53,73 @@ int execute(const Command& command) {
   return errno;
 }
 
+// reproc keeps only the three standard streams open. So the descriptors for a child wait in a socket, which is its
+// stdin at first.
+class Handover {
+ public:
+  explicit Handover(const std::vector<Process::Passed>& passed) : passed_(passed) {
+    if (passed.empty()) return;
+    std::array<int, 2> ends{-1, -1};
+    bool isSent = socketpair(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
+    const Descriptor sending(ends[0]);
+    socket_.reset(ends[1]);
+    for (const Process::Passed& each : passed) {
+      Message message(each.ours);
+      isSent = isSent && sendmsg(sending.number(), &message.header, 0) == 1;
+    }
+    if (!isSent) throw InputError(tr("process.not_started", std::strerror(errno)));
+  }
+
+  // -1 if there is nothing to hand over.
+  int socket() const { return socket_.number(); }
+
+  // In the child. Gives whether it now has them all.
+  bool receive() const {
+    if (passed_.empty()) return true;
+    const Descriptor receiving(dup(STDIN_FILENO));
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    return std::ranges::all_of(passed_, [&](const Process::Passed& each) {
+      Message message(-1);
+      return recvmsg(receiving.number(), &message.header, MSG_CMSG_CLOEXEC) == 1 &&
+             dup2(message.descriptor(), each.theirs) >= 0;
+    });
+  }
+
+ private:
+  // One byte, and one descriptor with it.
+  struct Message {
+    explicit Message(int carried) {
+      cmsghdr* first = CMSG_FIRSTHDR(&header);
+      first->cmsg_len = CMSG_LEN(sizeof carried);
+      first->cmsg_level = SOL_SOCKET;
+      first->cmsg_type = SCM_RIGHTS;
+      std::memcpy(&control[CMSG_LEN(0)], &carried, sizeof carried);
+    }
+    int descriptor() const {
+      int carried = -1;
+      std::memcpy(&carried, &control[CMSG_LEN(0)], sizeof carried);
+      return carried;
+    }
+
+    char byte = 0;
+    iovec data{&byte, 1};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+    msghdr header{nullptr, 0, &data, 1, control.data(), control.size(), 0};
+  };
+
+  const std::vector<Process::Passed>& passed_;
+  Descriptor socket_;
+};
+
 // The child's life. No exception may leave it, or the child would go on with its copy of the parent's work.
-[[noreturn]] void runInChild(const std::function<void()>& work, pid_t parent,
-                             std::optional<Process::Passed> passed) try {
-  // A group of its own lets the parent kill all that the child starts.
-  setpgid(0, 0);
+[[noreturn]] void runInChild(const std::function<void()>& work, pid_t parent, const Handover& handover) try {
+  // A session of its own lets the parent kill all that the child starts. A mere group could not read from a terminal.
+  setsid();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit noCoreFile{0, 0};
   setrlimit(RLIMIT_CORE, &noCoreFile);
-  if (passed) {
-    dup2(STDIN_FILENO, passed->theirs);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  }
   // A parent that ended before prctl() has caused no signal.
-  if (getppid() == parent) work();
+  if (handover.receive() && getppid() == parent) work();
   _exit(kCannotStart);
 } catch (...) {
   _exit(kCannotStart);
@@ -75,7 +133,7 @@ std::shared_ptr<int> numberSharedWithChild() {
 
 }  // namespace
 
-Process::Process(const Command& command, std::optional<Passed> passed)
+Process::Process(const Command& command, const std::vector<Passed>& passed)
     : name_(withoutControlCharacters(command.arguments[0])), startError_(numberSharedWithChild()) {
   if (const auto error = start([&] { *startError_ = execute(command); }, command.folder, passed))
     throw InputError(tr("process.not_run", name_, error.message()));
@@ -86,23 +144,23 @@ Process::Process(const std::function<void()>& work) {
 }
 
 std::error_code Process::start(const std::function<void()>& work, const std::string& folder,
-                               std::optional<Passed> passed) {
+                               const std::vector<Passed>& passed) {
   // After `pitchlab 2>&-`, one of reproc's own descriptors would get that number, and close the child's stream with it.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
 
-  // reproc keeps only the three standard streams open, so a passed descriptor travels as stdin.
+  const Handover handover(passed);
   reproc::options options;
-  options.redirect.in.type = passed ? reproc::redirect::handle_ : reproc::redirect::discard;
-  options.redirect.in.handle = passed ? passed->ours : 0;
+  options.redirect.in.type = passed.empty() ? reproc::redirect::discard : reproc::redirect::handle_;
+  options.redirect.in.handle = passed.empty() ? 0 : handover.socket();
   options.redirect.err.type = reproc::redirect::pipe;
   if (!folder.empty()) options.working_directory = folder.c_str();
   const pid_t parent = getpid();
   child_ = std::make_unique<reproc::process>();
   const auto [isChild, error] = child_->fork(options);
   if (error) return error;
-  if (isChild) runInChild(work, parent, passed);
+  if (isChild) runInChild(work, parent, handover);
   id_ = child_->pid().first;
   onInterrupt_.emplace([this] { killAll(); });
   return {};
@@ -123,6 +181,19 @@ void Process::killAll() const {
 }
 
 void Process::send(int signal) const { kill(id_, signal); }
+
+// A blocked thread's file starts with the number of its system call, which is 0 for read, and the first argument.
+bool Process::waitsForInput() const {
+  std::error_code gone;
+  for (std::filesystem::directory_iterator thread("/proc/" + std::to_string(id_) + "/task", gone), end;
+       !gone && thread != end; thread.increment(gone)) {
+    std::string call;
+    std::string descriptor;
+    std::ifstream(thread->path() / "syscall") >> call >> descriptor;
+    if (call == std::to_string(SYS_read) && descriptor == "0x0") return true;
+  }
+  return false;
+}
 
 void Process::checkStart() const {
   if (startError_ && *startError_ != 0) throw InputError(tr("process.not_run", name_, std::strerror(*startError_)));

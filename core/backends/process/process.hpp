@@ -45,7 +45,8 @@ struct Finished {
   std::string errors = {};
 };
 
-// A child process with nothing on its stdin, pipes for its stdout and stderr, and none of this process's open files.
+// A child process with nothing on its stdin, pipes for its stdout and stderr, and none of this process's open files,
+// except for what is passed to it.
 //
 // Nothing is left running. The child and its own children are killed when this object is destroyed, and on Ctrl+C. The
 // system also kills the child when the thread that made it ends, which covers a crash or a SIGKILL of Pitchlab.
@@ -58,7 +59,7 @@ class Process {
   };
 
   // Runs a program. Throws InputError, but a program that the system refuses to run shows only in checkStart().
-  explicit Process(const Command& command, std::optional<Passed> passed = {});
+  explicit Process(const Command& command, const std::vector<Passed>& passed = {});
   // Runs `work` in a copy of this process that has no other thread. Throws std::system_error.
   explicit Process(const std::function<void()>& work);
   ~Process();
@@ -68,6 +69,8 @@ class Process {
   // How it ended, without its output. Empty while it runs.
   std::optional<Finished> end() const;
   void send(int signal) const;
+  // Whether one of its threads is blocked in reading stdin. False if the system does not tell.
+  bool waitsForInput() const;
   int id() const { return id_; }
 
   // The next piece of its stdout and of its stderr. Both are empty if nothing comes within `wait`.
@@ -76,7 +79,8 @@ class Process {
   std::optional<Finished> finish(std::chrono::seconds patience, const std::stop_token& stop, size_t mostOutput);
 
  private:
-  std::error_code start(const std::function<void()>& work, const std::string& folder, std::optional<Passed> passed);
+  std::error_code start(const std::function<void()>& work, const std::string& folder,
+                        const std::vector<Passed>& passed);
   void killAll() const;
 
   std::unique_ptr<reproc::process> child_;

@@ -9,8 +9,9 @@
 
 namespace pitchlab {
 
-// Builds a user's program and RUNS it, with the model in the place of CUDA. A program that does not compile, crashes
-// or passes a limit still gives a scene, whose recording says so. Fails if a file cannot be read, or without nvcc.
+// Builds a user's program, unless `pitchlab nvcc` has, and RUNS it, with the model in the place of CUDA. A program that
+// does not compile, crashes or passes a limit still gives a scene, whose recording says so. Fails if a file cannot be
+// read, or without nvcc.
 Result<RecordedProgram> recordProgram(const std::string& path, const ProgramOptions& options,
                                       const std::stop_token& stop = {});
 

@@ -4,6 +4,7 @@
 
 #include "core/backends/recorder/api/api.hpp"
 #include "core/backends/recorder/copied_owners.hpp"
+#include "core/backends/recorder/ended_input.hpp"
 #include "core/backends/recorder/host_faults.hpp"
 #include "core/backends/recorder/order/access_watch.hpp"
 #include "core/base/free_memory.hpp"
@@ -63,6 +64,9 @@ class Recorder {
  private:
   void answer(const protocol::Report& report) {
     session_.noteOutput();
+    if (report.input != protocol::Input::Open && !std::exchange(hasInputEnded_, true))
+      noteEndedInput(session_, report.input);
+    session_.debug.loadAddress = report.loadAddress;
     CallStack stack(session_.debug, session_.program, report);
     line_ = stack.line();
     session_.threads.enter(report);
@@ -181,6 +185,7 @@ class Recorder {
   // While the program stands still.
   int line_ = 0;
   int exitLine_ = 0;
+  bool hasInputEnded_ = false;
 };
 
 }  // namespace

@@ -28,14 +28,17 @@ constexpr std::chrono::seconds kGrace{1};
 
 }  // namespace
 
-RunningProgram::RunningProgram(const Command& command, std::chrono::seconds time, std::stop_token stop)
-    : time_(time), timeLeft_(time), stop_(std::move(stop)) {
+RunningProgram::RunningProgram(const Command& command, Console* console, std::chrono::seconds time,
+                               std::stop_token stop)
+    : streams_(console), time_(time), timeLeft_(time), stop_(std::move(stop)) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw InputError(tr("process.not_started", std::strerror(errno)));
   socket_.reset(ends[0]);
   Descriptor theirs(ends[1]);
-  process_ = std::make_unique<Process>(command, Process::Passed{theirs.number(), protocol::kSocket});
+  std::vector<Process::Passed> passed = streams_.passed();
+  passed.push_back({theirs.number(), protocol::kSocket});
+  process_ = std::make_unique<Process>(command, passed);
   theirs.reset();
 
   // A program that starts registers its device code at once, and a child that cannot run it hangs up.
@@ -51,6 +54,7 @@ bool RunningProgram::collectOutput() {
   const std::array<std::string, 2> pieces = process_->readOutput({});
   for (size_t i = 0; i < pieces.size(); ++i) {
     output_.at(i).append(pieces.at(i), 0, kMost - std::min(outputSize_, kMost));
+    streams_.notePrinted(pieces.at(i));
     outputSize_ += pieces.at(i).size();
   }
   if (outputSize_ > kMost) throw ProgramEnd({Reason::Output});
@@ -72,8 +76,9 @@ void RunningProgram::await(short event) {
   const auto start = std::chrono::steady_clock::now();
   const auto end = process_->end();
   pollfd waiting{socket_.number(), event, 0};
-  poll(&waiting, 1, 1);
-  timeLeft_ -= std::chrono::steady_clock::now() - start;
+  const bool waitsForInput = streams_.attend(*process_);
+  poll(&waiting, 1, waitsForInput ? 20 : 1);
+  if (!waitsForInput) timeLeft_ -= std::chrono::steady_clock::now() - start;
 
   // Its end counts only once all of its output is in.
   if (collectOutput() || !end) return;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/backends/process/process.hpp"
+#include "core/backends/recorder/program_streams.hpp"
 #include "core/backends/recorder/runtime/protocol.hpp"
 #include "core/base/descriptor.hpp"
 #include "core/scene/recording.hpp"
@@ -26,8 +27,9 @@ class ProgramEnd : public std::exception {
 // limit.
 class RunningProgram {
  public:
-  // Only the time spent waiting for the program counts against `time`. Throws InputError if it cannot be started.
-  RunningProgram(const Command& command, std::chrono::seconds time, std::stop_token stop);
+  // Only the time spent waiting for the program counts against `time`, and not while that waits for input. The console
+  // may be null. Throws InputError if it cannot be started.
+  RunningProgram(const Command& command, Console* console, std::chrono::seconds time, std::stop_token stop);
 
   // Waits for its next CUDA call or other event.
   protocol::Report next();
@@ -67,6 +69,7 @@ class RunningProgram {
   std::optional<size_t> moveDirectly(bool isWrite, Address address, std::span<const uint8_t> bytes);
 
   Descriptor socket_;
+  ProgramStreams streams_;
   std::unique_ptr<Process> process_;
   // Until the system refuses, its memory is reached without its help.
   bool hasDirectAccess_ = true;

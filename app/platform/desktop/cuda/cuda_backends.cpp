@@ -4,6 +4,7 @@
 #include "core/backends/cuda/race/gpu_track.hpp"
 #include "core/backends/nvrtc/nvrtc.hpp"
 #include "core/backends/race/race.hpp"
+#include "core/backends/recorder/build/nvcc_stand_in.hpp"
 #include "core/backends/recorder/build/toolchain.hpp"
 #include "core/backends/recorder/record.hpp"
 
@@ -15,6 +16,10 @@ Backends desktopBackends(BackendChoice choice) {
     runRace(laps, usesGpu ? RaceDevice{findGpu()->name, makeGpuTrack} : RaceDevice(), report, stop);
   };
   return {&compiler, findGpu, recordProgram, raceOnThisMachine, choice};
+}
+
+int runAsNvcc(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& errors) {
+  return standInForNvcc(arguments, out, errors);
 }
 
 CudaTools findCudaTools() {

@@ -31,6 +31,10 @@ Backends desktopBackends(BackendChoice choice) {
   return {&kernels, findNoGpu, recordNothing, raceOnTheHost, choice};
 }
 
+int runAsNvcc(const std::vector<std::string>& /*arguments*/, std::ostream& /*out*/, std::ostream& /*errors*/) {
+  throw InputError(noCuda().message);
+}
+
 CudaTools findCudaTools() { return {noCuda(), noCuda(), noCuda()}; }
 
 Result<Done> tryInterop() { return noCuda(); }

@@ -16,15 +16,15 @@ namespace {
 using PartForm = ParameterPart::Form;
 
 // The wrapper points to a header, which gives its own size and that of the images after it.
-uint64_t registerImage(ApiCall& call) {
+uint64_t addWrappedImage(ApiCall& call, Address wrapper, bool isRelocatable) {
   RunningProgram& program = call.session.program;
   if (call.session.hasModule()) call.stopAsNotModelled();
-  const Address header = program.peek(call.argument(0) + 8).value_or(0);
+  const Address header = program.peek(wrapper + 8).value_or(0);
   const std::vector<uint8_t> bytes =
       program.read(header + program.peek(header + 6, 2).value_or(0), program.peek(header + 8).value_or(0));
   const std::string image(bytes.begin(), bytes.end());
   const size_t start = std::min(image.find(".version"), image.size());
-  return call.session.code.addImage(image.substr(start, image.find('\0', start) - start)) + 1;
+  return call.session.code.addImage(image.substr(start, image.find('\0', start) - start), isRelocatable) + 1;
 }
 
 uint64_t registerVariable(ApiCall& call) {
@@ -214,7 +214,10 @@ uint64_t ignore(ApiCall& /*call*/) { return 0; }
 std::vector<ApiFunction> kernelFunctions() {
   using enum Needs;
   return {
-      {"__cudaRegisterFatBinary", Nothing, registerImage},
+      {"__cudaRegisterFatBinary", Nothing,
+       [](ApiCall& call) { return addWrappedImage(call, call.argument(0), false); }},
+      {"__cudaRegisterLinkedBinary", Nothing,
+       [](ApiCall& call) { return addWrappedImage(call, call.argument(1), true); }},
       {"__cudaRegisterFunction", Nothing,
        [](ApiCall& call) {
          call.session.code.addKernel(call.argument(0) - 1, call.argument(1),

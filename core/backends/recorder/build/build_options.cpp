@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/backends/process/process.hpp"
 #include "core/base/files.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/shell_words.hpp"
@@ -22,8 +23,8 @@ constexpr std::string_view kOwnSwitches =
     "save-temps no-compress res-usage resource-usage src-in-ptx source-in-ptx nodlink no-device-link ewp "
     "extensible-whole-program objtemp objdir-as-tempdir Wno-deprecated-gpu-targets use-local-env jobserver";
 constexpr std::string_view kOwnOptions =
-    "arch gpu-architecture code gpu-code gencode generate-code O optimize Ofc Ofast-compile dopt m machine ccbin "
-    "compiler-bindir cudart cudadevrt Xnvlink nvlink-options Xfatbin Xarchive archive-options keep-dir t threads "
+    "arch gpu-architecture code gpu-code gencode generate-code O optimize Ofc Ofast-compile dopt m machine "
+    "cudart cudadevrt Xnvlink nvlink-options Xfatbin Xarchive archive-options keep-dir t threads "
     "split-compile compress-mode Werror time opt-info optimization-info sanitize target-dir target-directory";
 // nvcc's options that are passed on, and have a value.
 constexpr std::string_view kPassedOptions =
@@ -152,6 +153,14 @@ class ArgumentReader {
     }
   }
 
+  // A Makefile may name the compiler that its author had.
+  void chooseHostCompiler(const std::string& name) {
+    std::error_code missing;
+    const std::string path = name.find('/') == name.npos ? findProgram(name).value_or("") : pathOf(name);
+    if (std::filesystem::exists(path, missing))
+      options_.hostCompiler = std::filesystem::absolute(path, missing).string();
+  }
+
   void limitRegisters(const std::string& count) {
     const auto number = parseInteger(count);
     if (!number || *number < 0) throw InputError(tr("nvcc.no_value", "-maxrregcount"));
@@ -201,6 +210,8 @@ class ArgumentReader {
       for (const std::string& item : itemsOf(*linker)) addForLinker(item);
     } else if (const auto assembler = takeValue("Xptxas ptxas-options")) {
       ArgumentReader(itemsOf(*assembler), folder_, options_).readAssemblerArguments();
+    } else if (const auto compiler = takeValue("ccbin compiler-bindir")) {
+      chooseHostCompiler(*compiler);
     } else if (const auto count = takeValue("maxrregcount")) {
       limitRegisters(*count);
     } else if (const auto choice = takeValue("rdc relocatable-device-code")) {

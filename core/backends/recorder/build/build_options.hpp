@@ -37,8 +37,12 @@ struct BuildOptions {
   bool usesOpenMp = false;
   // From -maxrregcount, or 0.
   int mostRegisters = 0;
+  // From -ccbin, if this machine has it.
+  std::string hostCompiler;
 
   // The rest matters only to `pitchlab nvcc`.
+  // The sources are compiled apart from the rest of the program, and their warnings are shown.
+  bool isStandIn = false;
   Phase phase = Phase::Link;
   std::string output;
   std::string outputFolder;

@@ -15,15 +15,24 @@ class Builder {
 
   // Makes the file's object, in which each load and store reports to ../runtime.
   Finished compile(const ProgramFiles::File& file);
-  // Links the objects of all sources. Also fills in all of `build` but its errors.
-  Finished link(Build& build);
+
+  // The name of what each of the next three makes.
+  static constexpr std::string_view kLinked = "linked";
+  // A file for the module API: PTX, or else a fat binary that holds PTX alone.
+  Finished compileModule(const ProgramFiles::File& file, bool isText);
+  // A program to record now, one that can be kept and started by itself, or an object file that any linker can use.
+  enum class Linked : uint8_t { ForRecorder, ForItself, Object };
+  // Joins the objects of all sources with ../runtime, and a program also with the options' objects and libraries.
+  Finished link(Linked what);
+  // A static library of the options' objects.
+  Finished archive();
 
   static std::string objectOf(const ProgramFiles::File& file) { return file.copyName + ".o"; }
 
  private:
   Finished run(const Words& arguments) const;
   // nvcc hands its arguments to a shell, so the user's folders and files get links with plain names.
-  std::string plainLinkTo(const std::string& path);
+  std::string plainLinkTo(const std::string& path, std::string_view extension = {});
   void addIncludeFolders();
   // Runs nvcc on one file, and again with each option that its errors turn out to ask for.
   Finished runWithRemedies(const ProgramFiles::File& file, Words arguments);

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/backends/recorder/build/builder.hpp"
-#include "core/base/installation.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
@@ -46,7 +45,7 @@ Builder::Builder(const ProgramFiles& files, BuildOptions options, const ScratchF
       options_(std::move(options)),
       folder_(folder),
       stop_(std::move(stop)),
-      nvcc_(required(findNvcc())),
+      nvcc_(nvccFor(options_)),
       common_(options_.compiling) {
   folder.write("flags/preamble.h", files.preamble());
   for (const ProgramFiles::File& file : files.all()) folder.write(file.copyName, file.copy);
@@ -55,7 +54,8 @@ Builder::Builder(const ProgramFiles& files, BuildOptions options, const ScratchF
 
   // The recorder reads the PTX out of the running program, so it must not be compressed.
   common_.insert(common_.end(), {"-gencode", "arch=compute_90,code=compute_90", "--no-compress", "-lineinfo", "-g",
-                                 "-w", "-include", "flags/preamble.h"});
+                                 "-include", "flags/preamble.h"});
+  if (!options_.isStandIn) common_.emplace_back("-w");
   // Otherwise nvcc refuses a string that is not UTF-8.
   if (!files.areAllUnicode()) common_.insert(common_.end(), {"-Xcudafe", "--unicode_source_kind=none"});
   if (options_.usesOpenMp) common_.emplace_back("-Xcompiler=-fopenmp");
@@ -64,9 +64,9 @@ Builder::Builder(const ProgramFiles& files, BuildOptions options, const ScratchF
 
 Finished Builder::run(const Words& arguments) const { return required(runNvcc(nvcc_, arguments, folder_, stop_)); }
 
-std::string Builder::plainLinkTo(const std::string& path) {
+std::string Builder::plainLinkTo(const std::string& path, std::string_view extension) {
   std::error_code ignored;
-  std::string link = "link" + std::to_string(links_++);
+  std::string link = "link" + std::to_string(links_++) + std::string(extension);
   std::filesystem::create_symlink(std::filesystem::absolute(path, ignored), folder_.path() / link, ignored);
   return link;
 }
@@ -76,9 +76,7 @@ void Builder::addIncludeFolders() {
   Words folders = options_.includeFolders;
   if (!files_.all().empty()) folders.push_back(files_.all().front().path.parent_path().string());
   folders.insert(folders.end(), options_.systemFolders.begin(), options_.systemFolders.end());
-  // The nvcc that built Pitchlab comes without the headers of CUDA's libraries.
-  if (!isInstalled() && !std::string_view(PITCHLAB_LIBRARY_HEADERS).empty())
-    folders.emplace_back(PITCHLAB_LIBRARY_HEADERS);
+  if (!libraryHeaders().empty()) folders.push_back(libraryHeaders());
   for (const std::string& each : folders)
     common_.insert(common_.end(), {"-Xcompiler", "-idirafter," + plainLinkTo(each)});
   common_.insert(common_.end(), {"-Xcompiler", "-idirafter,headers"});
@@ -110,8 +108,8 @@ Finished Builder::runWithRemedies(const ProgramFiles::File& file, Words argument
     const auto helps = [&](const Remedy& remedy) { return shows(finished, remedy.signs) && addOnce(remedy.option); };
     if (std::ranges::any_of(kRemedies, helps)) continue;
     // Kernels in a .cpp file that was opened by itself.
-    const bool isOnlyCpp =
-        &file == files_.all().data() && !file.copyName.ends_with(".cu") && options_.sources.size() == 1;
+    const bool isOnlyCpp = &file == files_.all().data() && !file.copyName.ends_with(".cu") &&
+                           options_.sources.size() == 1 && !options_.isStandIn;
     if (!isOnlyCpp || !hasKernels(files_) || !addOnce("-x=cu")) return finished;
   }
 }
@@ -123,7 +121,13 @@ Finished Builder::compile(const ProgramFiles::File& file) {
   arguments.insert(arguments.end(), {"-Xcompiler", "-pg,-mfentry,-fno-stack-clash-protection"});
   // And each load and store first calls ../runtime/accesses.cpp. The source is not to know of that.
   arguments.insert(arguments.end(), {"-Xcompiler", "-fsanitize=thread,-U__SANITIZE_THREAD__,-fno-builtin-strcpy"});
+  // The host's compiler may link an object of `pitchlab nvcc`, and then usually for any address.
+  if (options_.isStandIn) arguments.insert(arguments.end(), {"-Xcompiler", "-fPIE"});
   return runWithRemedies(file, arguments);
+}
+
+Finished Builder::compileModule(const ProgramFiles::File& file, bool isText) {
+  return runWithRemedies(file, {isText ? "-ptx" : "-fatbin", "-o", std::string(kLinked)});
 }
 
 }  // namespace pitchlab

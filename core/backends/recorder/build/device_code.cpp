@@ -4,6 +4,7 @@
 #include <bit>
 #include <cctype>
 
+#include "core/backends/recorder/build/device_linker.hpp"
 #include "core/backends/recorder/build/toolchain.hpp"
 #include "core/backends/recorder/debug/host_types.hpp"
 #include "core/base/numbers.hpp"
@@ -109,7 +110,7 @@ std::string DeviceCode::withOwnLines(const std::string& ptx) const {
   return text;
 }
 
-size_t DeviceCode::addImage(const std::string& ptx) {
+size_t DeviceCode::addImage(const std::string& ptx, bool isRelocatable) {
   const std::string text = withOwnLines(ptx);
   if (ptx_.size() + text.size() > limits::kPtx.asSize()) throw InputError(tr("limit.ptx"));
   const ptx::Program program = ptx::decode(ptx::parse(text, kSourceName));
@@ -121,9 +122,15 @@ size_t DeviceCode::addImage(const std::string& ptx) {
   for (const ptx::Routine& routine : program.routines) {
     if (routine.hasBody) own.insert(routine.name);
   }
-  for (const std::string& name : own) {
-    if (!definedNames_.insert(name).second) image.renamed[name] = name + "_file" + std::to_string(images_.size());
+  const auto newName = [&](const std::string& name) {
+    return definedNames_.insert(name).second ? name : name + "_file" + std::to_string(images_.size());
+  };
+  for (const std::string& name : isRelocatable ? sharedNamesIn(text) : std::set<std::string>()) {
+    if (!sharedNames_.contains(name)) sharedNames_[name] = newName(name);
+    image.renamed[name] = sharedNames_[name];
+    own.erase(name);
   }
+  for (const std::string& name : own) image.renamed[name] = newName(name);
 
   for (const Kernel& kernel :
        kernelsOf(program, {}, [](const auto& /*types*/) { return std::vector<std::string>(); })) {
@@ -181,7 +188,8 @@ void DeviceCode::addSymbol(size_t image, Address standIn, const std::string& var
 }
 
 void DeviceCode::fill(Recording& recording, const std::stop_token& stop) const {
-  recording.ptx = ptx_.empty() ? "" : ptx_ + "\t.file 1 \"" + std::string(kSourceName) + "\"\n";
+  const std::string linked = sharedNames_.empty() ? ptx_ : linkDeviceCode(ptx_);
+  recording.ptx = ptx_.empty() ? "" : linked + "\t.file 1 \"" + std::string(kSourceName) + "\"\n";
   const std::string log = assemble(recording.ptx, demanding_, mostRegisters, stop);
   for (const auto& [standIn, kernel] : kernels_)
     recording.kernels.emplace_back(kernel).resources = resourcesIn(log, kernel.entry);

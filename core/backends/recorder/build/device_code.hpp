@@ -17,8 +17,8 @@ class DeviceCode {
   // See BuildOptions.
   int mostRegisters = 0;
 
-  // Gives the image's number. These throw InputError.
-  size_t addImage(const std::string& ptx);
+  // Gives the image's number. Relocatable images, of -rdc, share what is not static. These throw InputError.
+  size_t addImage(const std::string& ptx, bool isRelocatable = false);
   void addKernel(size_t image, Address standIn, const std::string& entry);
   void addSymbol(size_t image, Address standIn, const std::string& variable, bool isManaged);
   // Hands over the joined PTX, the kernels with what they need on the device, and the symbols.
@@ -45,6 +45,8 @@ class DeviceCode {
   DebugInfo& debug_;
   std::string ptx_;
   std::set<std::string> definedNames_;
+  // What relocatable images share, with its name in the joined PTX.
+  std::map<std::string, std::string> sharedNames_;
   std::set<std::string> claimedNames_;
   std::vector<Image> images_;
   // The entries that are worth the assembler's time.

@@ -1,105 +1,144 @@
-#include <gelf.h>
-
 #include <algorithm>
-#include <memory>
-#include <set>
+#include <sstream>
 
 #include "core/backends/recorder/build/builder.hpp"
+#include "core/backends/recorder/build/elf_files.hpp"
+#include "core/backends/recorder/build/executable.hpp"
 #include "core/backends/recorder/runtime/protocol.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
 
-// The library in ../runtime, which the build embeds.
+// The library in ../runtime, and "cuda-functions.txt" with the names that CUDA's libraries define.
 std::string_view embeddedRuntime(std::string_view path);
+std::string_view embeddedHeader(std::string_view path);
 
 namespace {
 
-// The global symbols of object files.
-struct Symbols {
-  std::set<std::string> defined;
-  std::set<std::string> needed;
-};
+using Names = std::set<std::string>;
 
-void addSymbolsOf(std::string& object, Symbols& symbols) {
-  // libelf refuses to work until it has been told a version.
-  [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
-  const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(object.data(), object.size()), elf_end);
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
-    GElf_Shdr header{};
-    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
-    Elf_Data* table = elf_getdata(section, nullptr);
-    GElf_Sym symbol{};
-    for (int i = 0; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
-      const char* name = elf_strptr(elf.get(), header.sh_link, symbol.st_name);
-      std::set<std::string>& names = symbol.st_shndx == SHN_UNDEF ? symbols.needed : symbols.defined;
-      if (name != nullptr && GELF_ST_BIND(symbol.st_info) != STB_LOCAL) names.emplace(name);
+// Whether the name is one of the prefixes and then a capital.
+bool hasPrefixAmong(std::string_view name, std::string_view prefixes) {
+  const std::string_view prefix = name.substr(0, name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"));
+  return prefix != name && std::ranges::count(splitAt(prefixes, " "), prefix) > 0;
+}
+
+// The prefixes of CUDA's libraries count too, so that a program which reaches such a function is stopped with its name.
+bool isCudaFunction(std::string_view name) {
+  return hasPrefixAmong(
+      name, "cu cuda __cuda cublas cufft curand cusparse cusolver cudnn nvrtc nccl nvtx nvml nvjpeg nppi npps");
+}
+
+std::vector<std::string_view> toolkitFunctions() { return splitAt(embeddedRuntime("cuda-functions.txt"), ";\n"); }
+
+// Otherwise it may be a function of the user's, such as cudaBlur in another file.
+bool isKnownToBeCudas(const std::string& name) {
+  const auto declares = [&](std::string_view header) { return embeddedHeader(header).find(name + "(") != name.npos; };
+  return name.starts_with("__cuda") || std::ranges::count(toolkitFunctions(), name) > 0 ||
+         std::ranges::any_of(splitAt(embeddedHeader("headers.txt"), ";\n"), declares);
+}
+
+// What files that another compiler has built may call. Without an entry, they would reach CUDA's own library. The
+// forms for a stream for each thread stay out, since the recorder takes their presence for the program's choice.
+Names usualFunctions() {
+  Names names;
+  for (const std::string_view name : toolkitFunctions()) {
+    if (hasPrefixAmong(name, "cu cuda cublas curand cufft") && !name.ends_with("_ptds") && !name.ends_with("_ptsz"))
+      names.emplace(name);
+  }
+  return names;
+}
+
+// Assembly that defines each function as an entry of ../runtime/channel.cpp, and that brings in two files.
+std::string entriesText(const Names& functions) {
+  std::ostringstream text;
+  text << ".section .note.GNU-stack,\"\",@progbits\n"
+       << ".section " << kNotesSection << ",\"\",@progbits\n.incbin \"note\"\n"
+       << ".section .rodata\n.weak pitchlabHome\npitchlabHome: .incbin \"home\"\n.byte 0\n"
+       << ".section pitchlab_entries,\"ax\",@progbits\n";
+  size_t at = 0;
+  for (const std::string& name : functions) {
+    const char* target = name.starts_with("__cudaRegisterLinkedBinary") ? "pitchlabRegisterLinked" : "pitchlabEntry";
+    text << ".weak \"" << name << "\"\n.type \"" << name << "\",@function\n\"" << name << "\":\n"
+         << "1: leaq 1b(%rip), %rax\njmp " << target << "\n.org " << at + protocol::kEntryCode << "\n.ascii \""
+         << name.substr(0, protocol::kEntrySize - protocol::kEntryCode - 1) << "\"\n.org " << at + protocol::kEntrySize
+         << "\n";
+    at += protocol::kEntrySize;
+  }
+  return std::move(text).str();
+}
+
+void addSymbolsOfFile(const std::filesystem::path& path, GlobalSymbols& symbols) {
+  auto bytes = readFile(path.string(), limits::kSceneFile);
+  if (!bytes) throw InputError(tr("place.field", excerpt(path.string()), bytes.error()));
+  addSymbolsOf(*bytes, symbols);
+}
+
+// Those of the object files, and of the libraries in the user's own folders.
+void addSymbolsOfInputs(const BuildOptions& options, GlobalSymbols& symbols) {
+  for (const std::string& path : options.objects) addSymbolsOfFile(path, symbols);
+  for (const std::string& option : options.linking) {
+    for (const std::filesystem::path folder : options.libraryFolders) {
+      const std::filesystem::path archive = folder / ("lib" + option.substr(2) + ".a");
+      std::error_code missing;
+      if (option.starts_with("-l") && std::filesystem::exists(archive, missing)) addSymbolsOfFile(archive, symbols);
     }
   }
 }
 
-// A prefix and then a capital. The prefixes of CUDA's libraries count too, so that a program which reaches such a
-// function is stopped with its name.
-bool isCudaFunction(std::string_view name) {
-  const std::string_view prefix = name.substr(0, name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"));
-  const auto known =
-      splitAt("cu cuda __cuda cublas cufft curand cusparse cusolver cudnn nvrtc nccl nvtx nvml nvjpeg nppi npps", " ");
-  return prefix != name && std::ranges::count(known, prefix) > 0;
-}
-
-// The pattern for unwritten memory. It must not be a constant of the program, or a variable that holds that constant
-// would pass for unwritten.
-uint32_t patternNotIn(const std::string& code) {
-  uint32_t pattern = protocol::kUsualUnwritten;
-  while (code.find(reinterpret_cast<const char*>(&pattern), 0, sizeof pattern) != std::string::npos) pattern += 0x101;
-  return pattern;
-}
-
 }  // namespace
 
-Finished Builder::link(Build& build) {
-  Words arguments;
+Finished Builder::link(Linked what) {
+  Words arguments{"--cudart", "none", "--cudadevrt", "none", "--no-device-link"};
+  // Objects may bring copies of the runtime, whose functions are wrapped already. The first copy is the one that
+  // counts.
+  arguments.insert(arguments.end(), {"-Xlinker", "--whole-archive,runtime.a,--no-whole-archive"});
+  GlobalSymbols symbols;
   for (const ProgramFiles::File& file : files_.all()) {
-    if (file.isCompiled) arguments.push_back(objectOf(file));
+    if (file.isCompiled) addSymbolsOfFile(folder_.path() / arguments.emplace_back(objectOf(file)), symbols);
   }
-  for (const std::string& path : options_.objects) {
-    const auto object = readFile(path, limits::kSceneFile);
-    if (!object) throw InputError(tr("place.field", excerpt(path), object.error()));
-    // nvcc goes by the extension, and the linker by the contents.
-    folder_.write(arguments.emplace_back("object" + std::to_string(arguments.size()) + ".o"), *object);
-  }
-  Symbols symbols;
-  std::string allObjects;
-  for (const std::string& name : arguments) {
-    std::string object = required(readFile((folder_.path() / name).string(), limits::kSceneFile));
-    addSymbolsOf(object, symbols);
-    allObjects += object;
-  }
-  build.unwritten = patternNotIn(allObjects);
+  const bool hasMain = symbols.defined.contains("main");
+  if (what != Linked::Object) addSymbolsOfInputs(options_, symbols);
+  std::string runtime(embeddedRuntime("libpitchlab_runtime.a"));
+  addSymbolsOf(runtime, symbols);
+  weakenDefinitions(runtime);
+  folder_.write("runtime.a", runtime);
 
-  // A linker script points each CUDA function that the program needs at an entry of the runtime.
-  std::string script = "EXTERN(pitchlabEntries pthread_once)\n";
-  script += "pitchlabUnwritten = " + std::to_string(build.unwritten) + ";\n";
+  Names functions = what == Linked::ForRecorder ? Names() : usualFunctions();
   for (const std::string& name : symbols.needed) {
-    if (!isCudaFunction(name) || symbols.defined.contains(name) || build.functions.size() == protocol::kEntries)
-      continue;
-    script +=
-        '"' + name + "\" = pitchlabEntries + " + std::to_string(build.functions.size() * protocol::kEntrySize) + ";\n";
-    build.functions.push_back(name);
+    if (isCudaFunction(name) && (what != Linked::Object || isKnownToBeCudas(name))) functions.insert(name);
   }
-  folder_.write("entries.ld", script + "INPUT(runtime.a)\n");
-  folder_.write("runtime.a", embeddedRuntime("libpitchlab_runtime.a"));
+  std::erase_if(functions, [&](const std::string& name) { return symbols.defined.contains(name); });
+  std::error_code unknown;
+  folder_.write("home", std::filesystem::read_symlink("/proc/self/exe", unknown).string());
+  folder_.write("note", what == Linked::ForRecorder ? "" : buildNote(files_, options_.mostRegisters, hasMain));
+  folder_.write("entries.s", entriesText(functions));
 
-  // At a fixed place, so that its addresses are those of the debug information.
-  arguments.insert(arguments.end(), {"--cudart", "none", "--cudadevrt", "none", "--no-device-link", "-Xcompiler",
-                                     "-no-pie,-pthread", "-Xlinker", "entries.ld", "-ldl", "-o", "program"});
+  arguments.insert(arguments.end(), {"-Xcompiler", "entries.s", "-o", std::string(kLinked)});
   for (const std::string_view name : splitAt(protocol::kWrapped, " "))
     arguments.insert(arguments.end(), {"-Xlinker", "--wrap=" + std::string(name)});
-  build.program = (folder_.path() / "program").string();
+  if (what == Linked::Object) {
+    arguments.insert(arguments.end(), {"-Xcompiler", "-r,-nostdlib"});
+    return run(arguments);
+  }
+
+  // nvcc goes by a file's extension and the linker by its contents, so a linker script can carry any paths past a
+  // shell.
+  std::string script = "EXTERN(main)\n";
+  for (const std::string& path : options_.objects)
+    script += "INPUT(\"" + std::filesystem::absolute(path, unknown).string() + "\")\n";
+  folder_.write(arguments.emplace_back("inputs.o"), script);
+  arguments.insert(arguments.end(), {"-Xcompiler", "-no-pie,-pthread", "-ldl"});
   for (const std::string& each : options_.libraryFolders) arguments.push_back("-L" + plainLinkTo(each));
   arguments.insert(arguments.end(), options_.linking.begin(), options_.linking.end());
   if (options_.usesOpenMp) arguments.emplace_back("-Xcompiler=-fopenmp");
+  return run(arguments);
+}
+
+Finished Builder::archive() {
+  Words arguments{"-lib", "-o", std::string(kLinked)};
+  for (const std::string& path : options_.objects) arguments.push_back(plainLinkTo(path, ".o"));
   return run(arguments);
 }
 

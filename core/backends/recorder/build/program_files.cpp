@@ -15,13 +15,13 @@ namespace fs = std::filesystem;
 constexpr size_t kMostFiles = 200;
 constexpr Bytes kAllFiles{int64_t{8} << 20};
 
-// A name that is safe in a shell. A source is compiled as CUDA, unless its extension is that of C or C++.
+// A name that is safe in a shell. A source is compiled as CUDA, unless its extension is that of C, C++ or PTX.
 std::string plainName(const fs::path& path, bool isCompiled) {
-  const auto hostExtensions = splitAt(".c .cc .cpp .cxx", " ");
+  const auto otherExtensions = splitAt(".c .cc .cpp .cxx .ptx", " ");
   const std::string extension = extensionOf(path.string());
-  const bool isForHost = std::ranges::count(hostExtensions, extension) > 0;
+  const bool isOther = std::ranges::count(otherExtensions, extension) > 0;
   std::string name = path.filename().string();
-  if (isCompiled) name = path.stem().string() + (isForHost ? extension : ".cu");
+  if (isCompiled) name = path.stem().string() + (isOther ? extension : ".cu");
   const auto isUnsafe = [](unsigned char c) { return c >= 0x80 || (std::isalnum(c) == 0 && c != '.' && c != '-'); };
   std::ranges::replace_if(name, isUnsafe, '_');
   return name;
@@ -38,7 +38,8 @@ bool isCodeAsItStands(const std::string& bytes, const std::string& text) {
 
 }  // namespace
 
-ProgramFiles::ProgramFiles(const BuildOptions& options) : includeFolders_(options.includeFolders) {
+ProgramFiles::ProgramFiles(const BuildOptions& options)
+    : includeFolders_(options.includeFolders), namesCopiesByPath_(options.isStandIn) {
   for (const std::string& source : options.sources) add(source, true);
   for (const std::string& line : options.preamble) preamble_ += withIncludeOfCopy(line, {}) + "\n";
   Bytes size;
@@ -55,6 +56,11 @@ ProgramFiles::ProgramFiles(const BuildOptions& options) : includeFolders_(option
     firstLine += static_cast<int>(files_[i].lines.size());
   }
   adaptOldCode(files_);
+}
+
+ProgramFiles::ProgramFiles(std::vector<File> built) : files_(std::move(built)) {
+  for (size_t i = 1; i < files_.size(); ++i)
+    files_[i].firstLine = files_[i - 1].firstLine + static_cast<int>(files_[i - 1].lines.size());
 }
 
 // Fills in the lines that are shown, and the copy that is compiled. This may add files, so it takes an index.
@@ -83,8 +89,9 @@ size_t ProgramFiles::add(const fs::path& path, bool isCompiled) {
   fs::path whole = fs::weakly_canonical(path, unknown);
   if (unknown) whole = path;
   const auto index = static_cast<size_t>(std::ranges::find(files_, whole, &File::path) - files_.begin());
+  const size_t folder = namesCopiesByPath_ ? std::hash<std::string>()(whole.string()) : index;
   if (index == files_.size())
-    files_.push_back({path.string(), whole, std::to_string(index) + "/" + plainName(path, isCompiled), isCompiled});
+    files_.push_back({path.string(), whole, std::to_string(folder) + "/" + plainName(path, isCompiled), isCompiled});
   return index;
 }
 

@@ -33,6 +33,8 @@ class ProgramFiles {
 
   // Throws InputError.
   explicit ProgramFiles(const BuildOptions& options);
+  // Of a program that is built already. They need no copies.
+  explicit ProgramFiles(std::vector<File> built);
 
   const std::vector<File>& all() const { return files_; }
   // A header to come before each source, from a folder beside those of the copies.
@@ -55,6 +57,8 @@ class ProgramFiles {
   std::string withIncludeOfCopy(const std::string& line, const std::filesystem::path& folder);
 
   std::vector<std::string> includeFolders_;
+  // Where sources are compiled apart, a file's copy must have the same name each time.
+  bool namesCopiesByPath_ = false;
   std::vector<File> files_;
   std::string preamble_;
 };

@@ -53,6 +53,20 @@ void checkVersion(const Words& nvcc) {
     throw InputError(tr("record.nvcc_version", path, excerpt(release[1]), major));
 }
 
+bool asksForOpenMp(std::string_view line) {
+  const std::vector<std::string_view> words = splitAt(line, " \t#<>\"");
+  if (!trimmed(line).starts_with('#') || words.size() < 2) return false;
+  return (words[0] == "pragma" && words[1] == "omp") || (words[0] == "include" && words[1] == "omp.h");
+}
+
+// Without -rdc, nvcc makes such a variable a new one in each file.
+bool declaresDeviceExtern(std::string_view line) {
+  const std::vector<std::string_view> words = splitAt(line.substr(0, line.find("//")), " \t");
+  const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+  return has("extern") && !has("\"C\"") && !has("__shared__") &&
+         (has("__device__") || has("__constant__") || has("__managed__"));
+}
+
 }  // namespace
 
 Result<std::vector<std::string>> findNvcc() {
@@ -67,10 +81,33 @@ Result<std::vector<std::string>> findNvcc() {
   });
 }
 
+std::vector<std::string> nvccFor(const BuildOptions& options) {
+  Words nvcc = required(findNvcc());
+  if (options.hostCompiler.empty()) return nvcc;
+  const auto own = std::ranges::find(nvcc, "-ccbin");
+  if (nvcc.end() - own >= 2) nvcc.erase(own, own + 2);
+  nvcc.insert(nvcc.end(), {"-ccbin", options.hostCompiler});
+  return nvcc;
+}
+
+std::string libraryHeaders() { return isInstalled() ? "" : PITCHLAB_LIBRARY_HEADERS; }
+
+std::vector<std::string> libraryVariables() {
+  const std::filesystem::path headers = libraryHeaders();
+  if (headers.empty()) return {};
+  return {"INCLUDES=\"-I" + headers.string() + '"',
+          "LIBRARIES=\"-L" + (headers.parent_path() / "lib/stubs").string() + '"'};
+}
+
+std::string nvrtcLibrary() {
+  const std::string name = "libnvrtc.so." + std::to_string(CUDART_VERSION / 1000);
+  const std::string path = installedFile("lib/pitchlab/" + name).value_or(PITCHLAB_NVRTC_FOLDER "/" + name);
+  return access(path.c_str(), R_OK) == 0 ? path : name;
+}
+
 Result<Finished> runNvcc(const std::vector<std::string>& nvcc, const std::vector<std::string>& arguments,
                          const ScratchFolder& folder, const std::stop_token& stop) {
-  Command command{
-      nvcc, folder.path().string(), {"LC_ALL=C", "TMPDIR=" + folder.path().string()}, limits::kBuildMemory};
+  Command command{nvcc, folder.path().string(), {"LC_ALL=C", "TMPDIR=" + folder.path().string()}, limits::kBuildMemory};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   return runToEnd(command, std::chrono::seconds(limits::kBuildSeconds), stop);
 }
@@ -90,10 +127,16 @@ std::string assemble(const std::string& ptx, const std::vector<std::string>& ent
 }
 
 // nvcc compiles each source by itself, and then links.
-Build buildProgram(const ProgramFiles& files, const BuildOptions& options, const ScratchFolder& folder,
+Build buildProgram(const ProgramFiles& files, BuildOptions options, const ScratchFolder& folder,
                    const std::stop_token& stop) {
+  const bool hasSeveralSources = options.sources.size() + options.objects.size() > 1;
+  for (const std::string& line : files.lines()) {
+    options.usesOpenMp = options.usesOpenMp || asksForOpenMp(line);
+    options.isRelocatable = options.isRelocatable || (hasSeveralSources && declaresDeviceExtern(line));
+  }
+
   Builder builder(files, options, folder, stop);
-  Build build;
+  Build build{(folder.path() / Builder::kLinked).string()};
   const auto noteErrors = [&](const Finished& finished) {
     if (!finished.succeeded)
       std::ranges::move(errorsInLog(finished.errors + finished.output, files), back_inserter(build.errors));
@@ -101,8 +144,15 @@ Build buildProgram(const ProgramFiles& files, const BuildOptions& options, const
   for (const ProgramFiles::File& file : files.all()) {
     if (file.isCompiled) noteErrors(builder.compile(file));
   }
-  if (build.errors.empty()) noteErrors(builder.link(build));
-  return build;
+  if (build.errors.empty()) noteErrors(builder.link(Builder::Linked::ForRecorder));
+
+  const auto needsRelocation = [&](const CompilerError& error) {
+    return error.text.find("separate compilation") != std::string::npos ||
+           (hasSeveralSources && error.text.find("Unresolved extern") != std::string::npos);
+  };
+  if (options.isRelocatable || std::ranges::none_of(build.errors, needsRelocation)) return build;
+  options.isRelocatable = true;
+  return buildProgram(files, std::move(options), folder, stop);
 }
 
 }  // namespace pitchlab

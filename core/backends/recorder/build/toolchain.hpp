@@ -9,24 +9,31 @@ namespace pitchlab {
 // The command that runs nvcc, with the options that it always needs. Fails with advice if there is none, or if its
 // major version is not Pitchlab's.
 Result<std::vector<std::string>> findNvcc();
+// The same, with the host compiler that the options choose. Throws InputError.
+std::vector<std::string> nvccFor(const BuildOptions& options);
 // Runs it in the folder.
 Result<Finished> runNvcc(const std::vector<std::string>& nvcc, const std::vector<std::string>& arguments,
                          const ScratchFolder& folder, const std::stop_token& stop);
 
+// The nvcc that built Pitchlab comes without the headers of CUDA's libraries, which are in this folder. Empty for an
+// installed Pitchlab.
+std::string libraryHeaders();
+// Variables of the environment that tell nvcc of that folder, and of the libraries' stubs beside it.
+std::vector<std::string> libraryVariables();
+// The NVRTC for users' programs, as dlopen takes it.
+std::string nvrtcLibrary();
+
 // A user's program that is built to report its CUDA calls, or the errors that kept it from being built.
 struct Build {
-  // The path of the executable, in the scratch folder.
+  // The path of the executable.
   std::string program;
-  // The CUDA functions that it links to. A report names one by its index here.
-  std::vector<std::string> functions;
-  std::vector<CompilerError> errors;
-  // The word that its fresh memory is filled with.
-  uint32_t unwritten = 0;
+  std::vector<CompilerError> errors = {};
 };
 
-// Compiles the files with nvcc, and links them with ../runtime in place of CUDA's libraries. Throws InputError if the
+// Compiles the files with nvcc, and links them with ../runtime in place of CUDA's libraries. OpenMP and separate
+// compilation are switched on if the sources need them. Throws InputError if the
 // compiler itself cannot be run.
-Build buildProgram(const ProgramFiles& files, const BuildOptions& options, const ScratchFolder& folder,
+Build buildProgram(const ProgramFiles& files, BuildOptions options, const ScratchFolder& folder,
                    const std::stop_token& stop);
 
 // What NVIDIA's assembler says of these kernels of the PTX, for the measured device. Empty if there are none, or if it

@@ -96,6 +96,7 @@ std::optional<uint64_t> CallStack::evaluate(const Location& location, std::optio
     bytes = bytes.subspan(1);
     if (operation == DW_OP_addr && bytes.size() >= 8) {
       std::memcpy(&value.emplace(), bytes.data(), 8);
+      *value += debug_.loadAddress;
       bytes = bytes.subspan(8);
     } else if (operation == DW_OP_deref && value) {
       value = guest_.peek(*value);

@@ -303,11 +303,12 @@ DebugInfo::DebugInfo(const std::string& program, const ProgramFiles& files)
 DebugInfo::~DebugInfo() = default;
 
 int DebugInfo::lineAt(uint64_t instruction) const {
-  const auto next = reader_->lines.upper_bound(instruction);
+  const auto next = reader_->lines.upper_bound(instruction - loadAddress);
   return next == reader_->lines.begin() ? 0 : std::prev(next)->second;
 }
 
 const HostFunction* DebugInfo::functionAt(uint64_t instruction) {
+  instruction -= loadAddress;
   const auto next = reader_->functions.upper_bound(instruction);
   if (next == reader_->functions.begin() || instruction >= std::prev(next)->second.end) return nullptr;
   return &reader_->functionOf(std::prev(next)->second);

@@ -65,6 +65,9 @@ class DebugInfo {
   DebugInfo(const std::string& program, const ProgramFiles& files);
   ~DebugInfo();
 
+  // Where the program lies, unless it was linked for a fixed place. The address in a Location counts from here.
+  uint64_t loadAddress = 0;
+
   const ProgramFiles& files() const { return files_; }
   // 0 outside the program's own files.
   int lineAt(uint64_t instruction) const;

@@ -17,21 +17,35 @@
 #include "core/backends/recorder/runtime/runtime.hpp"
 #include "core/backends/recorder/runtime/shadow.hpp"
 
-// The linker points each CUDA function at one of these entries. None takes a float, so xmm0 is free for the number.
-static_assert(pitchlab::protocol::kEntries == 2048 && pitchlab::protocol::kEntrySize == 16);
+// Each CUDA function is an entry, which ../build/linking.cpp writes. It comes here with its own address in %rax. No
+// such function takes a float, so xmm0 is free for the entry's number.
+static_assert(pitchlab::protocol::kEntrySize == 96);
 asm(R"(
   .pushsection .text
-  .balign 16
-  .globl pitchlabEntries
-pitchlabEntries:
-  .set .Lentry, 0
-  .rept 2048
-  movl $.Lentry, %eax
+  .weak __start_pitchlab_entries
+  .globl pitchlabEntry
+pitchlabEntry:
+  subq __start_pitchlab_entries@GOTPCREL(%rip), %rax
+  movq %rdx, %r11
+  movl $96, %r10d
+  xorl %edx, %edx
+  divl %r10d
+  movq %r11, %rdx
   movq %rax, %xmm0
   jmp pitchlabEnter
-  .balign 16
-  .set .Lentry, .Lentry + 1
-  .endr
+
+# With -rdc, a file registers its image, and hands over a function that wants the image's handle.
+  .globl pitchlabRegisterLinked
+pitchlabRegisterLinked:
+  .cfi_startproc
+  pushq %rdi
+  .cfi_adjust_cfa_offset 8
+  call pitchlabEntry
+  popq %rsi
+  .cfi_adjust_cfa_offset -8
+  movq %rax, %rdi
+  jmp *%rsi
+  .cfi_endproc
   .popsection
 )");
 
@@ -179,6 +193,8 @@ uint64_t exchange(protocol::Report& message) {
   // Output that is still buffered belongs before this event. A signal may have come while another thread holds stdout.
   if (message.event != Event::Signal || ftrylockfile(stdout) == 0) fflush(stdout);
   _Unwind_Backtrace(addFrame, &message);
+  message.loadAddress = loadAddress();
+  message.input = stateOfInput();
   socketMutex.lock();
   stamp(message);
   put(message);
@@ -200,14 +216,13 @@ void reportSignal(int number, siginfo_t* signal, void* context) {
   raise(number);
 }
 
-// Runs before the constructors of the program, which register its device code.
-__attribute__((constructor(101))) void start() {
+}  // namespace
+
+void openChannel() {
   recordedProcess = getpid();
   adoptThread();
   fcntl(protocol::kSocket, F_SETFD, FD_CLOEXEC);
   if (pipe2(probe.data(), O_CLOEXEC | O_NONBLOCK) != 0) _exit(EXIT_FAILURE);
-  // As on a terminal, although stdout is a pipe.
-  setvbuf(stdout, nullptr, _IOLBF, 0);
   // A stack of its own lets the handler tell of an overflow.
   static std::array<char, 1 << 18> spareStack;
   const stack_t stack{spareStack.data(), 0, spareStack.size()};
@@ -220,8 +235,6 @@ __attribute__((constructor(101))) void start() {
     sigaction(number, &action, nullptr);
   atexit([] { report(Event::Exit); });
 }
-
-}  // namespace
 
 uint64_t report(Event event, const std::array<uint64_t, protocol::kRegisterArguments>& registers) {
   protocol::Report message{};

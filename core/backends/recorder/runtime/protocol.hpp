@@ -10,16 +10,27 @@ namespace pitchlab::protocol {
 
 // The descriptor under which the program finds Pitchlab, far above those that it opens itself.
 inline constexpr int kSocket = 198;
-// The bytes of code in one entry, and how many entries there are.
-inline constexpr size_t kEntrySize = 16;
-inline constexpr size_t kEntries = 2048;
+// The entries lie one after another in a section. Each has some bytes of code, and then its function's name.
+inline constexpr size_t kEntrySize = 96;
+inline constexpr size_t kEntryCode = 16;
+
+// What Pitchlab writes into a program's image before it starts that.
+struct Settings {
+  // See kUsualUnwritten.
+  uint32_t unwritten;
+  // 0 in a program that was started by itself, which then runs Pitchlab with kExecuteOption.
+  uint32_t isRecorded;
+};
+inline constexpr const char* kExecuteOption = "--execute";
+// The environment's variable with the path of NVRTC's library.
+inline constexpr const char* kNvrtcVariable = "PITCHLAB_NVRTC_LIBRARY";
 
 // Device memory and handles get addresses in here, where Linux maps nothing.
 inline constexpr uint64_t kFirstDeviceAddress = 0x2900'0000'0000;
 inline constexpr uint64_t kDeviceAddressEnd = 0x5400'0000'0000;
 
 // Fills fresh heap and stack memory, so that what the program never wrote can be told. As a float it is a NaN. A
-// program whose own code has this number gets another. The linker hands it over as the symbol pitchlabUnwritten.
+// program whose own code has this number gets another.
 inline constexpr uint32_t kUsualUnwritten = 0x7FC5A3E9;
 
 // The functions that the runtime wraps with the linker's help, with spaces between them.
@@ -74,6 +85,9 @@ using CallArguments = std::array<uint64_t, 3>;
 inline constexpr size_t kRegisterArguments = 6;
 using StackArguments = std::array<uint64_t, 12>;
 
+// Whether a read has met the end of the standard input, after some input or with none at all.
+enum class Input : uint8_t { Open, Ended, Empty };
+
 // From the program to Pitchlab.
 struct Report {
   Event event;
@@ -92,6 +106,9 @@ struct Report {
   // How many of each thread's reports the host's own synchronization orders before this one. Its own thread's count is
   // that of all its earlier reports, of every kind.
   Clock after;
+  // What is added to the addresses of the debug information.
+  uint64_t loadAddress = 0;
+  Input input = Input::Open;
 
   // Of a Free, a Signal, an Access and an Overrun.
   uint64_t address() const { return registers[0]; }

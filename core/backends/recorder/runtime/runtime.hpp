@@ -16,6 +16,11 @@ uint64_t report(protocol::Event event, const std::array<uint64_t, protocol::kReg
 
 // For memory that nothing has written.
 uint32_t unwrittenPattern();
+// For a report.
+uint64_t loadAddress();
+protocol::Input stateOfInput();
+// Prepares for reports, also of signals and of the exit.
+void openChannel();
 
 // The heap's side of the verbs Find and Watch, FindNear, Allocate and Release.
 protocol::Block findBlock(uint64_t address, bool watches);
@@ -41,5 +46,7 @@ void stamp(protocol::Report& report);
 // What a thread has done before it releases an object is ordered before what any thread does after acquiring it.
 void releaseObject(const volatile void* object);
 void acquireObject(const volatile void* object);
+// For synchronization that is not followed. From now on, each report is ordered after all earlier ones.
+void orderAllThreads();
 
 }  // namespace pitchlab::runtime

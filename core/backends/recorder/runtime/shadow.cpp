@@ -10,8 +10,6 @@
 
 namespace pitchlab::runtime {
 
-std::array<Shadow*, kAddressEnd / kChunk> shadows;
-
 void* mapPages(size_t size) {
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return pages != MAP_FAILED ? pages : nullptr;

@@ -39,7 +39,7 @@ struct Shadow {
 };
 
 // Plain pointers, since malloc may be called before any constructor has run.
-[[gnu::visibility("hidden")]] extern std::array<Shadow*, kAddressEnd / kChunk> shadows;
+[[gnu::visibility("hidden")]] inline std::array<Shadow*, kAddressEnd / kChunk> shadows{};
 
 // Null if there is nothing to know.
 inline Shadow* shadowAt(uint64_t address) {

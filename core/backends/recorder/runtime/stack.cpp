@@ -1,6 +1,8 @@
 // Fills each function's frame with the pattern before the function sets it up, so that an unset local variable can be
 // told. The compiler's own filling has a fixed pattern, 0xFE in every byte, which is also an ordinary value.
-#include "core/backends/recorder/runtime/runtime.hpp"
+#include "core/backends/recorder/runtime/protocol.hpp"
+
+static_assert(offsetof(pitchlab::protocol::Settings, unwritten) == 0);
 
 // The frame's size is in the prologue that follows the call: push %rbp, mov %rsp,%rbp, perhaps more pushes, and then a
 // subtraction from %rsp. Another 64 bytes cover the pushes. A function without a subtraction calls nothing, and
@@ -45,7 +47,7 @@ __fentry__:
   jne .Lfill
   movl $128, %ecx
 .Lfill:
-  movl $pitchlabUnwritten, %eax
+  movl pitchlabSettings(%rip), %eax
   movd %eax, %xmm10
   pshufd $0, %xmm10, %xmm10
   leaq -64(%rsp), %r11
@@ -64,13 +66,3 @@ __fentry__:
   .size __fentry__, . - __fentry__
   .popsection
 )");
-
-namespace pitchlab::runtime {
-
-uint32_t unwrittenPattern() {
-  uint32_t pattern = 0;
-  asm("movl $pitchlabUnwritten, %0" : "=r"(pattern));
-  return pattern;
-}
-
-}  // namespace pitchlab::runtime

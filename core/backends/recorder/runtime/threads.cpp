@@ -12,11 +12,16 @@
 #include "core/backends/recorder/runtime/runtime.hpp"
 
 namespace pitchlab::runtime {
-namespace {
 
 using protocol::kThreads;
 // Its counts only ever rise, so any thread may merge it or into it without a lock.
 using SharedClock = std::array<std::atomic<uint32_t>, kThreads>;
+
+// Of mutexes, atomics and the like, by a hash of the address. Two objects that share a clock order more.
+constexpr int kObjectBits = 14;
+inline std::array<SharedClock, size_t{1} << kObjectBits> objects{};
+
+namespace {
 
 // For all threads that find no other.
 constexpr uint32_t kLastNumber = kThreads - 1;
@@ -41,9 +46,7 @@ std::array<Thread, kThreads> threads{};
 // How many threads there have been.
 std::atomic<uint32_t> identities = 0;
 SharedClock reportCounts{};
-// Of mutexes, atomics and the like, by a hash of the address. Two objects that share a clock order more.
-constexpr int kObjectBits = 14;
-std::array<SharedClock, size_t{1} << kObjectBits> objects{};
+std::atomic<bool> areAllOrdered = false;
 
 thread_local constinit Thread* self = nullptr;
 thread_local constinit uint32_t ownIdentity = 0;
@@ -120,12 +123,14 @@ void adoptThread() {
 void stamp(protocol::Report& report) {
   adoptThread();
   const auto number = static_cast<uint32_t>(self - threads.data());
-  merge(self->clock, number == kLastNumber ? reportCounts : threads[kLastNumber].clock);
+  merge(self->clock, number == kLastNumber || areAllOrdered ? reportCounts : threads[kLastNumber].clock);
   report.thread = number;
   report.threadIdentity = ownIdentity;
   std::ranges::copy(self->clock, report.after.begin());
   self->clock[number] = ++reportCounts[number];
 }
+
+void orderAllThreads() { areAllOrdered = true; }
 
 // While there is one thread there is nothing to do, since making the second orders all that came before.
 void releaseObject(const volatile void* object) {
