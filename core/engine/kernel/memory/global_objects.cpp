@@ -18,7 +18,9 @@ std::optional<IncidentKind> refusalOf(const Buffer& buffer, const Plan& plan, si
   if (buffer.space == Space::Array) return IncidentKind::ArrayMemory;
   if (!buffer.isAliveAfter(step)) return IncidentKind::Freed;
   if (buffer.size.isZero()) return IncidentKind::Wild;
-  if (isOnDevice(buffer.space) && buffer.device != plan.steps[step].device) return IncidentKind::OtherDevice;
+  const Launch& launch = std::get<Launch>(plan.steps[step].operation);
+  const bool isElsewhere = isOnDevice(buffer.space) && !buffer.isManaged && buffer.device != launch.device;
+  if (isElsewhere && !launch.hasPeerAccess) return IncidentKind::OtherDevice;
   return std::nullopt;
 }
 
@@ -30,10 +32,12 @@ GlobalObjects::GlobalObjects(Execution& execution)
       objects_(execution.input.memory.size()) {}
 
 uint64_t GlobalObjects::addressOf(size_t variable) const {
-  // The variables that the scene shows are its first buffers. The others come after all buffers.
+  // The variables that the scene shows are buffers, and mostly its first. The others come after all buffers.
   const std::vector<Buffer>& buffers = execution_.plan.buffers;
-  for (BufferId id = 0; id < buffers.size() && buffers[id].symbol != nullptr; ++id) {
+  for (size_t id = 0, unseen = execution_.plan.module->symbols.size(); id < buffers.size() && unseen > 0; ++id) {
+    if (buffers[id].symbol == nullptr) continue;
     if (buffers[id].symbol->variable == &execution_.program.variables[variable]) return ptx::addressOfMemory(id);
+    --unseen;
   }
   return ptx::addressOfMemory(buffers.size() + variable);
 }
