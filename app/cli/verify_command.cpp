@@ -38,6 +38,7 @@ class VerifyCommand : public CliCommand {
             {"-o,--output", &folder_, "cli.folder", {.showsDefault = true}},
             {"--record", &sceneRecordingFile_, "cli.record"},
             {"--kernels", &kernels_, "cli.kernels", {.sign = NumberSign::NonNegative}},
+            {"--arrays", &arrays_, "cli.arrays", {.sign = NumberSign::NonNegative}},
             {"--record-instructions", &instructionRecordingFile_, "cli.record_instructions"}};
   }
 
@@ -72,20 +73,25 @@ class VerifyCommand : public CliCommand {
     }
     out << tr("order.verified", withStreams, shown) << '\n';
 
-    // Scenes with kernels, as many with surfaces and special arrays, and then each instruction alone.
+    const int64_t arrays = arrays_.value_or(count_ / kScenesPerKernel);
+    for (int64_t index = 0; index < arrays; ++index) {
+      const Scene scene = randomArrayScene(seed_, static_cast<uint64_t>(index), compiler);
+      check(scene, prefix + "arrays-" + std::to_string(index), *gpu, out);
+    }
+
+    // Scenes with kernels, and then each instruction alone.
     const int64_t kernels = kernels_.value_or(count_ / kScenesPerKernel);
     for (int64_t index = 0; index < kernels; ++index) {
       const Scene scene = randomKernelScene(seed_, static_cast<uint64_t>(index), compiler);
       checkKernel(scene, prefix + "kernel-" + std::to_string(index), *gpu, compiler, out);
-      check(randomArrayScene(seed_, static_cast<uint64_t>(index), compiler), prefix + "arrays-" + std::to_string(index),
-            *gpu, out);
     }
     const int64_t differing = kernels > 0 ? checkInstructions(compiler, *gpu, out) : 0;
 
     if (!sceneRecordingFile_.empty()) required(writeFileAtomically(sceneRecordingFile_, recording_, kRecordingFile));
     out << tr("verify.calls", compared_, refused_, keptOff_) << '\n' << tr("verify.samples", samples_) << '\n';
     out << tr("verify.launches", launches_) << '\n';
-    out << tr("verify.result", disagreements_, counted("count.scenes", count_ + withStreams + 2 * kernels)) << '\n';
+    out << tr("verify.result", disagreements_, counted("count.scenes", count_ + withStreams + arrays + kernels))
+        << '\n';
     return disagreements_ + differing == 0 ? kExitSuccess : kExitFailedCall;
   }
 
@@ -164,6 +170,8 @@ class VerifyCommand : public CliCommand {
   std::string folder_ = ".";
   // How many scenes with kernels; by default in proportion to the count.
   std::optional<int64_t> kernels_;
+  // The same for those with surfaces and special arrays.
+  std::optional<int64_t> arrays_;
   // Where to write what the GPU did, if anywhere.
   std::string sceneRecordingFile_;
   std::string instructionRecordingFile_;

@@ -143,15 +143,17 @@ class ArrayMaker {
   }
 
   void setMipmapping(Step& texture, bool hasGradients) {
+    // To blend integers between two levels is not modelled.
+    const bool givesFloats =
+        isFloating(sampling_.buffer.type.scalar) || texture.field("readMode") == "cudaReadModeNormalizedFloat";
     const auto setReal = [&](const char* path, double usual, double low, double high) {
       texture.set(path, exactText(asShortFloat(dice_.chance(0.7) ? usual : dice_.real(low, high))));
     };
-    texture.set("mipmapFilterMode", constantName(Role::Filter, dice_.chance(0.65)));
+    texture.set("mipmapFilterMode", constantName(Role::Filter, givesFloats && dice_.chance(0.75)));
     setReal("mipmapLevelBias", 0, -2, 2);
     setReal("minMipmapLevelClamp", 0, -1, 2);
     setReal("maxMipmapLevelClamp", 9, -1, 3);
-    if (dice_.chance(0.25))
-      setNumber(texture, {Role::Anisotropy}, hasGradients ? 1 : dice_.oneOf({1, 2, 4, 8, 16, 99}));
+    if (dice_.chance(0.25)) setNumber(texture, {Role::Anisotropy}, hasGradients ? 1 : dice_.between(1, 17));
     if (dice_.chance(0.3)) setNumber(texture, {Role::ExactTrilinear}, 1);
   }
 

@@ -95,6 +95,7 @@ std::string whatHappened(const Incident& incident, const Plan& plan, const Launc
       if (plan.recording) return tr("kernel.freed_earlier", access);
       return tr("kernel.freed", access, static_cast<int64_t>(buffer->freedAt.value_or(0)) + 1);
     case IncidentKind::OtherDevice: return tr("kernel.other_device", access, buffer->device);
+    case IncidentKind::OutsideSurface:
     case IncidentKind::UnusableTexture: return incident.name;
     case IncidentKind::SplitBarrier:
       if (other.line == first.line) return tr("kernel.barrier_by_other_way", thread, otherThread);

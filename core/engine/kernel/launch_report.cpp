@@ -22,8 +22,8 @@ bool stopsModel(IncidentKind kind) {
 
 bool isFault(IncidentKind kind) {
   using enum IncidentKind;
-  return isAmong(kind,
-                 {HostMemory, ArrayMemory, Wild, Misaligned, StackOverflow, ReadOnly, NoTexture, Assertion, Trap});
+  return isAmong(kind, {HostMemory, ArrayMemory, Wild, Misaligned, StackOverflow, ReadOnly, NoTexture, OutsideSurface,
+                        Assertion, Trap});
 }
 
 bool isUndefined(IncidentKind kind) {

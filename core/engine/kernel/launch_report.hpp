@@ -48,6 +48,7 @@ enum class IncidentKind : uint8_t {
   StackOverflow,
   ReadOnly,
   NoTexture,
+  OutsideSurface,
   Assertion,
   Trap,
   Freed,

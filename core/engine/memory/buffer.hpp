@@ -77,7 +77,7 @@ struct Mipmapping {
   float highest = 0;
   // An anisotropic texture that is not exact reads one level alone where that is near enough.
   bool isExact = false;
-  bool isAnisotropic = false;
+  int64_t anisotropy = 0;
 };
 
 // A texture object that CUDA has accepted: which bytes of a buffer are its texels, and how they are sampled.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/ptx/operations.hpp"
+#include "core/engine/ptx/texture_mode.hpp"
 
 // PTX, decoded once into the form that the interpreter runs. Every operand is a register: literals, addresses and
 // special registers have one of their own, which is filled before the function starts.
@@ -78,9 +79,6 @@ enum class Scope : uint8_t { None, Block, Device };
 // What becomes of the value that an atomic access gives. A thread that compares it waits for a lock, a turn or a flag.
 enum class ResultUse : uint8_t { Ignored, Used, Compared };
 
-// Of a texture fetch. The value is the number of float coordinates, of which tex1Dfetch has none.
-enum class Geometry : uint8_t { Indexed = 0, OneD = 1, TwoD = 2, ThreeD = 3 };
-
 // One step of the interpreter. A PTX statement may become several. Each action uses only some of the fields.
 struct Instruction {
   Action action = Action::NotModelled;
@@ -106,7 +104,9 @@ struct Instruction {
   Type type;
   StateSpace space = StateSpace::Generic;
   Collective collective = Collective::Sync;
-  Geometry geometry = Geometry::Indexed;
+  TextureMode texture;
+  // A load or a store through a surface, which alone may reach a CUDA array.
+  bool isOnSurface = false;
   Scope scope = Scope::None;
   ResultUse resultUse = ResultUse::Ignored;
   // Of a fence: whether it hands on what came before it, and whether it takes over what others have handed on.

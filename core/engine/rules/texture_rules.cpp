@@ -25,7 +25,7 @@ void describeMipmapping(Texture& texture, const Buffer& array, const Arguments& 
                         .lowest = real(1),
                         .highest = real(2),
                         .isExact = arguments.number(Role::ExactTrilinear) != 0,
-                        .isAnisotropic = arguments.number(Role::Anisotropy) > 1};
+                        .anisotropy = arguments.number(Role::Anisotropy)};
   for (size_t axis = 0; axis < 3; ++axis) texture.addressModes.at(axis) = effectiveAddressMode(texture, axis);
   texture.normalizedCoords = true;
 }

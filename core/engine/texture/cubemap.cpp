@@ -93,7 +93,7 @@ void continueOnNextFaces(const Texture& texture, Footprint& footprint) {
     taps.at(i ^ 2U).weight += third;
     taps.at(i ^ 3U).weight += tap.weight - 2 * third;
     tap.weight = 0;
-    tap.takesPart = false;
+    for (size_t other = 0; other < footprint.tapCount; ++other) taps.at(other).takesPart = other != i;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/engine/texture/texture_unit.hpp"
 
@@ -11,6 +12,15 @@ namespace {
 // A bias and a clamp are cut toward zero.
 int settingIn256ths(float value, float lowest, float highest) {
   return std::isnan(value) ? 0 : static_cast<int>(std::clamp(value, lowest, highest) * kFullWeight);
+}
+
+// With anisotropy, the next level's weight starts to rise later and rises faster, which saves reading two levels.
+int steepened(int fraction, int64_t anisotropy) {
+  if (anisotropy < 2) return fraction;
+  std::pair startAndQuarters(64, 8);
+  if (anisotropy < 8) startAndQuarters = {54, 7};
+  if (anisotropy < 4) startAndQuarters = {42, 6};
+  return std::clamp((fraction - startAndQuarters.first) * startAndQuarters.second / 4, 0, kFullWeight);
 }
 
 // The hardware estimates a length without a square root.
@@ -27,17 +37,17 @@ LevelChoice chooseLevels(const Texture& texture, float levelOfDetail) {
   if (mipmapping.levels == 0) return {};
   const auto last = static_cast<float>(mipmapping.levels - 1);
   const float asked = std::isnan(levelOfDetail) ? 0 : std::clamp(withoutDenormal(levelOfDetail), -64.0F, 64.0F);
-  int fixedPoint = static_cast<int>(std::floor(asked * kFullWeight)) +
-                   settingIn256ths(mipmapping.bias, -16, 16 - 1.0F / kFullWeight);
+  int fixedPoint =
+      static_cast<int>(asked * kFullWeight) + settingIn256ths(mipmapping.bias, -16, 16 - 1.0F / kFullWeight);
+  const bool blends = mipmapping.filter == Filter::Linear;
+  if (blends && !mipmapping.isExact && fixedPoint > 0) {
+    const int fraction = fixedPoint % kFullWeight;
+    fixedPoint += steepened(fraction, mipmapping.anisotropy) - fraction;
+  }
   // Where the two clamps contradict each other, the lower one wins.
   fixedPoint = std::max(std::min(fixedPoint, settingIn256ths(mipmapping.highest, 0, last)),
                         settingIn256ths(mipmapping.lowest, 0, last));
-  if (mipmapping.filter == Filter::Point || !isFloating(texture.resultType().scalar))
-    return {(fixedPoint + kFullWeight / 2) / kFullWeight, 0};
-  if (mipmapping.isAnisotropic && !mipmapping.isExact) {
-    const int fraction = fixedPoint % kFullWeight;
-    fixedPoint += std::clamp(2 * fraction - kFullWeight / 2, 0, kFullWeight) - fraction;
-  }
+  if (!blends) return {(fixedPoint + kFullWeight / 2) / kFullWeight, 0};
   return {fixedPoint / kFullWeight, fixedPoint % kFullWeight};
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/engine/texture/cubemap.hpp"
 #include "core/engine/texture/texture_unit.hpp"
@@ -127,8 +128,8 @@ Footprint footprintOf(const Texture& texture, const Coordinate& coordinate, int 
     const auto texel = applyAddressMode(AddressMode::Border, index, texture.size[0]);
     footprint.axes[0] = {static_cast<double>(index), index, 0, AddressMode::Border, {texel, std::nullopt}};
   } else {
-    // A 1D array is sampled as a 2D array of one row, at y = 0.
-    for (size_t axis = 0; axis < (texture.dimensions == 3 ? 3U : 2U); ++axis)
+    // A 1D array is sampled as a 2D array of one row, at y = 0, unless it is layered.
+    for (size_t axis = 0; std::cmp_less(axis, std::max(texture.dimensions, texture.flags.hasLayers() ? 1 : 2)); ++axis)
       footprint.axes.at(axis) = lookUpAxis(texture, axis, coordinate.at(axis));
   }
   if (texture.resource == ResourceType::Linear || texture.filter == Filter::Point) {

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "core/analysis/verify/comparison.hpp"
+#include "core/analysis/verify/random_arrays.hpp"
 #include "core/analysis/verify/random_kernels.hpp"
 #include "core/analysis/verify/random_scene.hpp"
 #include "core/analysis/verify/random_streams.hpp"
@@ -34,6 +35,9 @@ TEST(RandomScenes, CoverEveryCallAndTypeAndTheHardCases) {
   calls.insert(randomKernelScene(1, 0, testCompiler()).steps.back().call->id);
   for (uint64_t index = 0; index < 5; ++index) {
     for (const Step& step : randomStreamScene(1, index, testCompiler()).steps) calls.insert(step.call->id);
+  }
+  for (uint64_t index = 0; index < 30; ++index) {
+    for (const Step& step : randomArrayScene(1, index, testCompiler()).steps) calls.insert(step.call->id);
   }
   for (const CallInfo& call : allCalls()) EXPECT_TRUE(calls.contains(call.id)) << call.name;
   EXPECT_THAT(seen, testing::IsSupersetOf({"overlap", "large", "nan", "infinite", "cudaErrorInvalidChannelDescriptor",

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "core/analysis/verify/random_arrays.hpp"
 #include "core/analysis/verify/random_kernels.hpp"
 #include "core/analysis/verify/random_scene.hpp"
 #include "core/base/files.hpp"
@@ -83,6 +84,13 @@ Scene everyCall() {
     {'call': 'malloc', 'name': 'top', 'type': 'ulonglong2', 'shape': [1], 'values': 18446744073709551615},
     {'call': 'malloc', 'name': 'small', 'type': 'half', 'shape': [2], 'values': [0.1, -65504]},
     {'call': 'malloc', 'name': 'pairs', 'type': 'half2', 'shape': [2], 'values': 'index'},
+    {'call': 'cudaMallocMipmappedArray', 'name': 'mip', 'type': 'half4', 'extent': [2, 2, 2], 'numLevels': 2, 'flags': 'cudaArraySurfaceLoadStore|cudaArrayLayered'},
+    {'call': 'cudaGetMipmappedArrayLevel', 'name': 'level', 'mipmappedArray': 'mip', 'level': 1},
+    {'call': 'cudaMemcpy2DToArray', 'dst': 'mip', 'wOffset': 0, 'hOffset': 0, 'src': 'i', 'spitch': '2*sizeof(half4)', 'width': 16, 'height': 2, 'kind': 'cudaMemcpyDefault'},
+    {'call': 'cudaCreateSurfaceObject', 'name': 'surf', 'array': 'level'},
+    {'call': 'cudaCreateTextureObject', 'name': 't4', 'resType': 'cudaResourceTypeMipmappedArray', 'array': 'mip', 'mipmapFilterMode': 'cudaFilterModeLinear', 'maxMipmapLevelClamp': 1},
+    {'call': 'cudaMallocMipmappedArray', 'name': 'gone', 'type': 'float', 'extent': [2], 'numLevels': 2},
+    {'call': 'cudaFreeMipmappedArray', 'mipmappedArray': 'gone'},
     {'call': 'cudaFreeArray', 'array': 'a'})",
                         "{'N': 'W*2', 'W': 4, 'slice': 'pitch*2', 'NAN': 3}");
   scene.title = "A title\n#error with */ in it \\";
@@ -180,6 +188,7 @@ TEST(Code, ExportedProgramsGiveTheSameStatusesAndBytesOnTheGpu) {
   for (uint64_t index = 0; index < 100; ++index) scenes.push_back(randomScene(5, index, testCompiler()));
   for (const KernelCase& each : kernelCases()) scenes.push_back(each.wrong);
   for (uint64_t index = 0; index < 30; ++index) scenes.push_back(randomKernelScene(5, index, testCompiler()));
+  for (uint64_t index = 0; index < 30; ++index) scenes.push_back(randomArrayScene(5, index, testCompiler()));
   std::erase_if(scenes, std::not_fn(isWellDefined));
   ASSERT_GE(scenes.size(), 100);
   std::cout << scenes.size() << " programs\n";

@@ -145,6 +145,14 @@ uint64_t allocateArray(ApiCall& call, CallId id, std::vector<Field> fields, cons
                    id == CallId::CudaMallocMipmappedArray ? mipmapHandleOf(made.address) : made.address);
 }
 
+// Without the padding at its end, which even a full initializer leaves unset.
+CUDA_ARRAY3D_DESCRIPTOR arrayDescriptorIn(ApiCall& call) {
+  CUDA_ARRAY3D_DESCRIPTOR array{};
+  constexpr size_t kSize = offsetof(CUDA_ARRAY3D_DESCRIPTOR, Flags) + sizeof array.Flags;
+  std::memcpy(&array, call.readStruct(call.argument(1), kSize).data(), kSize);
+  return array;
+}
+
 // Both APIs have the number of levels third among the registers.
 uint64_t allocateMipmap(ApiCall& call, std::vector<Field> extent, const ElementType& type, unsigned flags) {
   extent.push_back({"numLevels", call.argument(2), call.isDriver() ? 2 : 3});
@@ -159,7 +167,7 @@ uint64_t getLevel(ApiCall& call) {
   if (array != nullptr && !array->freedAt && level < array->levels.size() && array->levels[level])
     return call.give(call.argument(0), call.session.addresses.memories[array->levels[level].value_or(0)].address);
   return allocateAndGive(call, {CallId::CudaGetMipmappedArrayLevel,
-                                {{"mipmappedArray", owner}, {"level", level, 2}},
+                                {{"mipmappedArray", owner, 1}, {"level", level, 2}},
                                 call.argument(0),
                                 0,
                                 array != nullptr ? array->type : ElementType()});
@@ -168,7 +176,7 @@ uint64_t getLevel(ApiCall& call) {
 uint64_t releaseMipmap(ApiCall& call) {
   if (call.argument(0) == 0 && call.isDriver()) throw Refusal(cudaErrorInvalidResourceHandle);
   return submit(call, callInfo(CallId::CudaFreeMipmappedArray),
-                {{"mipmappedArray", arrayBehindMipmap(call, call.argument(0))}});
+                {{"mipmappedArray", arrayBehindMipmap(call, call.argument(0)), 0}});
 }
 
 // cudaHostRegister: memory that the program already has becomes a pinned buffer.
@@ -306,7 +314,7 @@ std::vector<ApiFunction> allocationFunctions() {
        }},
       {"cuArray3DCreate", Context,
        [](ApiCall& call) {
-         const auto array = call.read<CUDA_ARRAY3D_DESCRIPTOR>(call.argument(1));
+         const auto array = arrayDescriptorIn(call);
          return allocateArray(call, CudaMalloc3DArray, extentFields(array.Width, array.Height, array.Depth),
                               typeOfFormat(call, array.Format, array.NumChannels), array.Flags);
        }},
@@ -318,7 +326,7 @@ std::vector<ApiFunction> allocationFunctions() {
        }},
       {"cuMipmappedArrayCreate", Context,
        [](ApiCall& call) {
-         const auto array = call.read<CUDA_ARRAY3D_DESCRIPTOR>(call.argument(1));
+         const auto array = arrayDescriptorIn(call);
          return allocateMipmap(call, extentFields(array.Width, array.Height, array.Depth),
                                typeOfFormat(call, array.Format, array.NumChannels), array.Flags);
        }},

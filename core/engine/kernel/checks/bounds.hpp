@@ -21,7 +21,7 @@ class BoundsCheck final : public AccessCheck {
   // What is wrong for every lane, wherever it goes in the object.
   static std::optional<IncidentKind> refusalOf(const WarpAccess& access) {
     // The rules for textures have already judged the memory of a fetch.
-    if (access.action() == ptx::Action::Texture) return std::nullopt;
+    if (access.action() == ptx::Action::Texture || access.issued.instruction.isOnSurface) return std::nullopt;
     if (access.action() == ptx::Action::Atomic && access.memory.isPrivate()) return IncidentKind::Wild;
     if (access.memory.isReadOnly && writesMemory(access.action())) return IncidentKind::ReadOnly;
     return access.memory.refusal;
