@@ -98,12 +98,12 @@ RIGHT = r"""
 """
 
 WRONG = r"""
-  float h[8] = {0};
+  float h[9] = {0};
   printf("%d ", cublasSgemm(blas, N, N, 3, 2, 2, &one, a, 2, a, 2, &zero, c, 3));  // <- wrong-pitch
   printf("%d ", cublasSgemm(blas, N, N, -1, 2, 2, &one, a, 2, a, 2, &zero, c, 2));  // <- bad-argument
   printf("%d ", cublasSgemm(NULL, N, N, 2, 2, 2, &one, a, 2, a, 2, &zero, c, 2));  // <- bad-argument
   printf("%d ", cublasSgeam(blas, T, N, 2, 2, &one, c, 2, &zero, a, 2, c, 2));  // <- overlap
-  printf("%d ", cublasSetVector(9, sizeof(float), a, 1, c, 1));  // <- out-of-bounds
+  printf("%d ", cublasSetVector(9, sizeof(float), h, 1, c, 1));  // <- out-of-bounds
   float* b = counting(4, 1.0f);
   cublasSgemm(blas, N, N, 2, 2, 2, &one, b, 2, b, 2, &one, fresh, 2);  // <- uninitialized-read
   cublasSgemm(blas, N, N, 2, 2, 3, &one, b, 2, a, 3, &zero, c, 2);  // <- out-of-bounds

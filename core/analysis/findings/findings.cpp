@@ -168,6 +168,9 @@ class FindingCollector {
 
   // For any step but a launch.
   std::vector<Finding> examineStep() {
+    if (context_.call().family == Family::LinearAlgebra)
+      return findingsOfAlgebra(context_,
+                               readsTaintedMemory() ? UnwrittenReads() : trace_.steps[context_.index()].reads);
     if (auto cause = causeInProgram(context_)) return {std::move(*cause)};
     if (context_.call().id == CallId::HostWrite && !problem()) return {};
     std::vector<Finding> found;

@@ -166,7 +166,7 @@ void applyReferences(ApiCall& call) {
 
 std::vector<ApiFunction> referenceFunctions() {
   using enum Needs;
-  return {
+  std::vector<ApiFunction> functions{
       {"cudaBindTexture cudaBindTexture2D", Context, bindMemory},
       {"cudaBindTextureToArray", Context,
        [](ApiCall& call) { return bindTexture(call, call.argument(0), arrayFields(call)); }},
@@ -176,6 +176,8 @@ std::vector<ApiFunction> referenceFunctions() {
       {"__cudaDeviceAttribute", Nothing,
        [](ApiCall& call) { return static_cast<uint64_t>(deviceAttribute(call.integer(0))); }},
   };
+  std::ranges::copy(cublasFunctions(), std::back_inserter(functions));
+  return functions;
 }
 
 }  // namespace pitchlab
