@@ -18,9 +18,28 @@ Contents Contents::share() const {
   Contents same;
   same.size_ = size_;
   same.bytes_ = bytes_.share();
+  same.isBorrowed_ = isBorrowed_;
   same.written_ = written_.share();
   same.uncertainty_ = {uncertainty_[0].share(), uncertainty_[1].share()};
   return same;
+}
+
+void Contents::borrow(const std::shared_ptr<const uint8_t>& bytes) {
+  bytes_ = ZeroedArray<uint8_t>(bytes);
+  isBorrowed_ = true;
+}
+
+void Contents::borrowLike(const Contents& other) {
+  bytes_ = other.bytes_.share();
+  isBorrowed_ = true;
+}
+
+void Contents::stopBorrowing() {
+  requireMemory(size_);
+  ZeroedArray<uint8_t> own(size_.asSize());
+  std::memcpy(own.data(), bytes_.data(), size_.asSize());
+  bytes_ = std::move(own);
+  isBorrowed_ = false;
 }
 
 void Contents::setWritten(Bytes offset, Bytes count, bool written) {

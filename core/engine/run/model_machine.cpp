@@ -7,6 +7,7 @@
 #include "core/engine/module/module.hpp"
 #include "core/engine/ptx/addresses.hpp"
 #include "core/engine/ptx/syntax.hpp"
+#include "core/engine/run/borrowing.hpp"
 
 namespace pitchlab {
 
@@ -39,6 +40,8 @@ bool ModelMachine::execute(size_t step, Bytes limit) {
 
   const Effects effects = effectsOf(plan_, step);
   if (effects.makes) memory_[*effects.makes] = Contents(plan_.buffers[*effects.makes].size);
+  ModelStep running{plan_, planned, memory_, limit};
+  if (runByBorrowing(running)) return running.hasCopiedDefinedBytes;
   // A buffer takes memory only as its bytes are written, and an eighth more for their flags. A launch asks as it goes.
   for (const Access& written : effects.writes) {
     if (!written.buffer || planned.as<Launch>() != nullptr) continue;
@@ -47,7 +50,6 @@ bool ModelMachine::execute(size_t step, Bytes limit) {
     requireMemory(span + Bytes(span.count / 8));
   }
 
-  ModelStep running{plan_, planned, memory_, limit};
   std::visit([&](const auto& operation) { operation.run(running); }, planned.operation);
   if (effects.frees) memory_[*effects.frees] = Contents();
   return running.hasCopiedDefinedBytes;
