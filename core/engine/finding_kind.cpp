@@ -27,7 +27,7 @@ constexpr auto kKinds = std::to_array<FindingKindInfo>({
     {CopyFieldsUnset, "copy-fields-unset", Warning,
      "A struct has members that were never set, or names two objects for one side of a copy"},
     {WrongDirection, "wrong-direction", Warning, "The kind or memory type contradicts the memory"},
-    {WrongDevice, "wrong-device", Warning, "A peer copy names another device than the buffer's"},
+    {WrongDevice, "wrong-device", Warning, "A copy, a kernel or a stream is used with the wrong one of two devices"},
     {AddressOfPointer, "address-of-pointer", Error, "`&p` is passed for `p`"},
     {RowsNotContiguous, "rows-not-contiguous", Error, "Rows that were allocated one by one are copied as one block"},
     {ArrayAsPointer, "array-as-pointer", Error, "A `cudaArray_t` is used as a pointer, or the reverse"},

@@ -75,10 +75,8 @@ class ProgramInput(ProgramTest):
         self.assertIn("too little free memory", run.stdout + run.stderr)
 
     def test_a_call_that_is_not_modelled_stops_the_run(self):
-        message = self.ends(
-            "cudaGraph_t g; cudaGraphCreate(&g, 0);", ending="not-modelled", kind="not-modelled", line=4
-        )
-        self.assertIn("cudaGraphCreate", message)
+        message = self.ends("cudaIpcCloseMemHandle(nullptr);", ending="not-modelled", kind="not-modelled", line=4)
+        self.assertIn("cudaIpcCloseMemHandle", message)
 
     def test_files_as_editors_on_windows_save_them(self):
         text = (START + "// 拷贝回主机\nint h[2]; cudaMemcpy(h, d, 16, cudaMemcpyDeviceToHost);\n}\n").replace(

@@ -1,7 +1,9 @@
 import_library(libdwarf libdwarf.h dwarf)
 import_library(libelf gelf.h elf)
+# It comes with libelf.
+import_library(libzstd zstd.h zstd)
 
-add_layer(recorder ON cuda process USES imported::libdwarf imported::libelf EXCEPT runtime/)
+add_layer(recorder ON cuda process USES imported::libdwarf imported::libelf imported::libzstd EXCEPT runtime/)
 set(PITCHLAB_LIBRARY_HEADERS "" CACHE PATH "The headers of CUDA's libraries for users' programs, if nvcc lacks them")
 set_property(SOURCE build/toolchain.cpp PROPERTY COMPILE_DEFINITIONS
   PITCHLAB_BUILD_NVCC="${CMAKE_CUDA_COMPILER}" PITCHLAB_BUILD_COMPILER="${CMAKE_CXX_COMPILER}"

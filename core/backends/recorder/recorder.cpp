@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "core/backends/recorder/api/api.hpp"
+#include "core/backends/recorder/api/device_count.hpp"
 #include "core/backends/recorder/copied_owners.hpp"
 #include "core/backends/recorder/ended_input.hpp"
 #include "core/backends/recorder/host_faults.hpp"
 #include "core/backends/recorder/order/access_watch.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
-#include "core/language/old_code/old_code.hpp"
 
 namespace pitchlab {
 namespace {
@@ -19,24 +19,6 @@ using Reason = Ending::Reason;
 
 // cuMemAlloc_v2 and cudaMemcpy_ptds are cuMemAlloc and cudaMemcpy.
 std::string withoutSuffix(const std::string& function) { return function.substr(0, function.find('_', 2)); }
-
-const ApiFunction* functionNamed(const std::string& name) {
-  static const auto all = [] {
-    std::map<std::string_view, ApiFunction> byName;
-    for (const auto list : {allocationFunctions, copyFunctions, textureFunctions, kernelFunctions, deviceFunctions,
-                            streamFunctions, referenceFunctions}) {
-      for (const ApiFunction& function : list()) {
-        for (const std::string_view each : splitAt(function.names, " ")) byName.emplace(each, function);
-      }
-    }
-    for (const auto& [old, modern] : kRenamedCalls) {
-      if (byName.contains(modern)) byName.emplace(old, byName.at(modern));
-    }
-    return byName;
-  }();
-  const auto found = all.find(name);
-  return found == all.end() ? nullptr : &found->second;
-}
 
 // Answers the program's reports one by one until it ends, and says how it ended.
 class Recorder {
@@ -48,6 +30,7 @@ class Recorder {
 
   Ending run() {
     try {
+      state_.devices = deviceCountFor(session_.wording.text(), functions_);
       while (true) answer(session_.program.next());
     } catch (const ProgramEnd& end) {
       Ending ending = end.ending;
@@ -97,16 +80,24 @@ class Recorder {
     session_.add(std::move(draft));
   }
 
-  // See ApiCall::callBack.
-  void callBack(uint32_t thread, Address function, const protocol::CallArguments& arguments) {
+  // See ApiCall::evaluate.
+  uint64_t evaluate(Address function, const protocol::CallArguments& arguments) {
     const int line = std::exchange(line_, 0);
-    watch_.beginHostFunction(thread);
     session_.program.call(function, arguments);
-    for (auto report = session_.program.next(); report.event != Event::Return; report = session_.program.next())
-      answer(report);
-    watch_.endHostFunction(thread);
+    auto report = session_.program.next();
+    for (; report.event != Event::Return; report = session_.program.next()) answer(report);
     session_.noteOutput();
     line_ = line;
+    return report.result();
+  }
+
+  // See ApiCall::callBack.
+  void callBack(const protocol::Report& caller, Address function, const protocol::CallArguments& arguments) {
+    watch_.beginHostFunction(caller.thread);
+    evaluate(function, arguments);
+    watch_.endHostFunction(caller.thread);
+    // Other threads may have reported meanwhile, and a graph's launch goes on.
+    session_.threads.enter(caller);
   }
 
   // Gives whether the block is really to go.
@@ -137,7 +128,7 @@ class Recorder {
     if (function.needs == Needs::Driver) return cudaSuccess;
     if (watch_.isInHostFunction(call.report.thread)) return cudaErrorNotPermitted;
     std::vector<Address>& contexts = call.thread().contexts;
-    if (contexts.empty() && !call.isDriver()) contexts.push_back(AddressBook::otherHandle(0));
+    if (contexts.empty() && !call.isDriver()) contexts.push_back(primaryContext(0));
     if (function.needs == Needs::IdleDevice && !call.name.ends_with("Async"))
       session_.program.print(std::exchange(state_.printed, {}));
     return contexts.empty() ? CUDA_ERROR_INVALID_CONTEXT : state_.fault;
@@ -150,7 +141,8 @@ class Recorder {
                  report,
                  std::move(stack),
                  report.number < functions_.size() ? withoutSuffix(functions_[report.number]) : "",
-                 std::bind_front(&Recorder::callBack, this, report.thread)};
+                 [this, &report](Address function, const auto& arguments) { callBack(report, function, arguments); },
+                 [this](Address function, const auto& arguments) { return evaluate(function, arguments); }};
     const ApiFunction* function = functionNamed(call.name);
     if (function == nullptr) call.stopAsNotModelled();
     // Those that nvcc's own code makes around a launch are not the user's.
@@ -158,7 +150,10 @@ class Recorder {
     uint64_t result = function->needs == Needs::Nothing ? 0 : static_cast<uint64_t>(prepare(*function, call));
     const bool isAfterFault = result != cudaSuccess && std::cmp_equal(result, state_.fault);
     try {
-      if (result == cudaSuccess) result = function->run(call);
+      if (result == cudaSuccess) {
+        const auto answered = function->needs >= Needs::Context ? answerForCapture(call) : std::nullopt;
+        result = answered ? *answered : function->run(call);
+      }
     } catch (const Refusal& refusal) {
       result = static_cast<uint64_t>(refusal.status);
     } catch (const std::exception&) {

@@ -221,6 +221,8 @@ void RunningProgram::call(Address function, const protocol::CallArguments& argum
   order({Verb::Call, function, 0}, {reinterpret_cast<const uint8_t*>(arguments.data()), sizeof arguments});
 }
 
+std::filesystem::path RunningProgram::folder() const { return "/proc/" + std::to_string(process_->id()) + "/cwd"; }
+
 std::array<std::string, 2> RunningProgram::takeOutput() { return std::exchange(output_, {}); }
 
 }  // namespace pitchlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <span>
@@ -55,6 +56,9 @@ class RunningProgram {
   // Has the thread that reported call a function of the program. Its own report stays unanswered. next() then gives the
   // reports of any thread, and at last an Event::Return, after which the thread stands still as before.
   void call(Address function, const protocol::CallArguments& arguments);
+
+  // Where its relative paths start now.
+  std::filesystem::path folder() const;
 
   // What it has written to stdout and to stderr since the last time.
   std::array<std::string, 2> takeOutput();

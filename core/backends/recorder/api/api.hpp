@@ -9,12 +9,17 @@
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
 
+#include "core/backends/recorder/api/graph_state.hpp"
+#include "core/backends/recorder/api/memory_state.hpp"
+#include "core/backends/recorder/api/module_state.hpp"
 #include "core/backends/recorder/host_memory.hpp"
 
 // Pitchlab's own CUDA runtime and driver. Statuses are numbers, since the two give the same ones the same meaning.
 namespace pitchlab {
 
 inline uint64_t bitsOf(const void* pointer) { return std::bit_cast<uint64_t>(pointer); }
+
+inline Address primaryContext(int device) { return AddressBook::otherHandle(static_cast<size_t>(device)); }
 
 // What CUDA keeps for a process besides memory.
 struct ApiState {
@@ -57,14 +62,20 @@ struct ApiState {
     std::vector<Configuration> configurations;
     // The streams and events that a query has found not ready.
     std::set<Address> queried;
+    cudaStreamCaptureMode captureMode = cudaStreamCaptureModeGlobal;
   };
   // What the program has set for the device, until it resets that.
   struct Settings {
     std::map<int, uint64_t> limits;
     unsigned flags = 0;
+    // By the kernel's stand-in or handle.
+    std::map<Address, KernelSettings> functions;
   };
 
   bool isInitialized = false;
+  // How many the program sees, and the one that each context is on.
+  int devices = 1;
+  std::map<Address, int> contextDevices{{primaryContext(0), 0}, {primaryContext(1), 1}};
   // By Report::threadIdentity.
   std::map<uint32_t, Thread> threads;
   Settings settings;
@@ -72,10 +83,15 @@ struct ApiState {
   int fault = cudaSuccess;
   // What kernels have printed since the host last waited for them.
   std::string printed;
-  size_t handles = 1;
+  size_t handles = kModelDevices;
   std::map<Address, StreamId> streams;
   std::map<Address, Event> events;
+  std::map<StreamId, std::map<int, cudaLaunchAttributeValue>> streamAttributes;
   std::map<std::string, Address> texts;
+  ModuleState modules;
+  GraphState graphs;
+  PoolState pools;
+  VirtualMemory virtualMemory;
   // By the address of the host's variable.
   std::map<Address, Reference> references;
   std::map<Address, CublasHandle> cublasHandles;
@@ -99,11 +115,20 @@ struct ApiCall {
   // Has the calling thread run a function of the program, and returns when that has. Its reports and those of other
   // threads are answered meanwhile, so anything in the session and the state may change.
   std::function<void(Address function, const protocol::CallArguments& arguments)> callBack;
+  // The same for a function that only works out a number, and is no work of a stream.
+  std::function<uint64_t(Address function, const protocol::CallArguments& arguments)> evaluate;
   // Set by requireStream, and given to the call's steps.
   std::optional<StreamId> stream = {};
   bool isStep = false;
   HostEvent::Concern concern = HostEvent::Concern::None;
+  // If set, the call's step is not run, and becomes this.
+  NodeWork* describedWork = nullptr;
+  // The node that a capture has made of the call.
+  NodeWork* capturedWork = nullptr;
 
+  // The thread's current one.
+  int device() const;
+  Address newHandle() const { return AddressBook::otherHandle(state.handles++); }
   ApiState::Thread& thread() const { return state.threads[report.threadIdentity]; }
   bool isDriver() const { return !name.starts_with("cuda") && !name.starts_with("__"); }
   // Structs of more than 16 bytes are on the stack, and take no place among these.
@@ -146,11 +171,20 @@ struct Field {
 std::vector<Field> leadingFields(const ApiCall& call, const CallInfo& info, size_t first = 0);
 // Throws Refusal for a value that no scene could hold.
 StepDraft draftOf(ApiCall& call, const CallInfo& info, const std::vector<Field>& fields);
-// Runs the step, and gives its status.
+// Runs the step, and gives its status. In a stream that is being captured, the step becomes a node.
 uint64_t submit(ApiCall& call, StepDraft draft);
 inline uint64_t submit(ApiCall& call, const CallInfo& info, const std::vector<Field>& fields) {
   return submit(call, draftOf(call, info, fields));
 }
+
+// Gives whether the step has become the work of a graph's node, and so is not to run now. Throws Refusal.
+bool keepForGraph(ApiCall& call, const StepDraft& draft);
+// The status of a call that means something else, or is not allowed, while streams are captured. Empty for any other.
+std::optional<uint64_t> answerForCapture(ApiCall& call);
+// Answers the call as if the program had called that function with those arguments.
+uint64_t callAs(ApiCall& call, const std::string& function, const std::vector<uint64_t>& arguments);
+// Adds a step if the scene's current device is not the thread's, and gives whether it did.
+bool followDevice(ApiCall& call);
 
 // `type` is what the number counts the bytes of. It is empty for a number that counts no bytes.
 std::string wordsFor(ApiCall& call, const std::vector<Tokens>& candidates, int64_t value,
@@ -158,21 +192,26 @@ std::string wordsFor(ApiCall& call, const std::vector<Tokens>& candidates, int64
 std::string wordsFor(ApiCall& call, const std::vector<Tokens>& candidates, const Pointer& pointer);
 // A copy of the text that the program can read. It lasts until the program ends, as CUDA's own strings do.
 Address textInProgram(ApiCall& call, const std::string& text);
+Address bytesInProgram(ApiCall& call, std::span<const uint8_t> bytes);
 // The variable that receives a pointer, a pitch or a handle.
 std::optional<HostObject> receiverAt(ApiCall& call, Address address);
 ElementType typeOfFormat(ApiCall& call, const cudaChannelFormatDesc& format);
 ElementType typeOfFormat(ApiCall& call, CUarray_format format, unsigned channels);
+// cudaMallocAsync, with the stream that requireStream has set.
+uint64_t allocateInStream(ApiCall& call);
+// Adds an allocation whose address the program has already. The draft has all but its name, its type and its size.
+BufferId allocateAt(ApiCall& call, StepDraft draft, Memory memory, Bytes size);
 // For a buffer that is freed. Pinned and managed memory leaves the program too, unless it was only registered.
 void unshare(ApiCall& call, BufferId id);
 
-// The one device that a program sees. This is what a real device answered.
+// What a real device answered. A second one is its twin.
 const nlohmann::json& measuredDevice();
 // Attributes count from 1. Throws Refusal for any other.
-int deviceAttribute(int which);
+int deviceAttribute(int which, int device = 0);
 std::string deviceName();
-cudaDeviceProp deviceProperties();
-// Refuses an ordinal other than 0.
-void requireDevice(int ordinal);
+cudaDeviceProp deviceProperties(int device);
+// Refuses a device that the program does not see.
+void requireDevice(const ApiCall& call, int ordinal);
 uint64_t totalDeviceMemory();
 // The bytes of stack that each thread of a kernel has.
 Bytes stackLimit(const ApiState& state);
@@ -198,6 +237,9 @@ struct ApiFunction {
   uint64_t (*run)(ApiCall& call);
 };
 
+// Null for one that is not modelled.
+const ApiFunction* functionNamed(const std::string& name);
+
 // One list for each file.
 std::vector<ApiFunction> allocationFunctions();
 std::vector<ApiFunction> copyFunctions();
@@ -205,6 +247,17 @@ std::vector<ApiFunction> textureFunctions();
 std::vector<ApiFunction> kernelFunctions();
 std::vector<ApiFunction> deviceFunctions();
 std::vector<ApiFunction> streamFunctions();
+std::vector<ApiFunction> launchFunctions();
+std::vector<ApiFunction> attributeFunctions();
+std::vector<ApiFunction> tuningFunctions();
+std::vector<ApiFunction> moduleFunctions();
+std::vector<ApiFunction> captureFunctions();
+std::vector<ApiFunction> graphFunctions();
+std::vector<ApiFunction> graphNodeFunctions();
+std::vector<ApiFunction> graphExecFunctions();
+std::vector<ApiFunction> poolFunctions();
+std::vector<ApiFunction> mappingFunctions();
+std::vector<ApiFunction> peerFunctions();
 std::vector<ApiFunction> referenceFunctions();
 std::vector<ApiFunction> cublasFunctions();
 
@@ -213,7 +266,9 @@ void applyReferences(ApiCall& call);
 
 // Refuses a handle that is no stream.
 void requireStream(ApiCall& call, Address stream);
-// For cudaDeviceReset, which destroys them all.
+// The device of the stream that it has set.
+int deviceOfStream(ApiCall& call);
+// For cudaDeviceReset, which destroys all those of the current device.
 void resetStreamsAndEvents(ApiCall& call);
 
 }  // namespace pitchlab

@@ -31,6 +31,8 @@ struct AllocationRequest {
 // The catalog's call. An Async form has its own, and its stream in that argument.
 const CallInfo& formOf(ApiCall& call, CallId id, size_t streamArgument) {
   if (!call.name.ends_with("Async")) return callInfo(id);
+  if (call.name.ends_with("FromPoolAsync"))
+    return *findAnyCall(call.isDriver() ? "cuMemAllocAsync" : "cudaMallocAsync");
   requireStream(call, call.argument(streamArgument));
   return *findAnyCall(call.name);
 }
@@ -243,7 +245,7 @@ uint64_t describePointer(ApiCall& call) {
   const Buffer* buffer = liveBufferAt(call, call.argument(1));
   void* pointer = std::bit_cast<void*>(call.argument(1));
   cudaPointerAttributes attributes{};
-  attributes.device = buffer != nullptr ? 0 : cudaInvalidDeviceId;
+  attributes.device = buffer != nullptr ? buffer->device : cudaInvalidDeviceId;
   if (buffer != nullptr) attributes.type = isOnDevice(buffer->space) ? cudaMemoryTypeDevice : cudaMemoryTypeHost;
   if (buffer != nullptr && buffer->isManaged) attributes.type = cudaMemoryTypeManaged;
   attributes.devicePointer = buffer != nullptr ? pointer : nullptr;
@@ -264,12 +266,17 @@ uint64_t adviseOnManaged(ApiCall& call) {
 uint64_t describeMemory(ApiCall& call) {
   uint64_t available = totalDeviceMemory();
   for (const Buffer& buffer : call.session.plan().buffers)
-    available -= isOnDevice(buffer.space) && !buffer.freedAt ? buffer.size.asSize() : 0;
+    available -=
+        isOnDevice(buffer.space) && !buffer.freedAt && buffer.device == call.device() ? buffer.size.asSize() : 0;
   call.give(call.argument(0), available);
   return call.give(call.argument(1), totalDeviceMemory());
 }
 
 }  // namespace
+
+uint64_t allocateInStream(ApiCall& call) {
+  return call.isDriver() ? allocateFlat<CallId::CuMemAlloc>(call) : allocateFlat<CallId::CudaMalloc>(call);
+}
 
 void unshare(ApiCall& call, BufferId id) {
   Memory& memory = call.session.addresses.memories[id];
@@ -286,8 +293,8 @@ std::vector<ApiFunction> allocationFunctions() {
   using enum CallId;
   using enum Needs;
   return {
-      {"cudaMalloc cudaMallocAsync", Context, allocateFlat<CudaMalloc>},
-      {"cuMemAlloc cuMemAllocAsync", Context, allocateFlat<CuMemAlloc>},
+      {"cudaMalloc", Context, allocateFlat<CudaMalloc>},
+      {"cuMemAlloc", Context, allocateFlat<CuMemAlloc>},
       {"cudaMallocManaged cuMemAllocManaged", Context, allocateManaged},
       {"cudaMallocPitch", Context, allocatePitched<CudaMallocPitch>},
       {"cuMemAllocPitch", Context, allocatePitched<CuMemAllocPitch>},

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/backends/recorder/api/api.hpp"
+#include "core/base/text.hpp"
 
 namespace pitchlab {
 namespace {
@@ -65,12 +66,15 @@ uint64_t copyVolume(ApiCall& call) {
   return submit(call, describedCall(call), fields);
 }
 
-// A program sees one device, so both are 0.
 uint64_t copyVolumeToPeer(ApiCall& call) {
   checkStream(call, 1);
   const auto copy = call.read<cudaMemcpy3DPeerParms>(call.argument(0));
-  requireDevice(copy.srcDevice | copy.dstDevice);
-  return submit(call, describedCall(call), volumeFields(copy));
+  Fields fields = volumeFields(copy);
+  for (const auto& [path, device] : {std::pair("srcDevice", copy.srcDevice), {"dstDevice", copy.dstDevice}}) {
+    requireDevice(call, device);
+    fields.push_back({path, static_cast<uint64_t>(device)});
+  }
+  return submit(call, describedCall(call), fields);
 }
 
 // The members that the type leaves unread may be stale, and matter only if the one that it reads is missing.
@@ -173,6 +177,7 @@ uint64_t copyAnywhere(ApiCall& call) {
 // Host code names a symbol by the address of a stand-in variable.
 BufferId symbolAt(ApiCall& call, Address standIn) {
   const Plan& plan = call.session.plan();
+  if (call.device() != 0) throw InputError(tr("scene.symbol_on_second_device"));
   for (const auto* starts : {&call.session.addresses.symbolStandIns, &call.session.addresses.pinned}) {
     if (const auto found = starts->find(standIn);
         found != starts->end() && plan.buffers[found->second].symbol != nullptr)
@@ -208,7 +213,8 @@ std::vector<ApiFunction> copyFunctions() {
       {"cudaMemcpyFromSymbol cudaMemcpyFromSymbolAsync", IdleDevice, plain},
       {"cudaMemcpyPeer cudaMemcpyPeerAsync", IdleDevice,
        [](ApiCall& call) {
-         requireDevice(call.integer(1) | call.integer(3));
+         requireDevice(call, call.integer(1));
+         requireDevice(call, call.integer(3));
          return plain(call);
        }},
       {"cuMemcpy cuMemcpyAsync", IdleDevice, copyAnywhere},

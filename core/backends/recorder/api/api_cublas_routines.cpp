@@ -106,6 +106,7 @@ uint64_t runRoutine(ApiCall& call) {
   Session& session = call.session;
   requireStream(call, handleOf(call).stream);
   submit(call, RoutineWriter(call).write());
+  if (call.capturedWork != nullptr) return kSuccess;
   const PlannedStep& planned = session.plan().steps.back();
   const Status status = planned.verdict.status;
   const Access written = formulaOf(planned.arguments).result.access();

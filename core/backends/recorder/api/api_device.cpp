@@ -1,4 +1,4 @@
-// The device, its contexts, and errors. A program sees one device, with the attributes of the one that was measured.
+// A device, its contexts, and errors. It has the attributes of the one that was measured.
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -10,7 +10,7 @@ namespace pitchlab {
 namespace {
 
 uint64_t giveName(ApiCall& call) {
-  requireDevice(call.integer(2));
+  requireDevice(call, call.integer(2));
   const std::string name = deviceName().substr(0, static_cast<size_t>(std::max(call.integer(1), 1)) - 1);
   for (size_t i = 0; i <= name.size(); ++i) call.give(call.argument(0) + i, name[i]);
   return cudaSuccess;
@@ -39,11 +39,15 @@ uint64_t reset(ApiCall& call) {
   session.program.print(std::exchange(call.state.printed, {}));
   call.state.fault = call.thread().lastError = cudaSuccess;
   call.state.settings = {};
-  for (TextureName& texture : session.addresses.textures) texture.isDestroyed = true;
+  for (TextureId id = 0; id < session.addresses.textures.size(); ++id) {
+    if (session.plan().textures[id].device == call.device()) session.addresses.textures[id].isDestroyed = true;
+  }
   resetStreamsAndEvents(call);
   for (BufferId id = 0; id < session.plan().buffers.size(); ++id) {
     const Buffer& buffer = session.plan().buffers[id];
-    if (buffer.symbol != nullptr || buffer.space == Space::Host || buffer.freedAt || buffer.mipmap ||
+    // Pinned memory goes with the device that was current when it was made.
+    if (buffer.symbol != nullptr || buffer.space == Space::Host || buffer.freedAt ||
+        session.plan().steps[buffer.createdAt].device != call.device() || buffer.mipmap ||
         std::exchange(session.addresses.memories[id].isFreed, true))
       continue;
     StepDraft draft(freeingCall(buffer));
@@ -64,7 +68,7 @@ unsigned deviceFlagsIn(ApiCall& call, size_t argument) {
 }
 
 uint64_t setFlags(ApiCall& call) {
-  if (call.isDriver()) requireDevice(call.integer(0));
+  if (call.isDriver()) requireDevice(call, call.integer(0));
   call.state.settings.flags = deviceFlagsIn(call, call.isDriver() ? 1 : 0);
   return cudaSuccess;
 }
@@ -87,13 +91,15 @@ uint64_t initialize(ApiCall& call) {
 uint64_t createContext(ApiCall& call) {
   const bool isPrimary = call.name != "cuCtxCreate";
   if (!isPrimary) deviceFlagsIn(call, 2);
-  const Address context = AddressBook::otherHandle(isPrimary ? 0 : call.state.handles++);
-  requireDevice(call.integer(isPrimary ? 1 : 3));
+  const int device = call.integer(isPrimary ? 1 : 3);
+  requireDevice(call, device);
+  const Address context = isPrimary ? primaryContext(device) : call.newHandle();
+  call.state.contextDevices[context] = device;
   if (!isPrimary) call.thread().contexts.push_back(context);
   return call.give(call.argument(0), context);
 }
 
-// The calls on the stack of current contexts. All contexts share the one model.
+// The calls on the stack of current contexts. All contexts of a device share its memory.
 uint64_t switchContext(ApiCall& call) {
   std::vector<Address>& contexts = call.thread().contexts;
   if (call.name == "cuCtxGetCurrent") return call.give(call.argument(0), contexts.empty() ? 0 : contexts.back());
@@ -115,6 +121,7 @@ uint64_t giveLimit(ApiCall& call) {
   const int limit = call.integer(1);
   if (call.state.settings.limits.contains(limit)) return call.give(call.argument(0), call.state.settings.limits[limit]);
   if (limit < 0 || std::cmp_greater_equal(limit, usual.size())) call.stopAsNotModelled();
+  if (usual[static_cast<size_t>(limit)].is_null()) return cudaErrorUnsupportedLimit;
   return call.give(call.argument(0), usual[static_cast<size_t>(limit)].get<uint64_t>());
 }
 
@@ -123,7 +130,7 @@ uint64_t succeed(ApiCall& /*call*/) { return cudaSuccess; }
 // Gives the value to the first argument, after checking the device in another.
 template <class Value>
 uint64_t answer(ApiCall& call, size_t device, const Value& value) {
-  requireDevice(call.integer(device));
+  requireDevice(call, call.integer(device));
   return call.give(call.argument(0), value);
 }
 
@@ -137,8 +144,8 @@ Address textInProgram(ApiCall& call, const std::string& text) {
   return address;
 }
 
-void requireDevice(int ordinal) {
-  if (ordinal != 0) throw Refusal(cudaErrorInvalidDevice);
+Address bytesInProgram(ApiCall& call, std::span<const uint8_t> bytes) {
+  return textInProgram(call, {bytes.begin(), bytes.end()});
 }
 
 uint64_t totalDeviceMemory() { return measuredDevice().at("memory"); }
@@ -163,30 +170,19 @@ std::vector<ApiFunction> deviceFunctions() {
       {"cudaGetLastError cudaPeekAtLastError", Nothing, giveLastError},
       {"cudaDriverGetVersion cudaRuntimeGetVersion cuDriverGetVersion", Nothing,
        [](ApiCall& call) { return call.give(call.argument(0), CUDART_VERSION); }},
-      {"cudaGetDeviceCount cuDeviceGetCount", Driver, [](ApiCall& call) { return call.give(call.argument(0), 1); }},
-      {"cudaGetDevice cudaChooseDevice cuCtxGetDevice", Driver,
-       [](ApiCall& call) { return call.give(call.argument(0), 0); }},
-      {"cuDeviceGet", Driver, [](ApiCall& call) { return answer(call, 1, 0); }},
-      {"cudaDeviceCanAccessPeer cuDeviceCanAccessPeer", Driver,
-       [](ApiCall& call) {
-         requireDevice(call.integer(1));
-         return answer(call, 2, 0);
-       }},
-      {"cudaGetDeviceProperties", Driver, [](ApiCall& call) { return answer(call, 1, deviceProperties()); }},
+      {"cudaChooseDevice", Driver, [](ApiCall& call) { return call.give(call.argument(0), 0); }},
+      {"cuDeviceGet", Driver, [](ApiCall& call) { return answer(call, 1, call.integer(1)); }},
+      {"cudaGetDeviceProperties", Driver,
+       [](ApiCall& call) { return answer(call, 1, deviceProperties(call.integer(1))); }},
       {"cudaDeviceGetAttribute cuDeviceGetAttribute", Driver,
-       [](ApiCall& call) { return answer(call, 2, deviceAttribute(call.integer(1))); }},
+       [](ApiCall& call) { return answer(call, 2, deviceAttribute(call.integer(1), call.integer(2))); }},
       {"cuDeviceTotalMem", Driver, [](ApiCall& call) { return answer(call, 1, totalDeviceMemory()); }},
       {"cuDeviceGetName", Driver, giveName},
-      {"cudaSetDevice", Context,
-       [](ApiCall& call) {
-         requireDevice(call.integer(0));
-         return succeed(call);
-       }},
       {"cudaProfilerStart cudaProfilerStop cuDevicePrimaryCtxRelease", Driver, succeed},
       {"cudaSetDeviceFlags cuDevicePrimaryCtxSetFlags", Driver, setFlags},
       {"cudaGetDeviceFlags", Driver,
        [](ApiCall& call) { return call.give(call.argument(0), call.state.settings.flags | cudaDeviceMapHost); }},
-      {"cudaDeviceSetCacheConfig", Driver, acceptChoice<0, cudaFuncCachePreferEqual>},
+      {"cudaDeviceSetCacheConfig cuCtxSetCacheConfig", Driver, acceptChoice<0, cudaFuncCachePreferEqual>},
       {"cudaFuncSetCacheConfig", Context, acceptChoice<1, cudaFuncCachePreferEqual>},
       {"cudaDeviceSetSharedMemConfig", Driver, acceptChoice<0, cudaSharedMemBankSizeEightByte>},
       {"cudaFuncSetSharedMemConfig", Context, acceptChoice<1, cudaSharedMemBankSizeEightByte>},

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/backends/recorder/api/api.hpp"
+#include "core/backends/recorder/api/launch.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/effects.hpp"
@@ -59,40 +59,36 @@ uint64_t giveConfiguration(ApiCall& call) {
   return call.give(call.argument(3), words[5]);
 }
 
-// A C literal with exactly this value.
-std::string realText(double value, bool isFloat) {
-  if (std::isnan(value)) return nanText(value);
-  if (std::isinf(value)) return value < 0 ? "(-1.0/0.0)" : "(1.0/0.0)";
-  const std::string digits = isFloat ? exactText(static_cast<float>(value)) : exactText(value);
-  return digits + (digits.find_first_of(".e") == std::string::npos ? ".0" : "") + (isFloat ? "f" : "");
-}
-
 // Writes a launch's step from its configuration and from the bytes of its arguments, in the program's words where they
 // give the very same numbers.
 class LaunchWriter {
  public:
-  LaunchWriter(ApiCall& call, const RecordedKernel& kernel, bool hasChevrons)
-      : call_(call), session_(call.session), kernel_(kernel) {
-    if (hasChevrons) text_ = session_.wording.text().launchNear(call.stack.line());
-  }
+  LaunchWriter(ApiCall& call, const RecordedKernel& kernel, const LaunchRequest& request)
+      : call_(call), session_(call.session), kernel_(kernel), request_(request) {}
 
   StepDraft write() {
     if (kernel_.parameters.size() > kMostKernelArguments)
       call_.stopAsNotModelled(tr("record.many_arguments", kMostKernelArguments));
     draft_.recorded.line = call_.stack.line();
     draft_.recorded.stackLimit = stackLimit(call_.state);
+    draft_.recorded.call = call_.name;
     draft_.set("kernel", kernel_.name);
     setExtent("grid.", 0);
     setExtent("block.", 1);
-    if (const auto shared = static_cast<int64_t>(std::min<uint64_t>(call_.argument(6), uint64_t{1} << 62)); shared > 0)
+    if (const auto shared = static_cast<int64_t>(std::min<uint64_t>(request_.sharedMemory, uint64_t{1} << 62));
+        shared > 0)
       setNumber("sharedMem", shared, candidatesAt(0, 2));
-    for (size_t i = 0; i < kernel_.parameters.size(); ++i) setArgument(i);
+    if (const auto limit = call_.state.settings.functions[request_.function].sharedLimit)
+      draft_.set("maxSharedMem", std::to_string(limit->count));
+    if (request_.isCooperative) draft_.set("cooperative", "1");
+    const std::vector<Address> places = placesOfArguments(call_, request_);
+    for (size_t i = 0; i < places.size(); ++i) setArgument(i, places[i]);
     return std::move(draft_);
   }
 
  private:
   std::vector<Tokens> candidatesAt(size_t list, size_t index) const {
-    return index < text_.at(list).size() ? std::vector{text_.at(list)[index]} : std::vector<Tokens>();
+    return index < request_.text.at(list).size() ? std::vector{request_.text.at(list)[index]} : std::vector<Tokens>();
   }
 
   void setNumber(const std::string& path, int64_t value, const std::vector<Tokens>& candidates) {
@@ -100,11 +96,8 @@ class LaunchWriter {
     draft_.set(path, std::to_string(value), words.empty() ? std::to_string(value) : words);
   }
 
-  // A dim3 takes two registers.
   void setExtent(const std::string& name, size_t index) {
-    const uint64_t first = call_.argument(1 + 2 * index);
-    const std::array axes{static_cast<uint32_t>(first), static_cast<uint32_t>(first >> 32U),
-                          static_cast<uint32_t>(call_.argument(2 + 2 * index))};
+    const Dim3& axes = index == 0 ? request_.grid : request_.block;
     const std::vector<Tokens> given = candidatesAt(0, index);
     std::vector<std::vector<Tokens>> lists{given};
     if (!given.empty() && !given[0].empty()) {
@@ -141,9 +134,8 @@ class LaunchWriter {
     return {std::to_string(value), words.empty() ? std::to_string(value) : words};
   }
 
-  void setArgument(size_t index) {
+  void setArgument(size_t index, Address address) {
     const std::vector<ParameterPart>& parts = kernel_.parameters[index];
-    const Address address = session_.program.peek(call_.argument(5) + 8 * index).value_or(0);
     const bool isWhole = parts.size() == 1;
     std::array<std::vector<std::string>, 2> texts;
     for (const ParameterPart& part : parts) {
@@ -163,29 +155,25 @@ class LaunchWriter {
   ApiCall& call_;
   Session& session_;
   const RecordedKernel& kernel_;
-  std::array<std::vector<Tokens>, 2> text_;
+  const LaunchRequest& request_;
   StepDraft draft_{CallId::LaunchKernel};
 };
 
-// Runs the kernel at once, and gives the program what it changed in pinned or managed memory.
-uint64_t launch(ApiCall& call) {
-  // A launch with <<< >>> comes from a stub of nvcc's, but belongs to the line that configured it.
-  std::vector<ApiState::Configuration>& configurations = call.thread().configurations;
-  const bool hasChevrons = !configurations.empty();
-  if (hasChevrons) {
-    call.stack.returnTo(configurations.back().caller.base, configurations.back().caller.line);
-    configurations.pop_back();
-    call.name = "cudaLaunchKernel";
-  }
+uint64_t ignore(ApiCall& /*call*/) { return 0; }
 
-  Session& session = call.session;
-  const RecordedKernel* kernel = session.code.kernelAt(call.argument(0));
-  if (kernel == nullptr) throw Refusal(cudaErrorInvalidDeviceFunction);
-  if (!session.plan().sourceError.empty()) throw InputError(session.plan().sourceError);
-  requireStream(call, call.argument(7));
+}  // namespace
+
+StepDraft draftOfLaunch(ApiCall& call, const LaunchRequest& request) {
+  kernelBehind(call, request.function);
   placeManagedVariables(call);
+  return LaunchWriter(call, *call.session.code.kernelAt(request.function), request).write();
+}
+
+uint64_t runLaunch(ApiCall& call, StepDraft draft) {
+  Session& session = call.session;
+  followDevice(call);
+  if (keepForGraph(call, draft)) return cudaSuccess;
   applyReferences(call);
-  StepDraft draft = LaunchWriter(call, *kernel, hasChevrons).write();
   // What is written to one buffer can lead to another, earlier or later.
   std::set<BufferId> taken;
   for (size_t before = SIZE_MAX; std::exchange(before, taken.size()) != taken.size();) {
@@ -194,7 +182,9 @@ uint64_t launch(ApiCall& call) {
         takeHostWrites(session, call.stack, id, Bytes(0), limits::kBuffer);
     }
   }
-  const uint64_t status = submit(call, std::move(draft));
+  submit(call, std::move(draft));
+  // The driver has the runtime's statuses for a launch.
+  const auto status = static_cast<uint64_t>(statusCode(session.lastVerdict().status, Api::Runtime));
   const LaunchReport* report = session.lastReport();
   if (session.lastVerdict().status == Status::Unfinished)
     throw ProgramEnd({Ending::Reason::Refused, call.stack.line(), tr("record.kernel_unfinished")});
@@ -206,10 +196,6 @@ uint64_t launch(ApiCall& call) {
   call.state.fault = static_cast<int>(status);
   return cudaSuccess;
 }
-
-uint64_t ignore(ApiCall& /*call*/) { return 0; }
-
-}  // namespace
 
 std::vector<ApiFunction> kernelFunctions() {
   using enum Needs;
@@ -235,7 +221,6 @@ std::vector<ApiFunction> kernelFunctions() {
          return uint64_t{0};
        }},
       {"__cudaPopCallConfiguration", Nothing, giveConfiguration},
-      {"__cudaLaunchKernel cudaLaunchKernel", Context, launch},
   };
 }
 

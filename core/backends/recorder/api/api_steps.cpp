@@ -277,6 +277,9 @@ StepDraft draftOf(ApiCall& call, const CallInfo& info, const std::vector<Field>&
 uint64_t submit(ApiCall& call, StepDraft draft) {
   if (std::exchange(call.concern, HostEvent::Concern::None) == HostEvent::Concern::UnsetMembers)
     call.session.note({call.stack.line(), call.name, "…", HostEvent::Concern::UnsetMembers});
+  // A plain free means the same on any device.
+  if (call.stream || draft.plain.call->family != Family::Release) followDevice(call);
+  if (draft.plain.call->family != Family::Launch && keepForGraph(call, draft)) return cudaSuccess;
   if (call.stream && draft.plain.call->has({Role::Stream}))
     draft.set("stream", call.session.plan().streams[*call.stream].name);
   const PlannedStep& planned = call.session.add(std::move(draft));

@@ -1,9 +1,13 @@
 // Streams, events and waiting. The model does each call's work at once, so these become steps only for the order that
 // they give.
+#include <algorithm>
+
 #include "core/backends/recorder/api/flags.hpp"
 
 namespace pitchlab {
 namespace {
+
+constexpr int kHighestPriority = -5;
 
 StepDraft orderingDraft(const ApiCall& call, CallId id) {
   StepDraft draft(id);
@@ -27,7 +31,7 @@ void requireNoCaptureFlag(ApiCall& call) {
 
 // Gives the program a handle for a new stream or event, and adds the step that makes it.
 Address createHandle(ApiCall& call, StepDraft draft) {
-  const Address handle = AddressBook::otherHandle(call.state.handles++);
+  const Address handle = call.newHandle();
   call.give(call.argument(0), handle);
   draft.set("name", placeholder('s', call.session.claimNumber()));
   if (const auto holder = receiverAt(call, call.argument(0))) draft.set("variable", holder->path);
@@ -51,7 +55,10 @@ uint64_t createStream(ApiCall& call) {
   if ((flags & cudaStreamNonBlocking) != 0)
     draft.set("flags", constantName(Role::StreamFlags, StreamFlags::NonBlocking));
   const Address handle = createHandle(call, std::move(draft));
-  call.state.streams[handle] = call.session.plan().streams.size() - 1;
+  const StreamId id = call.state.streams[handle] = call.session.plan().streams.size() - 1;
+  if (call.name.ends_with("WithPriority"))
+    call.state.streamAttributes[id][cudaLaunchAttributePriority].priority =
+        std::clamp(call.integer(2), kHighestPriority, 0);
   return cudaSuccess;
 }
 
@@ -103,6 +110,7 @@ uint64_t waitForEvent(ApiCall& call) { return submitWithEvent(call, CallId::Cuda
 uint64_t query(ApiCall& call) {
   const bool isOfStream = call.name.ends_with("StreamQuery");
   if (isOfStream) requireStream(call, call.argument(0));
+  followDevice(call);
   call.session.enterThread();
   Lanes& lanes = call.session.order().lanes();
   if (call.stream ? lanes.isStreamDone(*call.stream) : lanes.isEventDone(eventAt(call, 0).id)) return cudaSuccess;
@@ -117,6 +125,8 @@ uint64_t giveElapsedTime(ApiCall& call) {
   const ApiState::Event& start = eventAt(call, 1);
   const ApiState::Event& end = eventAt(call, 2);
   if (!start.hasTiming || !end.hasTiming || !start.recordedAt || !end.recordedAt) return cudaErrorInvalidResourceHandle;
+  const std::vector<NamedHandle>& events = call.session.plan().events;
+  if (events[start.id].device != events[end.id].device) return cudaErrorInvalidResourceHandle;
   call.give(call.argument(0), std::chrono::duration<float, std::milli>(*end.recordedAt - *start.recordedAt).count());
   call.session.enterThread();
   const Lanes& lanes = call.session.order().lanes();
@@ -144,7 +154,7 @@ uint64_t runHostFunction(ApiCall& call) {
 
 uint64_t givePriorities(ApiCall& call) {
   if (call.argument(0) != 0) call.give(call.argument(0), 0);
-  return call.argument(1) != 0 ? call.give(call.argument(1), -5) : 0;
+  return call.argument(1) != 0 ? call.give(call.argument(1), kHighestPriority) : 0;
 }
 
 uint64_t giveStreamFlags(ApiCall& call) {
@@ -168,10 +178,13 @@ void requireStream(ApiCall& call, Address stream) {
 void resetStreamsAndEvents(ApiCall& call) {
   waitForDevice(call);
   const std::vector<Buffer>& buffers = call.session.plan().buffers;
-  if (!buffers.empty() && buffers.front().symbol != nullptr)
+  if (!buffers.empty() && buffers.front().symbol != nullptr && call.device() == 0)
     call.session.addFreeLater(orderingDraft(call, CallId::CudaDeviceReset));
-  call.state.streams.clear();
-  call.state.events.clear();
+  const Plan& plan = call.session.plan();
+  std::erase_if(call.state.streams,
+                [&](const auto& each) { return plan.streams[each.second].device == call.device(); });
+  std::erase_if(call.state.events,
+                [&](const auto& each) { return plan.events[each.second.id].device == call.device(); });
 }
 
 std::vector<ApiFunction> streamFunctions() {
@@ -182,7 +195,7 @@ std::vector<ApiFunction> streamFunctions() {
        Context, createStream},
       {"cudaEventCreate cudaEventCreateWithFlags cuEventCreate", Context, createEvent},
       {"cudaStreamDestroy cuStreamDestroy cudaEventDestroy cuEventDestroy", Context, destroyHandle},
-      {"cudaEventRecord cudaEventRecordWithFlags cuEventRecord", Context, recordEvent},
+      {"cudaEventRecord cudaEventRecordWithFlags cuEventRecord cuEventRecordWithFlags", Context, recordEvent},
       {"cudaStreamWaitEvent cuStreamWaitEvent", Context, makeStreamWait},
       {"cudaStreamSynchronize cuStreamSynchronize", IdleDevice, waitForStream},
       {"cudaEventSynchronize cuEventSynchronize", IdleDevice, waitForEvent},

@@ -10,20 +10,21 @@ const nlohmann::json& measuredDevice() {
   return json;
 }
 
-int deviceAttribute(int which) {
+int deviceAttribute(int which, int device) {
   const nlohmann::json& all = measuredDevice().at("attributes");
   if (which < 1 || std::cmp_greater(which, all.size())) throw Refusal(cudaErrorInvalidValue);
-  return all[static_cast<size_t>(which) - 1];
+  return all[static_cast<size_t>(which) - 1].get<int>() + (which == cudaDevAttrPciBusId ? device : 0);
 }
 
 std::string deviceName() { return "Pitchlab model of " + measuredDevice().at("name").get<std::string>(); }
 
 // The members that are left out are 0 on the device too.
-cudaDeviceProp deviceProperties() {
+cudaDeviceProp deviceProperties(int device) {
   cudaDeviceProp p{};
   deviceName().copy(p.name, sizeof p.name - 1);
   // A real device's would name one card.
   deviceName().copy(p.uuid.bytes, sizeof p.uuid.bytes);
+  p.uuid.bytes[0] = static_cast<char>(p.uuid.bytes[0] + device);
   p.totalGlobalMem = totalDeviceMemory();
   using Size = std::pair<size_t*, cudaDeviceAttr>;
   for (const auto& [member, which] : {Size(&p.sharedMemPerBlock, cudaDevAttrMaxSharedMemoryPerBlock),
@@ -105,7 +106,7 @@ cudaDeviceProp deviceProperties() {
         {&p.deviceNumaId, cudaDevAttrNumaId},
         {&p.hostNumaId, cudaDevAttrHostNumaId},
         {&p.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported}})
-    *member = deviceAttribute(which);
+    *member = deviceAttribute(which, device);
   using Mask = std::pair<unsigned*, cudaDeviceAttr>;
   for (const auto& [member, which] :
        {Mask(&p.gpuDirectRDMAFlushWritesOptions, cudaDevAttrGPUDirectRDMAFlushWritesOptions),

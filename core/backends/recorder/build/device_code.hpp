@@ -21,6 +21,8 @@ class DeviceCode {
   size_t addImage(const std::string& ptx, bool isRelocatable = false);
   void addKernel(size_t image, Address standIn, const std::string& entry);
   void addSymbol(size_t image, Address standIn, const std::string& variable, bool isManaged);
+  // Keeps later kernels and symbols from having that name.
+  void reserve(const std::string& name) { claimedNames_.insert(name); }
   // Hands over the joined PTX, the kernels with what they need on the device, and the symbols.
   void fill(Recording& recording, const std::stop_token& stop) const;
 

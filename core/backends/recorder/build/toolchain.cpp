@@ -126,6 +126,14 @@ std::string assemble(const std::string& ptx, const std::vector<std::string>& ent
   return finished ? finished->errors + finished->output : "";
 }
 
+std::string errorsInPtx(const std::string& ptx) {
+  const ScratchFolder folder;
+  folder.write("module.ptx", ptx);
+  const Finished finished =
+      required(runNvcc(required(findNvcc()), {"-cubin", "-arch=sm_90", "-Xptxas", "-O0", "module.ptx"}, folder, {}));
+  return finished.succeeded ? "" : finished.errors + finished.output;
+}
+
 // nvcc compiles each source by itself, and then links.
 Build buildProgram(const ProgramFiles& files, BuildOptions options, const ScratchFolder& folder,
                    const std::stop_token& stop) {

@@ -41,6 +41,9 @@ Build buildProgram(const ProgramFiles& files, BuildOptions options, const Scratc
 std::string assemble(const std::string& ptx, const std::vector<std::string>& entries, int mostRegisters,
                      const std::stop_token& stop);
 
+// Why that assembler refuses the PTX. Empty if it does not. Throws InputError if it cannot be run.
+std::string errorsInPtx(const std::string& ptx);
+
 // The errors in the messages of nvcc, the host's compiler and the linker. An error about something that CUDA has
 // dropped also says what replaces it.
 std::vector<CompilerError> errorsInLog(std::string_view log, const ProgramFiles& files);

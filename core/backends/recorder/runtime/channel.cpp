@@ -120,7 +120,8 @@ void callForPitchlab(uint64_t function) {
   const int depth = ++callDepth;
   socketMutex.unlock();
   isBusy = false;
-  std::bit_cast<void (*)(uint64_t, uint64_t, uint64_t)>(function)(arguments[0], arguments[1], arguments[2]);
+  const uint64_t result =
+      std::bit_cast<uint64_t (*)(uint64_t, uint64_t, uint64_t)>(function)(arguments[0], arguments[1], arguments[2]);
   isBusy = true;
   fflush(stdout);
   for (socketMutex.lock(); callDepth != depth; socketMutex.lock()) {
@@ -130,6 +131,7 @@ void callForPitchlab(uint64_t function) {
   --callDepth;
   protocol::Report message{};
   message.event = Event::Return;
+  message.registers = {result};
   stamp(message);
   put(message);
 }

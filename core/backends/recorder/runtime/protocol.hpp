@@ -118,6 +118,8 @@ struct Report {
   // Of an Overrun: its first byte outside, and whether it would write to the heap's own records.
   uint64_t firstOutside() const { return registers[3]; }
   bool doesHarm() const { return registers[4] != 0; }
+  // Of a Return.
+  uint64_t result() const { return registers[0]; }
   // Of a BadIndex. The extent is 0 for an array of variable length.
   int64_t index() const { return static_cast<int64_t>(registers[0]); }
   int64_t extent() const { return static_cast<int64_t>(registers[1]); }
