@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/analysis/verify/dice.hpp"
+#include "core/language/narrow_reals.hpp"
 
 namespace pitchlab {
 namespace {
@@ -58,6 +59,21 @@ Bits realEdges() {
   return edges;
 }
 
+template <class Format>
+Bits narrowEdges() {
+  constexpr uint16_t kLeastNormal = 1U << Format::kFractionBits;
+  // The ends of the ranges, the neighbours of 1, and NaNs of both sorts.
+  Bits edges{0, 1, 2, kLeastNormal - 1, kLeastNormal, 2 * kLeastNormal - 1, Format::kInfinity - 1, Format::kInfinity};
+  edges.insert(edges.end(),
+               {Format::kOne - 1, Format::kOne, Format::kOne + 1, Format::kInfinity + 1, Format::kNan - 2});
+  // Ties for rounding, and the limits of the integer types and of fp8.
+  for (const double size : {0.5 / kLeastNormal, 0.001, 0.1, 0.5, 1.5, 2.0, 2.5, 3.0, 127.5, 255.5, 448.0, 464.0,
+                            32768.0, 61440.0, 0x1p16, 0x1p31, 0x1p32, 0x1p63, 0x1p64})
+    edges.push_back(Format::narrowed(size));
+  for (size_t i = 0; i < kEdges / 2; ++i) edges.push_back(edges[i] | Format::kSign);
+  return edges;
+}
+
 // The first two operands go through all pairs of edges. After that, the tries take turns: any bits, a plain number if
 // the type is a real, and a neighbour of an edge.
 Bits valuesFrom(const Bits& edges, ptx::Type type, size_t operand) {
@@ -80,19 +96,36 @@ Bits valuesFrom(const Bits& edges, ptx::Type type, size_t operand) {
   return values;
 }
 
+// The upper half has the value of another try.
+template <class Format>
+Bits narrowPairs(size_t operand) {
+  const Bits singles = valuesFrom(narrowEdges<Format>(), {'b', 16}, operand);
+  Bits pairs;
+  for (size_t i = 0; i < kTries; ++i)
+    pairs.push_back((singles[i] & 0xFFFFU) | (singles[kTries - 1 - i] & 0xFFFFU) << 16U);
+  return pairs;
+}
+
 }  // namespace
+
+size_t familyOf(ptx::Type type) {
+  if (type.isNarrowReal()) return type.kind == 'h' ? 3 : 4;
+  return type.kind == 'f' ? static_cast<size_t>(type.bits / 32) : 0;
+}
 
 const Bits& operandValues(ptx::Type type, size_t operand) {
   static const auto all = [] {
-    std::array<std::array<Bits, kMostOperands>, 3> families;
+    std::array<std::array<Bits, kMostOperands>, kFamilies.size()> families;
     for (size_t i = 0; i < kMostOperands; ++i) {
       families[0].at(i) = valuesFrom(integerEdges(), {'b', 64}, i);
       families[1].at(i) = valuesFrom(realEdges<float, uint32_t>(), {'f', 32}, i);
       families[2].at(i) = valuesFrom(realEdges<double, uint64_t>(), {'f', 64}, i);
+      families[3].at(i) = narrowPairs<HalfFormat>(i);
+      families[4].at(i) = narrowPairs<BfloatFormat>(i);
     }
     return families;
   }();
-  return all.at(type.kind == 'f' ? static_cast<size_t>(type.bits / 32) : 0).at(operand);
+  return all.at(familyOf(type)).at(operand);
 }
 
 }  // namespace pitchlab

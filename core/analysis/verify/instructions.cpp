@@ -6,11 +6,13 @@
 
 #include "core/analysis/verify/edge_values.hpp"
 #include "core/analysis/verify/scene_draft.hpp"
+#include "core/analysis/verify/tensor_products.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/step_writing.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/engine/ptx/operations.hpp"
+#include "core/language/narrow_reals.hpp"
 
 namespace pitchlab {
 namespace {
@@ -18,8 +20,6 @@ namespace {
 using ptx::Type;
 
 constexpr size_t kInstructionsInKernel = 100;
-// Each has operand values of its own: integers, floats and doubles.
-constexpr std::array<Type, 3> kFamilies{{{'b', 64}, {'f', 32}, {'f', 64}}};
 
 // An atomic operation has the cell's value as its first operand, and the cell's new value as its result.
 const ptx::Operations& allInstructions() {
@@ -29,6 +29,7 @@ const ptx::Operations& allInstructions() {
       const ptx::Operation operation{nullptr, atomic.type, std::vector(name.starts_with("cas") ? 3U : 2U, atomic.type)};
       table["atom.global." + name] = table["atom.shared." + name] = operation;
     }
+    for (const std::string& spelling : tensorProducts()) table[spelling] = {nullptr, {'b', 64}, {}};
     return table;
   }();
   return all;
@@ -60,20 +61,22 @@ std::string withCarry(const std::string& instruction, const ptx::Operation& oper
 
 // One asm statement, which runs the instruction on this thread's operands and stores the result in row `index`.
 std::string statementFor(const std::string& spelling, const ptx::Operation& operation, size_t index) {
+  const std::string cell = "out[" + std::to_string(index * kTries) + "]";
+  if (operation.operands.empty()) return tensorStatementFor(spelling, cell);
   std::string text = ".reg .b64 t; .reg ." + registerType(operation.result) + " r; ";
   std::string inputs;
   std::string operands;
   for (size_t i = 0; i < kMostOperands; ++i) {
     const Type type = i < operation.operands.size() ? operation.operands[i] : Type();
-    const size_t family = type.kind == 'f' ? static_cast<size_t>(type.bits / 32) : 0;
+    const size_t family = familyOf(type);
     inputs.append("\"l\"(in[").append(std::to_string((family * kMostOperands + i) * kTries)).append("]), ");
     if (i >= operation.operands.size()) continue;
     const std::string name(1, static_cast<char>('a' + i));
     text.append(".reg .").append(registerType(type)).append(" ").append(name).append("; ");
     text += fromWide(name, type, "%" + std::to_string(i + 1));
-    operands.append(", ").append(name);
+    // The table of lop3 must be a literal.
+    operands.append(", ").append(spelling == "lop3.b32" && i == 3 ? "0xB4" : name);
   }
-  const std::string cell = "out[" + std::to_string(index * kTries) + "]";
   const bool isShared = spelling.starts_with("atom.shared");
   // An atomic works on a cell of memory, which is first given the first operand and then read back.
   if (operation.compute == nullptr) {
@@ -136,6 +139,19 @@ bool isClose(const std::string& spelling, Type type, double operand, double mode
   return std::abs(std::clamp(model, -largest, largest) - std::clamp(real, -largest, largest)) <= tolerance;
 }
 
+// Each half may be two steps off, or as far as tanh may be near zero. A product is approximate only if it is fused.
+bool areHalvesClose(const std::string& spelling, Type type, uint64_t model, uint64_t real) {
+  if (spelling.starts_with("mul")) return false;
+  const auto widened = type.kind == 'h' ? HalfFormat::widened : BfloatFormat::widened;
+  return std::ranges::all_of(std::array{0U, 16U}, [&](unsigned shift) {
+    const auto own = static_cast<uint16_t>(model >> shift);
+    const auto other = static_cast<uint16_t>(real >> shift);
+    if (std::isnan(widened(own)) || std::isnan(widened(other))) return own == other;
+    return std::abs(own - other) <= 2 ||
+           (spelling.starts_with("tanh") && std::abs(widened(own) - widened(other)) <= 0x1p-11);
+  });
+}
+
 }  // namespace
 
 InstructionResults tryInstructions(Compiler& compiler, Device* device) {
@@ -168,9 +184,11 @@ std::string compareInstruction(const std::string& spelling, const std::vector<ui
   for (size_t i = 0; i < model.size(); i += step) {
     const uint64_t bits = real.at(i / step);
     const double first = realOf(operandValues(type, 0)[i], type);
-    if (model[i] == bits ||
-        (operation.isApproximate && isClose(spelling, type, first, realOf(model[i], type), realOf(bits, type))))
-      continue;
+    const auto isNear = [&] {
+      return type.isNarrowReal() ? areHalvesClose(spelling, type, model[i], bits)
+                                 : isClose(spelling, type, first, realOf(model[i], type), realOf(bits, type));
+    };
+    if (model[i] == bits || (operation.isApproximate && isNear())) continue;
     std::vector<std::string> operands;
     for (size_t n = 0; n < operation.operands.size(); ++n) {
       const Type each = operation.operands[n];

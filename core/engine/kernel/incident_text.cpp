@@ -91,9 +91,16 @@ std::string whatHappened(const Incident& incident, const Plan& plan, const Launc
     case IncidentKind::Assertion: return tr("kernel.assertion", excerpt(incident.name), thread);
     case IncidentKind::Trap: return tr("kernel.trap", thread);
     case IncidentKind::Freed:
+      if (buffer == nullptr) return tr("heap.freed", thread, verbOf(first));
       // A program has lines and no steps, and the plan does not know the line.
       if (plan.recording) return tr("kernel.freed_earlier", access);
       return tr("kernel.freed", access, static_cast<int64_t>(buffer->freedAt.value_or(0)) + 1);
+    case IncidentKind::BadFree: return tr("heap.bad_free", thread);
+    case IncidentKind::DoubleFree: return tr("heap.double_free", thread);
+    case IncidentKind::PartialWarp: return tr("tensor.partial_warp", thread, first.offset);
+    case IncidentKind::UnequalTile: return tr("tensor.unequal", thread);
+    case IncidentKind::MisalignedTile: return tr("tensor.misaligned", thread, first.offset, first.size);
+    case IncidentKind::MisalignedStride: return tr("tensor.stride", thread, first.offset, first.size);
     case IncidentKind::OtherDevice: return tr("kernel.other_device", access, buffer->device);
     case IncidentKind::OutsideSurface:
     case IncidentKind::UnusableTexture: return incident.name;
@@ -151,6 +158,11 @@ FindingKind findingKindOf(const Incident& incident) {
   switch (incident.kind) {
     case IncidentKind::HostMemory: return FindingKind::DeviceReadsHost;
     case IncidentKind::ArrayMemory: return FindingKind::ArrayAsPointer;
+    case IncidentKind::BadFree:
+    case IncidentKind::DoubleFree: return FindingKind::BadFree;
+    case IncidentKind::UnequalTile: return FindingKind::BadArgument;
+    case IncidentKind::MisalignedTile:
+    case IncidentKind::MisalignedStride:
     case IncidentKind::Misaligned: return FindingKind::MisalignedAccess;
     case IncidentKind::StackOverflow: return FindingKind::StackOverflow;
     case IncidentKind::NoTexture: return FindingKind::BadArgument;
@@ -162,6 +174,8 @@ FindingKind findingKindOf(const Incident& incident) {
     case IncidentKind::SplitBarrier:
     case IncidentKind::SkippedBarrier:
     case IncidentKind::StuckBarrier:
+    case IncidentKind::StuckGrid:
+    case IncidentKind::PartialWarp:
     case IncidentKind::LeftUnwritten: return FindingKind::DivergentBarrier;
     case IncidentKind::MissingLanes:
     case IncidentKind::Race:

@@ -29,7 +29,8 @@ bool isFault(IncidentKind kind) {
 bool isUndefined(IncidentKind kind) {
   using enum IncidentKind;
   return isAmong(kind, {Freed, OtherDevice, UnusableTexture, Outside, OutsideShared, OutsideLocal, SplitBarrier,
-                        SkippedBarrier, StuckBarrier, MissingLanes});
+                        SkippedBarrier, StuckBarrier, StuckGrid, MissingLanes, BadFree, DoubleFree, PartialWarp,
+                        UnequalTile, MisalignedTile, MisalignedStride});
 }
 
 Extent indexIn(const Extent& extent, int64_t linear) {

@@ -52,6 +52,9 @@ enum class IncidentKind : uint8_t {
   Assertion,
   Trap,
   Freed,
+  // free() of what malloc() did not give, or has taken back.
+  BadFree,
+  DoubleFree,
   OtherDevice,
   UnusableTexture,
   Outside,
@@ -60,6 +63,12 @@ enum class IncidentKind : uint8_t {
   SplitBarrier,
   SkippedBarrier,
   StuckBarrier,
+  StuckGrid,
+  // What wmma does not allow.
+  PartialWarp,
+  UnequalTile,
+  MisalignedTile,
+  MisalignedStride,
   MissingLanes,
   Race,
   Padding,
@@ -200,6 +209,8 @@ struct LaunchReport {
   bool followsStoredPointers = false;
   bool mayLoadOutsideMemory = false;
   bool changesHiddenVariables = false;
+  // It uses what only the model has: its heap, or the address of a function that has been through the host's hands.
+  bool needsModel = false;
   // Whether a block may depend on those before it.
   bool doBlocksInteract = false;
   std::shared_ptr<const LaunchDetail> detail;

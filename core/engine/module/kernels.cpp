@@ -129,6 +129,7 @@ Kernel kernelOf(const ptx::Program& program, size_t index, const TypeSpeller& sp
   const std::vector<size_t> shared = program.sharedVariablesOf(index);
   for (const size_t variable : shared) {
     const ptx::Variable& each = program.variables[variable];
+    if (each.name == ptx::kReservedShared) continue;
     kernel.staticShared = roundUp(kernel.staticShared, Bytes(each.alignment)) + Bytes(each.size);
   }
   if (kernel.staticShared > kMostStaticShared || shared.size() > ptx::kMostSharedVariables)

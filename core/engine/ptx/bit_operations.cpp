@@ -69,6 +69,26 @@ uint32_t permuted(uint32_t a, uint32_t b, uint32_t selectors) {
   return result;
 }
 
+// lop3. The table has a bit of the result for each combination of the operands' bits, with `a` the highest.
+uint32_t lookedUp(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
+  const auto where = [](uint32_t row, uint32_t bit, uint32_t value) { return (row & bit) != 0 ? value : ~value; };
+  uint32_t result = 0;
+  for (uint32_t row = 0; row < 8; ++row)
+    result |= (0 - (table >> row & 1U)) & where(row, 4, a) & where(row, 2, b) & where(row, 1, c);
+  return result;
+}
+
+// __fns: the position of the n-th set bit from `base` on, downwards if n is negative. All ones if there is none.
+uint32_t nthSetBit(uint32_t mask, uint32_t base, int32_t n) {
+  if (n == 0) return base < 32 && (mask >> base & 1U) != 0 ? base : ~0U;
+  int64_t left = std::abs(int64_t{n});
+  for (uint32_t at = base; at < 32; at += n > 0 ? 1 : ~0U) {
+    left -= mask >> at & 1U;
+    if (left == 0) return at;
+  }
+  return ~0U;
+}
+
 template <class T>
 void addLogic(Operations& table) {
   using Signed = std::make_signed_t<T>;
@@ -135,6 +155,10 @@ void addBitOperations(Operations& table) {
     table[name + ".pred"] = {words.compute, typeOf<bool>(), std::vector(words.operands.size(), typeOf<bool>())};
   }
   table["prmt.b32"] = lanewise([](U a, U b, U selectors) { return permuted(a, b, selectors); });
+  table["lop3.b32"] = lanewise([](U a, U b, U c, U rows) { return lookedUp(a, b, c, rows); });
+  table["fns.b32"] = lanewise([](U mask, U base, int32_t n) { return nthSetBit(mask, base, n); });
+  table["bmsk.clamp.b32"] = lanewise([](U first, U count) { return shiftedLeft(lowBits<U>(count), first); });
+  table["bmsk.wrap.b32"] = lanewise([](U first, U count) { return shiftedLeft(lowBits<U>(count & 31U), first & 31U); });
   table["shf.l.wrap.b32"] = lanewise([](U a, U b, U n) { return static_cast<U>(pairOf(a, b) << (n & 31U) >> 32U); });
   table["shf.r.wrap.b32"] = lanewise([](U a, U b, U n) { return static_cast<U>(pairOf(a, b) >> (n & 31U)); });
   table["shf.l.clamp.b32"] =

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <limits>
 #include <map>
@@ -25,8 +26,8 @@ struct Scope {
 // the innermost outwards. Labels are resolved at the end, since a branch may go forward.
 class BodyReader {
  public:
-  BodyReader(Tokens& tokens, int64_t sourceFile, Function& function, Syntax& syntax)
-      : tokens_(tokens), sourceFile_(sourceFile), function_(function), syntax_(syntax), scopes_(1) {
+  BodyReader(Tokens& tokens, SourceFiles files, Function& function, Syntax& syntax)
+      : tokens_(tokens), files_(files), function_(function), syntax_(syntax), scopes_(1) {
     for (size_t i = 0; i < function.variables.size(); ++i)
       scopes_[0].names[function.variables[i].name] = {Form::Local, i};
   }
@@ -67,8 +68,9 @@ class BodyReader {
   // ".loc 2 4815 1, function_name f, inlined_at 1 14 2". Code from a header keeps the line that called it.
   void readLocation(std::string_view directive) {
     const std::vector<std::string_view> words = splitAt(directive, " \t,");
+    isInLibrary_ = words.size() > 1 && parseInteger(words[1]) == files_.library;
     for (size_t i = 0; i + 2 < words.size(); ++i) {
-      if ((i != 0 && words[i] != "inlined_at") || parseInteger(words[i + 1]) != sourceFile_) continue;
+      if ((i != 0 && words[i] != "inlined_at") || parseInteger(words[i + 1]) != files_.own) continue;
       const int64_t line = parseInteger(words[i + 2]).value_or(0);
       if (line <= 0 || line > std::numeric_limits<int>::max()) continue;
       line_ = static_cast<int>(line);
@@ -107,7 +109,23 @@ class BodyReader {
       if (const auto found = scope.families.find(family); found != scope.families.end() && family != name)
         return scope.names[std::string(name)] = addRegister(found->second);
     }
+    if (name == kReservedShared) declareReservedShared();
     return {Form::Name, 0, 0, std::string(name)};
+  }
+
+  // Unlike any other shared memory, it starts as zeros.
+  void declareReservedShared() {
+    constexpr int64_t kSize = 288;
+    if (std::ranges::count(syntax_.variables, kReservedShared, &Variable::name) > 0) return;
+    syntax_.variables.push_back({std::string(kReservedShared),
+                                 StateSpace::Shared,
+                                 {'b', 8},
+                                 true,
+                                 kSize,
+                                 8,
+                                 false,
+                                 std::vector<uint8_t>(kSize),
+                                 {}});
   }
 
   // "12", "1.5", or the bits of a float or a double: "0f3F800000", "0d3FF0000000000000".
@@ -161,6 +179,7 @@ class BodyReader {
   void readStatement() {
     Statement statement;
     statement.line = line_;
+    statement.isInLibrary = isInLibrary_;
     if (tokens_.accept("@")) statement.guard = readOperand(0);
     statement.opcode = tokens_.take();
     if (tokens_.accept(":")) {
@@ -181,20 +200,21 @@ class BodyReader {
   }
 
   Tokens& tokens_;
-  int64_t sourceFile_;
+  SourceFiles files_;
   Function& function_;
   Syntax& syntax_;
   std::vector<Scope> scopes_;
   size_t scope_ = 0;
   int line_ = 0;
+  bool isInLibrary_ = false;
   // The index of each branch among the statements, and its scope.
   std::vector<std::pair<size_t, size_t>> branches_;
 };
 
 }  // namespace
 
-void readBody(Tokens& tokens, int64_t sourceFile, Function& function, Syntax& syntax) {
-  BodyReader(tokens, sourceFile, function, syntax).read();
+void readBody(Tokens& tokens, SourceFiles files, Function& function, Syntax& syntax) {
+  BodyReader(tokens, files, function, syntax).read();
 }
 
 }  // namespace pitchlab::ptx

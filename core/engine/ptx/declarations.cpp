@@ -1,9 +1,12 @@
 #include "core/engine/ptx/declarations.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/base/numbers.hpp"
 #include "core/base/units.hpp"
+#include "core/engine/ptx/addresses.hpp"
+#include "core/engine/ptx/half_fusion.hpp"
 
 namespace pitchlab::ptx {
 namespace {
@@ -52,7 +55,7 @@ void readVariableList(Tokens& tokens, Function& function) {
 }
 
 // ".func (results) name (parameters) directives { body }", or a declaration that ends with a semicolon.
-void readFunction(Tokens& tokens, int64_t sourceFile, Syntax& syntax) {
+void readFunction(Tokens& tokens, SourceFiles files, Syntax& syntax) {
   Function function;
   function.isKernel = tokens.take() == ".entry";
   readVariableList(tokens, function);
@@ -72,8 +75,9 @@ void readFunction(Tokens& tokens, int64_t sourceFile, Syntax& syntax) {
       } while (tokens.accept(","));
     }
     function.hasBody = token == "{";
-    if (function.hasBody) readBody(tokens, sourceFile, function, syntax);
+    if (function.hasBody) readBody(tokens, files, function, syntax);
   }
+  fuseHalfProducts(function);
   // A definition takes the place of an earlier declaration.
   const auto declared = std::ranges::find(syntax.functions, function.name, &Function::name);
   if (declared == syntax.functions.end()) {
@@ -93,10 +97,29 @@ int64_t numberOfFile(std::string_view text, std::string_view name) {
   return -1;
 }
 
+// Writes the addresses of functions into the initializers, so that host code can copy them as it can on a GPU.
+void applyFunctionAddresses(Syntax& syntax) {
+  for (Variable& variable : syntax.variables) {
+    for (Relocation& relocation : variable.relocations) {
+      const auto function = std::ranges::find(syntax.functions, relocation.target, &Function::name);
+      if (function == syntax.functions.end()) continue;
+      const uint64_t address =
+          baseOfRegion(kFunctionRegion) + static_cast<uint64_t>(function - syntax.functions.begin());
+      const auto at = static_cast<size_t>(relocation.at);
+      variable.initializer.resize(std::max(variable.initializer.size(), at + sizeof address));
+      std::memcpy(&variable.initializer[at], &address, sizeof address);
+      relocation.isApplied = true;
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Type> parseType(std::string_view name) {
   if (name == "pred") return Type{'p', 1};
+  for (const Type narrow : {Type{'h', 16}, {'h', 32}, {'g', 16}, {'g', 32}}) {
+    if (name.find("f16") != std::string_view::npos && name == narrow.name()) return narrow;
+  }
   if (name.empty() || std::string_view("busf").find(name.front()) == std::string_view::npos) return std::nullopt;
   const int64_t bits = parseInteger(name.substr(1)).value_or(0);
   if (bits != 8 && bits != 16 && bits != 32 && bits != 64) return std::nullopt;
@@ -139,7 +162,7 @@ Variable readVariable(Tokens& tokens) {
 }
 
 Syntax parse(std::string_view text, std::string_view sourceName) {
-  const int64_t sourceFile = numberOfFile(text, sourceName);
+  const SourceFiles files{numberOfFile(text, sourceName), numberOfFile(text, kLibraryName)};
   Syntax syntax;
   Tokens tokens(text);
   while (!tokens.atEnd()) {
@@ -147,7 +170,7 @@ Syntax parse(std::string_view text, std::string_view sourceName) {
     if (tokens.accept(".visible") || tokens.accept(".weak") || tokens.accept(".common")) continue;
     const std::string_view word = tokens.peek();
     if (word == ".entry" || word == ".func") {
-      readFunction(tokens, sourceFile, syntax);
+      readFunction(tokens, files, syntax);
     } else if (word == ".global" || word == ".const" || word == ".shared") {
       syntax.variables.push_back(readVariable(tokens));
       syntax.variables.back().isExtern = isExtern;
@@ -160,6 +183,7 @@ Syntax parse(std::string_view text, std::string_view sourceName) {
       tokens.fail();
     }
   }
+  applyFunctionAddresses(syntax);
   return syntax;
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
-#include "core/engine/ptx/emitter.hpp"
+#include "core/engine/ptx/access_steps.hpp"
 
 // Decodes loads, stores and atomic operations.
 namespace pitchlab::ptx {
@@ -11,8 +11,9 @@ using Words = std::vector<std::string_view>;
 
 // The model has no caches.
 bool isHint(std::string_view word) {
-  static const Words kHints = splitAt("nc ca cg cs lu cv wb wt weak", " ");
-  return std::ranges::count(kHints, word) > 0;
+  static const Words kHints = splitAt("nc ca cg cs lu cv wb wt weak mmio", " ");
+  return std::ranges::count(kHints, word) > 0 || word.starts_with("L1::") ||
+         (word.starts_with("L2::") && word != "L2::cache_hint");
 }
 
 // What the modifiers of "ld.global.v2.f32" or "atom.shared.add.u32" say. Others are left in `rest`.
@@ -31,7 +32,7 @@ struct Modifiers {
     require(last && last->kind != 'p');
     type = last.value_or(type);
     for (size_t i = 1; i + 1 < words.size(); ++i) {
-      if (const auto named = parseStateSpace(words[i])) {
+      if (const auto named = parseStateSpace(words[i].substr(0, words[i].find("::")))) {
         space = *named;
       } else if (words[i] == "v2" || words[i] == "v4") {
         count = words[i] == "v2" ? 2 : 4;
@@ -53,22 +54,8 @@ struct Modifiers {
 
 // Leaves the values and the results to the caller. `brackets` is the operand "[%rd1+8]".
 Instruction& emitAccess(Action action, const Modifiers& modifiers, const Operand& brackets, Emitter& emitter) {
-  require(brackets.form == Form::Address && brackets.items.size() == 1);
-  const Operand& base = brackets.items.front();
-  const bool isRegister = base.form == Form::Register;
-  // A shared address may be in a 32-bit register.
-  const bool isNarrow = isRegister && !emitter.isWide(base);
-  RegisterId address = emitter.read(base, isNarrow ? kWord : kLong);
-  if (isNarrow) address = emitter.compute("cvt.u64.u32", {address});
-  const auto variable = base.form == Form::Name ? emitter.program().findVariable(base.name) : std::nullopt;
-  const bool namesShared = variable && emitter.program().variables[*variable].space == StateSpace::Shared;
-
-  Instruction& instruction = emitter.emit(action);
-  instruction.in.back() = address;
-  instruction.offset = isRegister ? base.value : 0;
-  instruction.space = namesShared ? StateSpace::Shared : modifiers.space;
-  instruction.type = modifiers.type;
-  instruction.hasWideResult = modifiers.type.isWide();
+  const Place place = readPlace(brackets, modifiers.space, emitter);
+  Instruction& instruction = emitAccessAt(action, place, modifiers.type, emitter);
   instruction.count = modifiers.count;
   instruction.isVolatile = modifiers.isVolatile;
   instruction.scope = modifiers.scope;
@@ -110,19 +97,29 @@ void decodeStore(const Statement& statement, const Modifiers& modifiers, Emitter
   std::ranges::copy(in, emitAccess(Action::Store, modifiers, statement.operands[0], emitter).in.begin());
 }
 
-// "atom.add.u32 %r1, [%rd1], 1". `red` is the same without a result.
+// "atom.add.u32 %r1, [%rd1], 1". `red` is the same without a result. Each element of a vector is atomic by itself.
 void decodeAtomic(const Statement& statement, const Modifiers& modifiers, bool hasResult, Emitter& emitter) {
-  require(modifiers.rest.size() == 1 && modifiers.count == 1);
-  const auto found = atomicOperations().find(std::string(modifiers.rest.front()) + "." + modifiers.type.name());
+  std::string name;
+  for (const std::string_view word : modifiers.rest) name.append(word).append(".");
+  const auto found = atomicOperations().find(name + modifiers.type.name());
   const size_t address = hasResult ? 1 : 0;
-  const size_t values = modifiers.rest.front() == "cas" ? 2 : 1;
+  const size_t values = name == "cas." ? 2 : 1;
   require(found != atomicOperations().end() && statement.operands.size() == address + 1 + values);
-  std::array<RegisterId, 2> in{};
-  for (size_t i = 0; i < values; ++i) in.at(i) = emitter.read(statement.operands[address + 1 + i], modifiers.type);
-  Instruction& instruction = emitAccess(Action::Atomic, modifiers, statement.operands[address], emitter);
-  std::ranges::copy(in, instruction.in.begin());
-  instruction.atomic = &found->second;
-  if (hasResult) instruction.out[0] = emitter.target(statement.operands[0], modifiers.type);
+  const auto elementOf = [&](size_t operand, size_t element) {
+    const std::vector<Operand> items = itemsOf(statement.operands[operand]);
+    require(items.size() == modifiers.count);
+    return items[element];
+  };
+  for (size_t element = 0; element < modifiers.count; ++element) {
+    std::array<RegisterId, 2> in{};
+    for (size_t i = 0; i < values; ++i) in.at(i) = emitter.read(elementOf(address + 1 + i, element), modifiers.type);
+    Instruction& instruction = emitAccess(Action::Atomic, modifiers, statement.operands[address], emitter);
+    std::ranges::copy(in, instruction.in.begin());
+    instruction.count = 1;
+    instruction.offset += element * static_cast<size_t>(modifiers.type.bytes());
+    instruction.atomic = &found->second;
+    if (hasResult) instruction.out[0] = emitter.target(elementOf(0, element), modifiers.type);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "core/base/text.hpp"
 #include "core/engine/ptx/addresses.hpp"
 #include "core/engine/ptx/emitter.hpp"
+#include "core/engine/ptx/half_fusion.hpp"
 #include "core/engine/ptx/lanewise.hpp"
 
 // Decodes the statements that only compute: those in the table of operations, and the special forms of mov and cvta.
@@ -84,16 +85,29 @@ void decodeUnpacking(const Statement& statement, Type whole, Emitter& emitter) {
   }
 }
 
-// A move from the clock, or to or from a vector. Gives false for any other.
+// The count of an H100's multiprocessors, or the one that a block is on, which is up to the GPU.
+void decodeMultiprocessor(const Operand& to, bool wantsCount, Emitter& emitter) {
+  const RegisterId count = emitter.literal(132, kWord);
+  const RegisterId value = wantsCount ? emitter.compute("mov.b32", {count})
+                                      : emitter.compute("rem.u32", {emitter.preset({0, kWord, Origin::Block}), count});
+  emitter.routine().instructions.back().addedMarks = kVarying;
+  emitter.assign(to, kWord, value);
+}
+
+// A move from the clock or the multiprocessor, or to or from a vector. Gives false for any other.
 bool decodeSpecialMove(const Statement& statement, Emitter& emitter) {
   const auto type = parseType(std::string_view(statement.opcode).substr(4));
   if (!type || statement.operands.size() != 2) return false;
   const Operand& to = statement.operands[0];
   const Operand& from = statement.operands[1];
-  if (from.name == "%clock" || from.name == "%clock64") {
+  if (from.name == "%clock" || from.name == "%clock64" || from.name.starts_with("%globaltimer")) {
     Instruction& instruction = emitter.emit(Action::Clock);
     instruction.out[0] = emitter.target(to, *type);
     instruction.hasWideResult = type->isWide();
+    return true;
+  }
+  if (from.name == "%smid" || from.name == "%nsmid") {
+    decodeMultiprocessor(to, from.name == "%nsmid", emitter);
     return true;
   }
   if (to.form != Form::Vector && from.form != Form::Vector) return false;
@@ -121,6 +135,22 @@ void decodeAddressConversion(const Statement& statement, Emitter& emitter) {
   emitter.assign(statement.operands[0], kLong, converted);
 }
 
+// isspacep. Constant memory has the addresses of global memory here, and is taken for it.
+void decodeSpaceTest(const Statement& statement, Emitter& emitter) {
+  const std::string_view name = std::string_view(statement.opcode).substr(statement.opcode.find('.') + 1);
+  const auto space = parseStateSpace(name.substr(0, name.find("::")));
+  require(space && statement.operands.size() == 2);
+  const RegisterId address = emitter.read(statement.operands[1], kLong);
+  const RegisterId region = emitter.compute("shr.u64", {address, emitter.literal(kRegionBits, kWord)});
+  uint64_t wanted = kFirstMemoryRegion;
+  if (space == StateSpace::Shared) wanted = kSharedRegion;
+  if (space == StateSpace::Local) wanted = kLocalRegion;
+  if (space == StateSpace::Parameter) wanted = kKernelParameterRegion;
+  if (space == StateSpace::Constant) wanted = ~uint64_t{0};
+  const char* test = space == StateSpace::Global ? "setp.ge.u64" : "setp.eq.u64";
+  emitter.assign(statement.operands[0], kPredicate, emitter.compute(test, {region, emitter.literal(wanted, kLong)}));
+}
+
 }  // namespace
 
 bool decodeComputation(const Statement& statement, Emitter& emitter) {
@@ -129,6 +159,11 @@ bool decodeComputation(const Statement& statement, Emitter& emitter) {
     decodeAddressConversion(statement, emitter);
     return true;
   }
+  if (statement.opcode.starts_with("isspacep.")) {
+    decodeSpaceTest(statement, emitter);
+    return true;
+  }
+  if (decodeFusedProduct(statement, emitter)) return true;
   const auto found = operations().find(statement.opcode);
   if (found == operations().end()) return false;
   decodeOperation(statement, found->second, emitter);

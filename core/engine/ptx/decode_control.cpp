@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/base/text.hpp"
 #include "core/engine/ptx/emitter.hpp"
 
@@ -51,6 +53,7 @@ const std::map<std::string_view, CollectiveForm>& collectives() {
 
 // A barrier has several spellings: "bar.sync" is "barrier.cta.sync.aligned". The table has "barrier.sync".
 std::string tableNameOf(const std::string& opcode) {
+  if (opcode == "vote.ballot.sync.b32") return "vote.sync.ballot.b32";
   const std::vector<std::string_view> words = splitAt(opcode, ".");
   if (words.empty() || (words[0] != "bar" && words[0] != "barrier")) return opcode;
   std::string name = "barrier";
@@ -118,6 +121,28 @@ void decodeFence(std::string_view opcode, Emitter& emitter) {
   emitFence(emitter, scope.value_or(Scope::None), order != "acquire", order != "release");
 }
 
+// "elect.sync lane|isLeader, mask". The lowest lane is the leader.
+void decodeElection(const Statement& statement, Emitter& emitter) {
+  require(statement.operands.size() == 2 && statement.operands[0].form == Form::Pair);
+  const RegisterId mask = emitter.read(statement.operands[1], kWord);
+  const RegisterId yes = emitter.literal(kAllLanes, kPredicate);
+  Instruction& ballot = emitter.emit(Action::Collective);
+  ballot.collective = Collective::Ballot;
+  ballot.in = {yes, kZero, kZero, kZero, mask};
+  const RegisterId members = ballot.out[0] = emitter.newRegister();
+  const RegisterId leader = emitter.compute("clz.b32", {emitter.compute("brev.b32", {members})});
+  const RegisterId lane = emitter.preset({0, kWord, Origin::Lane});
+  emitter.assign(statement.operands[0].items[1], kPredicate, emitter.compute("setp.eq.u32", {leader, lane}));
+  emitter.assign(statement.operands[0].items[0], kWord, leader);
+}
+
+// The model has no time to wait for and no caches, runs one launch after another, and makes each copy at once.
+bool hasNoEffect(std::string_view opcode) {
+  constexpr std::array kStarts{"nanosleep.",      "prefetch.",         "prefetchu.",
+                               "griddepcontrol.", "fence.proxy.async", "fence.mbarrier_init."};
+  return std::ranges::any_of(kStarts, [&](const char* start) { return opcode.starts_with(start); });
+}
+
 }  // namespace
 
 std::optional<Scope> parseScope(std::string_view word) {
@@ -136,6 +161,7 @@ void emitFence(Emitter& emitter, Scope scope, bool releases, bool acquires) {
 
 bool decodeControl(const Statement& statement, Emitter& emitter) {
   const std::string& opcode = statement.opcode;
+  if (hasNoEffect(opcode)) return true;
   if (const auto found = collectives().find(tableNameOf(opcode)); found != collectives().end()) {
     decodeCollective(statement, found->second, emitter);
   } else if (opcode == "bra" || opcode == "bra.uni") {
@@ -151,9 +177,10 @@ bool decodeControl(const Statement& statement, Emitter& emitter) {
     decodeFence(opcode, emitter);
   } else if (opcode == "activemask.b32" && statement.operands.size() == 1) {
     emitter.emit(Action::ActiveMask).out[0] = emitter.target(statement.operands.front(), kWord);
+  } else if (opcode == "elect.sync") {
+    decodeElection(statement, emitter);
   } else {
-    // The model has no time to wait for, so a pause needs no instruction.
-    return opcode == "nanosleep.u32";
+    return false;
   }
   return true;
 }

@@ -20,6 +20,8 @@ std::optional<Preset> specialRegister(std::string_view name, Type type) {
                                                            {"%lanemask_lt", LanesBelow},
                                                            {"%lanemask_gt", LanesAbove},
                                                            {"%lanemask_eq", OwnLane}};
+  if (name == "%envreg1") return Preset{0, type, GridWorkspace, 32};
+  if (name == "%envreg2") return Preset{0, type, GridWorkspace, 0};
   if (name == "WARP_SZ") return Preset{0, type, Literal, 0, kWarpSize};
   if (name == "%lanemask_le") return Preset{0, type, LanesBelow, kAndOwnLane};
   if (name == "%lanemask_ge") return Preset{0, type, LanesAbove, kAndOwnLane};
@@ -77,6 +79,7 @@ void Emitter::layOutVariables() {
 void Emitter::begin(const Statement& statement) {
   blank_ = {};
   blank_.line = statement.line;
+  blank_.isInLibrary = statement.isInLibrary;
   widenings_.clear();
   if (!statement.guard) return;
   require(statement.guard->form == Form::Register);
@@ -179,6 +182,10 @@ RegisterId Emitter::carry() {
 
 bool Emitter::isWide(const Operand& operand) const {
   return operand.form == Form::Register && function_.registers[operand.index].isWide();
+}
+
+bool Emitter::isPredicate(const Operand& operand) const {
+  return operand.form == Form::Register && function_.registers[operand.index] == kPredicate;
 }
 
 bool Emitter::isRead(const Operand& operand) const { return operand.form == Form::Register && isRead_[operand.index]; }

@@ -36,6 +36,7 @@ class Emitter {
   RegisterId compute(Compute function, Type result, std::array<RegisterId, 4> operands);
   RegisterId compute(std::string_view operation, std::array<RegisterId, 4> operands);
 
+  RegisterId newRegister() { return static_cast<RegisterId>(routine_.registerCount++); }
   // Equal presets share one register.
   RegisterId literal(uint64_t bits, Type type) { return preset({0, type, Origin::Literal, 0, bits}); }
   RegisterId preset(Preset wanted);
@@ -50,6 +51,7 @@ class Emitter {
   RegisterId carry();
 
   bool isWide(const Operand& operand) const;
+  bool isPredicate(const Operand& operand) const;
   // Whether any statement has the register after its first operand.
   bool isRead(const Operand& operand) const;
   Span placeOf(const Operand& operand) const;
@@ -63,7 +65,6 @@ class Emitter {
   };
 
   void layOutVariables();
-  RegisterId newRegister() { return static_cast<RegisterId>(routine_.registerCount++); }
   RegisterId readName(const Operand& operand, Type type);
 
   const Program& program_;

@@ -139,6 +139,12 @@ void addFloatOperations(Operations& table) {
   addArithmetic<double>(table);
   addComparisons<float>(table);
   addComparisons<double>(table);
+  table["mad.rn.f32"] = table["fma.rn.f32"];
+  table["mad.rn.f64"] = table["fma.rn.f64"];
+  table["min.NaN.f32"] =
+      lanewise([](float a, float b) { return std::isunordered(a, b) ? canonical(NAN) : extreme(a, b, true); });
+  table["max.NaN.f32"] =
+      lanewise([](float a, float b) { return std::isunordered(a, b) ? canonical(NAN) : extreme(a, b, false); });
   refineFlushing(table);
   addApproximations(table);
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/engine/ptx/lanewise.hpp"
+#include "core/engine/ptx/narrow_operations.hpp"
 
 namespace pitchlab::ptx {
 namespace {
@@ -77,6 +77,9 @@ const Operations& operations() {
     addBitOperations(table);
     addFloatOperations(table);
     addConversions(table);
+    addHalfOperations(table);
+    addHalfConversions(table);
+    addPackedOperations(table);
     return table;
   }();
   return all;
@@ -89,6 +92,9 @@ const Atomics& atomicOperations() {
     addAtomics<uint32_t>(table);
     addAtomics<uint64_t>(table);
     table["add.s32"] = table["add.u32"];
+    addHalfAtomics(table);
+    addAtomic<uint16_t>(table, "cas.b16", AtomicOperation::kOrderMatters,
+                        [](uint16_t old, uint16_t b, uint16_t c) { return old == b ? c : old; });
     addAtomic<U>(table, "inc.u32", 9, [](U old, U b, U) { return old >= b ? 0 : old + 1; });
     addAtomic<U>(table, "dec.u32", 10, [](U old, U b, U) { return old == 0 || old > b ? b : old - 1; });
     // Float sums round, so their order matters.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/engine/ptx/emitter.hpp"
+#include "core/engine/ptx/access_steps.hpp"
 #include "core/engine/ptx/signals.hpp"
 
 namespace pitchlab::ptx {
@@ -16,7 +16,8 @@ void decodeStatement(const Statement& statement, Emitter& emitter) {
   try {
     emitter.begin(statement);
     require(decodeComputation(statement, emitter) || decodeAccess(statement, emitter) ||
-            decodeTexture(statement, emitter) || decodeControl(statement, emitter));
+            decodeTexture(statement, emitter) || decodeControl(statement, emitter) ||
+            decodeAsynchronous(statement, emitter) || decodeMatrix(statement, emitter));
     emitter.finishWrites();
   } catch (const NotModelled&) {
     routine.instructions.resize(before);
@@ -68,8 +69,10 @@ void decodeBody(const Program& program, const Function& function, Routine& routi
     starts.push_back(static_cast<uint32_t>(routine.instructions.size()));
     decodeStatement(at < function.statements.size() ? function.statements[at] : last, emitter);
   }
-  for (Instruction& instruction : routine.instructions) {
-    if (instruction.action == Action::Branch) instruction.target = starts[instruction.target];
+  // The branches that the decoder adds within a statement have their instructions already.
+  for (size_t at = 0; at < function.statements.size(); ++at) {
+    Instruction& first = routine.instructions[starts[at]];
+    if (function.statements[at].target && first.action == Action::Branch) first.target = starts[first.target];
   }
   routine.unsetRegisters = findUnsetRegisters(routine);
   markSignals(routine);

@@ -70,7 +70,10 @@ enum class Collective : uint8_t {
   Ballot,
   Count,
   MatchAny,
-  MatchAll
+  MatchAll,
+  // The steps of wmma and mma. See fragments.hpp.
+  WholeWarp,
+  TileProduct
 };
 
 // The threads towards which an access is atomic, or for which a fence orders memory. A plain access has None.
@@ -91,6 +94,9 @@ struct Instruction {
   // Of the values that an access moves, or that a texture gives and the kernel then uses.
   uint8_t count = 1;
   bool isVolatile = false;
+  bool hasNarrowAddress = false;
+  // See Statement::isInLibrary.
+  bool isInLibrary = false;
   // The predicate of "@%p1", or kZero if there is none.
   RegisterId guard = kZero;
   std::array<RegisterId, 4> out{kSink, kSink, kSink, kSink};
@@ -148,6 +154,8 @@ enum class Origin : uint8_t {
   OwnLane,
   Warp,
   DynamicSharedSize,
+  // Half of the address of the memory by which a grid synchronizes. The index is its first bit.
+  GridWorkspace,
 };
 
 inline constexpr int kAndOwnLane = 1;

@@ -23,6 +23,11 @@ constexpr size_t kMostParts = 64;
 
 bool isNameCharacter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$'; }
 
+// Of Thrust, CUB, libcu++ or cooperative groups.
+bool isLibraryHeader(std::string_view path) {
+  return path.find("/cccl/") != std::string_view::npos || path.find("/cooperative_groups") != std::string_view::npos;
+}
+
 // Covers that many bytes with unsigned numbers, each as large as fits.
 std::vector<ParameterPart> wordsIn(Bytes size) {
   std::vector<ParameterPart> words;
@@ -70,8 +75,8 @@ std::string DeviceCode::Image::nameOf(std::string_view name) const {
 }
 
 // Makes one file's PTX fit to be joined to the others. Its .loc lines count among all the program's lines, as file 1,
-// and code from a header that is not the program's keeps the line that called it. Comments, debug sections and a second
-// heading are dropped.
+// and code from a header that is not the program's keeps the line that called it. File 2 stands for the libraries.
+// Comments, debug sections and a second heading are dropped.
 std::string DeviceCode::withOwnLines(const std::string& ptx) const {
   const std::vector<std::string_view> lines = splitAt(ptx, "\n");
   // From lines such as: .file 2 "0/my.cu"
@@ -83,6 +88,9 @@ std::string DeviceCode::withOwnLines(const std::string& ptx) const {
 
   std::string text;
   bool isInSection = false;
+  // Whether the code is a library's, and whether the latest .loc of this function says so.
+  bool isInLibrary = false;
+  bool isMarked = false;
   for (const std::string_view line : lines) {
     const std::vector<std::string_view> words = splitAt(line, " \t,");
     if (words.empty() || words[0] == ".file" || words[0].starts_with("//")) continue;
@@ -91,15 +99,25 @@ std::string DeviceCode::withOwnLines(const std::string& ptx) const {
       isInSection = words.back() != "}";
     } else if (words[0] == ".loc") {
       // ".loc 2 40 3, function_name ..., inlined_at 1 12 5" names two places, each by file, line and column.
+      bool isDecided = false;
       for (size_t i = 0; i + 2 < words.size(); ++i) {
-        const bool isPlace = i == 0 || words[i] == "inlined_at";
-        const int own = isPlace ? files_.lineOf(paths[words[i + 1]], parseInteger(words[i + 2]).value_or(0)) : 0;
+        if (i != 0 && words[i] != "inlined_at") continue;
+        const std::string_view path = paths[words[i + 1]];
+        const int own = files_.lineOf(path, parseInteger(words[i + 2]).value_or(0));
+        // An intrinsic belongs to the code that calls it.
+        if (!isDecided && (own != 0 || isLibraryHeader(path))) {
+          isInLibrary = own == 0;
+          isDecided = true;
+        }
         if (own == 0) continue;
         text += ".loc 1 " + std::to_string(own) + " 0\n";
+        isMarked = false;
         break;
       }
+      if (isInLibrary && !std::exchange(isMarked, true)) text += ".loc 2 1 0\n";
     } else if (!isHeading || ptx_.empty()) {
       text.append(line).append("\n");
+      isMarked = isMarked && line != "{";
     }
   }
 
@@ -189,7 +207,9 @@ void DeviceCode::addSymbol(size_t image, Address standIn, const std::string& var
 
 void DeviceCode::fill(Recording& recording, const std::stop_token& stop) const {
   const std::string linked = sharedNames_.empty() ? ptx_ : linkDeviceCode(ptx_);
-  recording.ptx = ptx_.empty() ? "" : linked + "\t.file 1 \"" + std::string(kSourceName) + "\"\n";
+  recording.ptx = ptx_.empty() ? ""
+                               : linked + "\t.file 1 \"" + std::string(kSourceName) + "\"\n\t.file 2 \"" +
+                                     std::string(ptx::kLibraryName) + "\"\n";
   const std::string log = assemble(recording.ptx, demanding_, mostRegisters, stop);
   for (const auto& [standIn, kernel] : kernels_)
     recording.kernels.emplace_back(kernel).resources = resourcesIn(log, kernel.entry);

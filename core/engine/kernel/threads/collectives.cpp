@@ -1,5 +1,7 @@
 #include "core/engine/kernel/threads/collectives.hpp"
 
+#include "core/engine/kernel/threads/tensor_core.hpp"
+
 namespace pitchlab {
 namespace {
 
@@ -124,6 +126,16 @@ void orderLanes(Execution& execution, Warp& warp, const Meeting& meeting) {
   }
 }
 
+// All lanes must be at the very same instruction for these, so each group stands alone.
+void performMatrixStep(Execution& execution, Warp& warp, const Group& group) {
+  const WarpInstruction issued = issuedBy(warp, group);
+  if (issued.instruction.collective == Collective::TileProduct) return multiplyTiles(execution, issued);
+  checkWholeWarp(execution, issued);
+  Meeting meeting{group.lanes, ++execution.clock.now, issued.instruction.line};
+  meeting.masks.fill(ptx::kAllLanes);
+  orderLanes(execution, warp, meeting);
+}
+
 }  // namespace
 
 LaneMask lanesAwaited(const Warp& warp, const Group& group) {
@@ -134,6 +146,10 @@ LaneMask lanesAwaited(const Warp& warp, const Group& group) {
 }
 
 void performCollective(Execution& execution, Warp& warp, std::span<Group* const> groups) {
+  if (groups.front()->instruction().collective >= Collective::WholeWarp) {
+    for (const Group* group : groups) performMatrixStep(execution, warp, *group);
+    return;
+  }
   // All operands are read first, since a result may go to the same register.
   Operands operands;
   for (const Group* group : groups) {
