@@ -53,6 +53,8 @@ void pass(Launch& launch, size_t index, const ParameterPart& part, const Argumen
   const bool takesHandle = part.form == Form::Unsigned && part.size == Bytes(8);
   if (argument.kind == Kind::Texture) fits = takesHandle;
   if (argument.kind == Kind::Pointer && isRecorded) fits = fits || takesHandle;
+  // The address of a device function or of a block of the device's heap, which a program has read back.
+  if (argument.kind == Kind::Integer && isRecorded) fits = true;
   if (!fits || argument.kind == Kind::KernelArgument)
     throw InputError(tr("scene.argument_type", excerpt(parameter.type)));
   if (argument.kind == Kind::Pointer || argument.kind == Kind::Texture) {
@@ -233,6 +235,7 @@ Ruling ruleOnLaunch(const RuleContext& context) {
   if (auto problem = checkResidence(launch))
     return {launch, {Status::CooperativeLaunchTooLarge, std::move(problem), false}};
   launch.stackLimit = stackLimitOf(launch, context);
+  if (context.step.recorded) launch.heapLimit = context.step.recorded->heapLimit;
   if (auto problem = checkAddresses(launch, context))
     return {launch, {Status::IllegalAddress, std::move(problem), false}};
   return {launch, {}};

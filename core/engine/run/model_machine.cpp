@@ -22,8 +22,10 @@ Contents initialContents(const ptx::Variable& variable) {
   Contents contents((Bytes(variable.size)));
   std::ranges::copy(variable.initializer, contents.bytes().begin());
   contents.setWritten(Bytes(0), contents.size(), true);
-  for (const ptx::Relocation& relocation : variable.relocations)
-    contents.setWritten(Bytes(relocation.at), Bytes(8), false);
+  for (const ptx::Relocation& relocation : variable.relocations) {
+    contents.setWritten(Bytes(relocation.at), Bytes(8), relocation.isApplied);
+    if (relocation.isApplied) contents.addUncertainty(Bytes(relocation.at), Bytes(8), {.isVarying = true});
+  }
   return contents;
 }
 

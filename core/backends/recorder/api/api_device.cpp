@@ -4,6 +4,8 @@
 
 #include "core/backends/recorder/api/api.hpp"
 #include "core/backends/recorder/api/flags.hpp"
+#include "core/engine/module/module.hpp"
+#include "core/engine/ptx/program.hpp"
 #include "core/engine/rules/rules.hpp"
 
 namespace pitchlab {
@@ -134,6 +136,25 @@ uint64_t answer(ApiCall& call, size_t device, const Value& value) {
   return call.give(call.argument(0), value);
 }
 
+// Whether a kernel that can call malloc has run since the device was last reset.
+bool hasMadeHeap(const Plan& plan) {
+  const auto isMalloc = [](const ptx::Routine* routine) { return routine->name == "malloc"; };
+  if (!plan.module || !plan.module->program->findRoutine("malloc")) return false;
+  for (auto step = plan.steps.rbegin(); step != plan.steps.rend() && step->as<DeviceReset>() == nullptr; ++step) {
+    const auto* launch = step->as<Launch>();
+    if (launch == nullptr || step->verdict.problem) continue;
+    if (std::ranges::any_of(plan.module->program->reachableFrom(launch->kernel->routine), isMalloc)) return true;
+  }
+  return false;
+}
+
+uint64_t setLimit(ApiCall& call) {
+  if (call.integer(0) == cudaLimitMallocHeapSize && hasMadeHeap(call.session.plan()))
+    throw Refusal(cudaErrorInvalidValue);
+  call.state.settings.limits[call.integer(0)] = call.argument(1);
+  return succeed(call);
+}
+
 }  // namespace
 
 Address textInProgram(ApiCall& call, const std::string& text) {
@@ -186,11 +207,7 @@ std::vector<ApiFunction> deviceFunctions() {
       {"cudaFuncSetCacheConfig", Context, acceptChoice<1, cudaFuncCachePreferEqual>},
       {"cudaDeviceSetSharedMemConfig", Driver, acceptChoice<0, cudaSharedMemBankSizeEightByte>},
       {"cudaFuncSetSharedMemConfig", Context, acceptChoice<1, cudaSharedMemBankSizeEightByte>},
-      {"cudaDeviceSetLimit cuCtxSetLimit", Context,
-       [](ApiCall& call) {
-         call.state.settings.limits[call.integer(0)] = call.argument(1);
-         return succeed(call);
-       }},
+      {"cudaDeviceSetLimit cuCtxSetLimit", Context, setLimit},
       {"cudaDeviceGetLimit cuCtxGetLimit", Context, giveLimit},
       {"cudaDeviceReset cuDevicePrimaryCtxReset", Driver, reset},
       {"cuCtxCreate cuDevicePrimaryCtxRetain", Driver, createContext},

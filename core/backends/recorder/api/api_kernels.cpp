@@ -8,6 +8,7 @@
 #include "core/engine/effects.hpp"
 #include "core/engine/kernel/launch_report.hpp"
 #include "core/engine/module/module.hpp"
+#include "core/engine/ptx/addresses.hpp"
 #include "core/language/float_text.hpp"
 
 namespace pitchlab {
@@ -71,6 +72,10 @@ class LaunchWriter {
       call_.stopAsNotModelled(tr("record.many_arguments", kMostKernelArguments));
     draft_.recorded.line = call_.stack.line();
     draft_.recorded.stackLimit = stackLimit(call_.state);
+    const std::map<int, uint64_t>& limits = call_.state.settings.limits;
+    if (const auto heap = limits.find(cudaLimitMallocHeapSize); heap != limits.end())
+      draft_.recorded.heapLimit =
+          Bytes(static_cast<int64_t>(std::clamp<uint64_t>(heap->second, 1, totalDeviceMemory())));
     draft_.recorded.call = call_.name;
     draft_.set("kernel", kernel_.name);
     setExtent("grid.", 0);
@@ -121,6 +126,10 @@ class LaunchWriter {
     const bool mayBeHandle = part.form == PartForm::Unsigned && part.size == Bytes(8);
     if (const auto texture = mayBeHandle ? addresses.textureAt(bits) : std::nullopt)
       return twice(addresses.textures[*texture].placeholder);
+    // The program has the model's own addresses for device functions and for the device's heap.
+    if (part.form == PartForm::Pointer &&
+        (ptx::regionOf(bits) == ptx::kFunctionRegion || ptx::isHeapRegion(ptx::regionOf(bits))))
+      return twice(std::to_string(bits));
     if (part.form == PartForm::Pointer || (mayBeHandle && bits >> 32U != 0 && knownPointerAt(session_, bits))) {
       const Pointer pointer = pointerAt(session_, call_.stack, bits, {.expectsDevice = true, .isArgument = isWhole});
       if (pointer.buffer) addresses.memories[*pointer.buffer].isExposed = true;
