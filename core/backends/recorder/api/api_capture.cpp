@@ -44,15 +44,15 @@ uint64_t endCapture(ApiCall& call) {
   requireStream(call, call.argument(0));
   Capture* running = findCapture(call);
   if (running == nullptr) return cudaErrorIllegalState;
-  const bool isOtherThread =
-      running->mode != cudaStreamCaptureModeRelaxed && running->thread != call.report.threadIdentity;
-  if (running->origin != captureStreamOf(call) || isOtherThread) {
+  if (running->origin != captureStreamOf(call)) {
     running->isInvalidated = true;
-    return isOtherThread ? cudaErrorStreamCaptureWrongThread : cudaErrorStreamCaptureUnmatched;
+    return cudaErrorStreamCaptureUnmatched;
   }
   const Capture capture = *running;
   std::erase_if(call.state.graphs.captures, [&](const auto& each) { return &each.second == running; });
   uint64_t status = capture.isInvalidated ? cudaErrorStreamCaptureInvalidated : cudaSuccess;
+  if (capture.mode != cudaStreamCaptureModeRelaxed && capture.thread != call.report.threadIdentity)
+    status = cudaErrorStreamCaptureWrongThread;
   if (status == cudaSuccess && !isJoined(call, capture)) status = cudaErrorStreamCaptureUnjoined;
   if (status != cudaSuccess) destroyGraph(call.state.graphs, capture.graph);
   if (call.argument(1) != 0) call.give(call.argument(1), status == cudaSuccess ? capture.graph : 0);

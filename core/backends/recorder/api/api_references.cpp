@@ -166,7 +166,7 @@ void applyReferences(ApiCall& call) {
 
 std::vector<ApiFunction> referenceFunctions() {
   using enum Needs;
-  std::vector<ApiFunction> functions{
+  return {
       {"cudaBindTexture cudaBindTexture2D", Context, bindMemory},
       {"cudaBindTextureToArray", Context,
        [](ApiCall& call) { return bindTexture(call, call.argument(0), arrayFields(call)); }},
@@ -176,8 +176,6 @@ std::vector<ApiFunction> referenceFunctions() {
       {"__cudaDeviceAttribute", Nothing,
        [](ApiCall& call) { return static_cast<uint64_t>(deviceAttribute(call.integer(0))); }},
   };
-  std::ranges::copy(cublasFunctions(), std::back_inserter(functions));
-  return functions;
 }
 
 }  // namespace pitchlab

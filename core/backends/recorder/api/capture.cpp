@@ -125,13 +125,13 @@ Answer captureHostFunction(ApiCall& call) {
 
 Answer captureAllocation(ApiCall& call) {
   Capture* capture = captureOfArgument(call, call.name.ends_with("FromPoolAsync") ? 3 : 2);
-  if (capture == nullptr) return std::nullopt;
+  if (capture == nullptr) return refuseIfUnsafe(call);
   return append(call, *capture, workOfAllocation(call, call.argument(0), call.argument(1)));
 }
 
 Answer captureFree(ApiCall& call) {
   Capture* capture = captureOfArgument(call, 1);
-  if (capture == nullptr) return std::nullopt;
+  if (capture == nullptr) return refuseIfUnsafe(call);
   return append(call, *capture, workFrom(call, cudaGraphNodeTypeMemFree, call.argument(0)));
 }
 
@@ -192,6 +192,7 @@ std::optional<uint64_t> answerForCapture(ApiCall& call) {
   if (name == "StreamWaitEvent") return captureWaiting(call);
   if (name == "LaunchHostFunc") return captureHostFunction(call);
   if (name == "StreamAddCallback" || name == "StreamAttachMemAsync") return refuseInCapture(call, 0);
+  if (name == "MemPrefetchAsync") return refuseInCapture(call, 4);
   if (name == "GraphLaunch") return refuseInCapture(call, 1);
   if (name == "DeviceSynchronize" || name == "CtxSynchronize" || name == "ThreadSynchronize")
     return refuseWaitForDevice(call);

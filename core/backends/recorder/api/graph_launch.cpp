@@ -26,6 +26,7 @@ class GraphLauncher {
     requireStream(call_, call_.argument(1));
     const StreamId outer = call_.stream.value_or(kDefaultStream);
     for (const GraphExec::Node& node : exec_.nodes) checkBeforeLaunch(node.work);
+    session_.note({call_.stack.line(), call_.name, statusText(cudaSuccess, call_.isDriver())});
     connect(CallId::CudaEventRecord, outer, "start");
     connect(CallId::CudaStreamWaitEvent, streamOf(0), "start");
     for (size_t index = 0; index < exec_.nodes.size() && call_.state.fault == cudaSuccess; ++index) runNode(index);
@@ -52,10 +53,9 @@ class GraphLauncher {
     if (allocationOf(work).wasLaunched && isAlive(allocationOf(work).buffer)) throw Refusal(cudaErrorInvalidValue);
   }
 
-  StepDraft draftOn(int line, const CallInfo& info) const {
+  static StepDraft draftOn(int line, const CallInfo& info) {
     StepDraft draft(info);
     draft.recorded.line = line;
-    draft.recorded.call = call_.name;
     return draft;
   }
 
