@@ -156,6 +156,28 @@ int main(int count, char**) {
 }
 """
 
+CALLBACKS = r"""
+#include <cstdio>
+#include <thread>
+__global__ void set(int* v, int to) { *v = to; }
+int* v;
+std::thread follower;
+void start(void*) { follower = std::thread([] { printf("%d ", v[0]); }); }
+void idle(void*) {}
+int main() {
+  cudaMallocManaged(&v, sizeof(int));
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  set<<<1, 1, 0, stream>>>(v, 1);
+  cudaLaunchHostFunc(stream, start, nullptr);
+  follower.join();
+  printf("%d ", v[0]);
+  set<<<1, 1, 0, stream>>>(v, 2);
+  cudaLaunchHostFunc(stream, idle, nullptr);
+  std::thread([] { printf("%d", v[0]); }).join();  // <- missing-sync
+}
+"""
+
 COUNTING = r"""
 #include <cstdio>
 int main() {
@@ -246,6 +268,9 @@ class HostApi(ProgramTest):
         launch = GRAPHS.split("\n").index("  set<<<1, 4, 0, u>>>(a, 5);") + 2
         self.assertIn(f"Put cudaDeviceSynchronize() before line {launch}", said)
         self.assertIn("It uses the default stream", said)
+
+    def test_only_a_thread_that_a_host_function_starts_comes_after_its_stream(self):
+        self.assertEqual(self.check(CALLBACKS)[0], "1 1 2")
 
     def test_two_devices_have_their_own_memory_streams_and_order(self):
         printed, said = self.check(DEVICES)

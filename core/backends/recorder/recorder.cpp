@@ -8,6 +8,7 @@
 #include "core/backends/recorder/ended_input.hpp"
 #include "core/backends/recorder/host_faults.hpp"
 #include "core/backends/recorder/order/access_watch.hpp"
+#include "core/backends/recorder/order/function_followers.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 
@@ -53,6 +54,7 @@ class Recorder {
     CallStack stack(session_.debug, session_.program, report);
     line_ = stack.line();
     session_.threads.enter(report);
+    followers_.follow(report, line_);
     uint64_t result = 0;
     switch (report.event) {
       case Event::Call: result = call(report, std::move(stack)); break;
@@ -80,24 +82,25 @@ class Recorder {
     session_.add(std::move(draft));
   }
 
-  // See ApiCall::evaluate.
-  uint64_t evaluate(Address function, const protocol::CallArguments& arguments) {
+  // Has the program run one of its functions, and gives the report of its return.
+  protocol::Report runFunction(Address function, const protocol::CallArguments& arguments) {
     const int line = std::exchange(line_, 0);
     session_.program.call(function, arguments);
     auto report = session_.program.next();
     for (; report.event != Event::Return; report = session_.program.next()) answer(report);
     session_.noteOutput();
     line_ = line;
-    return report.result();
+    // Other threads may have reported meanwhile, and the call may add more steps.
+    session_.threads.enter(report);
+    return report;
   }
 
   // See ApiCall::callBack.
   void callBack(const protocol::Report& caller, Address function, const protocol::CallArguments& arguments) {
     watch_.beginHostFunction(caller.thread);
-    evaluate(function, arguments);
+    followers_.beginFunction(caller);
+    followers_.endFunction(runFunction(function, arguments));
     watch_.endHostFunction(caller.thread);
-    // Other threads may have reported meanwhile, and a graph's launch goes on.
-    session_.threads.enter(caller);
   }
 
   // Gives whether the block is really to go.
@@ -142,7 +145,7 @@ class Recorder {
                  std::move(stack),
                  report.number < functions_.size() ? withoutSuffix(functions_[report.number]) : "",
                  [this, &report](Address function, const auto& arguments) { callBack(report, function, arguments); },
-                 [this](Address function, const auto& arguments) { return evaluate(function, arguments); }};
+                 [this](Address function, const auto& arguments) { return runFunction(function, arguments).result(); }};
     const ApiFunction* function = functionNamed(call.name);
     if (function == nullptr) call.stopAsNotModelled();
     // Those that nvcc's own code makes around a launch are not the user's.
@@ -176,6 +179,7 @@ class Recorder {
   const std::vector<std::string>& functions_;
   ApiState state_;
   AccessWatch watch_{session_};
+  FunctionFollowers followers_{session_};
   int64_t calls_ = 0;
   // While the program stands still.
   int line_ = 0;
