@@ -93,7 +93,7 @@ Finished Builder::link(Linked what) {
   Words arguments{"--cudart", "none", "--cudadevrt", "none", "--no-device-link"};
   // Objects may bring copies of the runtime, whose functions are wrapped already. The first copy is the one that
   // counts.
-  arguments.insert(arguments.end(), {"-Xlinker", "--whole-archive,runtime.a,--no-whole-archive"});
+  arguments.insert(arguments.end(), {"-Xcompiler", "-Xlinker,--whole-archive,runtime.a,-Xlinker,--no-whole-archive"});
   GlobalSymbols symbols;
   for (const ProgramFiles::File& file : files_.all()) {
     if (file.isCompiled) addSymbolsOfFile(folder_.path() / arguments.emplace_back(objectOf(file)), symbols);
