@@ -20,9 +20,9 @@ void excuseFrom(size_t step, std::span<const HostEvent> events, const Scene& sce
     const bool isLater = each.step >= step || (each.step.value_or(step) + 1 >= step && isOnLaterLine);
     return isLater && each.severity != Severity::Note && each.kind != FindingKind::NotModelled;
   };
-  const auto first = std::ranges::find_if(findings, follows);
+  const auto blames = [&](const Finding& each) { return follows(each) && each.severity != Severity::Note; };
   const bool wasEmpty = event.text == kInputWasEmpty;
-  if (!wasEmpty && first == findings.end()) return;
+  if (!wasEmpty && std::ranges::none_of(findings, blames)) return;
 
   Finding excuse{
       .kind = FindingKind::NoInput, .message = tr(wasEmpty ? "input.empty" : "input.ended"), .line = event.line};
@@ -30,7 +30,6 @@ void excuseFrom(size_t step, std::span<const HostEvent> events, const Scene& sce
   const auto place =
       std::ranges::find_if(findings, [&](const Finding& each) { return each.step > step || follows(each); });
   const auto index = place - findings.begin();
-  const auto blames = [&](const Finding& each) { return follows(each) && each.severity != Severity::Note; };
   if (wasEmpty && std::erase_if(findings, blames) > 0) {
     // The run proves nothing, so it must not pass for a clean one.
     excuse.severity = Severity::Warning;

@@ -21,16 +21,21 @@ namespace {
 constexpr std::string_view kOwnSwitches =
     "g debug G device-debug lineinfo generate-line-info pg profile m64 dlto dlink-time-opt lto gen-opt-lto keep "
     "save-temps no-compress res-usage resource-usage src-in-ptx source-in-ptx nodlink no-device-link ewp "
-    "extensible-whole-program objtemp objdir-as-tempdir Wno-deprecated-gpu-targets use-local-env jobserver";
+    "extensible-whole-program objtemp objdir-as-tempdir Wno-deprecated-gpu-targets use-local-env jobserver "
+    "forward-unknown*";
 constexpr std::string_view kOwnOptions =
     "arch gpu-architecture code gpu-code gencode generate-code O optimize Ofc Ofast-compile dopt m machine "
     "cudart cudadevrt Xnvlink nvlink-options Xfatbin Xarchive archive-options keep-dir t threads "
-    "split-compile compress-mode Werror time opt-info optimization-info sanitize target-dir target-directory";
+    "split-compile compress-mode time opt-info optimization-info sanitize target-dir target-directory";
 // nvcc's options that are passed on, and have a value.
 constexpr std::string_view kPassedOptions =
     "default-stream ftz prec-div prec-sqrt fmad ftemplate-depth ftemplate-backtrace-limit diag-suppress diag-warn "
     "diag-error Xcudafe static-global-template-stub device-entity-has-hidden-visibility brief-diag brief-diagnostics "
     "jtd jump-table-density frandom-seed device-stack-protector";
+// With their dash: options of the host's compiler, and those of nvcc that look like them.
+constexpr std::string_view kHostOptions = "-f* -W* -m* -g* -O* -pedantic* -pipe -pthread -rdynamic -s -static* -pie";
+constexpr std::string_view kLookalikes =
+    "-fdevice* -Wdefault-stream-launch -Wmissing-launch-bounds -Wext-lambda-captures-this";
 // The host compiler's options that would remove or move what the checks rely on: loads and stores, frames, debug
 // information and the C library's functions.
 constexpr std::string_view kBlindingHostOptions =
@@ -38,6 +43,9 @@ constexpr std::string_view kBlindingHostOptions =
     "fcoverage* coverage fno-asynchronous-unwind-tables fno-unwind-tables fdebug-prefix-map* ffile-prefix-map* "
     "fsplit-stack ftrivial-auto-var-init* fwhole-program Werror* fdiagnostics-color* m32";
 constexpr std::string_view kBlindingLinkerOptions = "s S strip-all strip-debug static pie";
+constexpr std::string_view kWarningKinds =
+    "all-warnings* cross-execution-space-call* reorder,* default-stream-launch* missing-launch-bounds* "
+    "ext-lambda-captures-this* deprecated-declarations* reorder";
 // The recorder stands in for these. OpenMP's come with -fopenmp.
 constexpr std::string_view kCudaLibraries =
     "cuda cudart* cudadevrt cublas* curand* cufft* cusparse* cusolver* cudnn* cutensor* culibos cupti* cutil* nccl* "
@@ -76,10 +84,10 @@ class ArgumentReader {
       if (!words_.front().starts_with('-')) {
         addInput(takeWord());
       } else if (!readSwitch() && !readOption() && !readOutputOption() && !readSharedOption()) {
-        // What nvcc does not know, it refuses by name.
+        // What nvcc does not know, it refuses by name. GCC's options are taken, so that this can be a Makefile's CXX
+        // too.
         std::string word = takeWord();
-        if (isAmong(withoutDashes(word), "forward-unknown*")) forwardsUnknown_ = true;
-        if (forwardsUnknown_ && isHostOption(word)) {
+        if (isAmong(word, kHostOptions) && !isAmong(word, kLookalikes)) {
           readForHost({word});
         } else {
           options_.compiling.push_back(std::move(word));
@@ -90,11 +98,6 @@ class ArgumentReader {
 
  private:
   static constexpr int kMostOptionFiles = 100;
-
-  static bool isHostOption(std::string_view word) {
-    return !word.starts_with("--") && isAmong(word, "-f* -W* -m* -g* -pthread -rdynamic -s -static -pie") &&
-           !isAmong(word, "-forward-unknown*");
-  }
 
   std::string takeWord() {
     std::string word = std::move(words_.front());
@@ -200,7 +203,12 @@ class ArgumentReader {
     if (takeSwitch("MP generate-dependency-targets")) return options_.addsHeaderTargets = true;
     if (takeSwitch("v verbose")) return options_.isVerbose = true;
     if (takeSwitch("fopenmp")) return options_.usesOpenMp = true;
-    return takeSwitch(kOwnSwitches) || takeSwitch("O0 O1 O2 O3 O4 Os Ofast t0 t1 t2 t4 t8");
+    if (takeSwitch("Werror Werror=*")) {
+      // nvcc's has a value, and GCC's has none.
+      if (!words_.empty() && isAmong(words_.front(), kWarningKinds)) words_.pop_front();
+      return true;
+    }
+    return takeSwitch(kOwnSwitches) || takeSwitch("t0 t1 t2 t4 t8");
   }
 
   bool readOption() {
@@ -220,7 +228,8 @@ class ArgumentReader {
       options_.isAllCuda = *language == "cu";
     } else if (auto standard = takeValue("std")) {
       if (standard->starts_with("gnu")) standard->replace(0, 3, "c");
-      options_.compiling.push_back("-std=" + (*standard == "c++0x" ? "c++11" : *standard));
+      const std::string option = standard->starts_with("c++") ? "-std=" : "-Xcompiler=-std=";
+      options_.compiling.push_back(option + (*standard == "c++0x" ? "c++11" : *standard));
     } else if (const auto file = takeValue("optf options-file")) {
       if (++optionFiles_ > kMostOptionFiles) throw InputError(tr("nvcc.option_files", excerpt(*file)));
       const auto text = readFile(pathOf(*file));
@@ -316,7 +325,6 @@ class ArgumentReader {
   std::deque<std::string> words_;
   std::filesystem::path folder_;
   BuildOptions& options_;
-  bool forwardsUnknown_ = false;
   int optionFiles_ = 0;
 };
 

@@ -118,17 +118,18 @@ Finished Builder::link(Linked what) {
   arguments.insert(arguments.end(), {"-Xcompiler", "entries.s", "-o", std::string(kLinked)});
   for (const std::string_view name : splitAt(protocol::kWrapped, " "))
     arguments.insert(arguments.end(), {"-Xlinker", "--wrap=" + std::string(name)});
+
+  // nvcc goes by a file's extension and the linker by its contents. So a linker script can carry any paths past a
+  // shell.
+  std::string script = "EXTERN(pitchlabStart)\n";
+  for (const std::string& path : what != Linked::Object ? options_.objects : Words())
+    script += "INPUT(\"" + std::filesystem::absolute(path, unknown).string() + "\")\n";
+  folder_.write(arguments.emplace_back("inputs.o"), script);
   if (what == Linked::Object) {
     arguments.insert(arguments.end(), {"-Xcompiler", "-r,-nostdlib"});
     return run(arguments);
   }
 
-  // nvcc goes by a file's extension and the linker by its contents, so a linker script can carry any paths past a
-  // shell.
-  std::string script = "EXTERN(main)\n";
-  for (const std::string& path : options_.objects)
-    script += "INPUT(\"" + std::filesystem::absolute(path, unknown).string() + "\")\n";
-  folder_.write(arguments.emplace_back("inputs.o"), script);
   arguments.insert(arguments.end(), {"-Xcompiler", "-no-pie,-pthread", "-ldl"});
   for (const std::string& each : options_.libraryFolders) arguments.push_back("-L" + plainLinkTo(each));
   arguments.insert(arguments.end(), options_.linking.begin(), options_.linking.end());
