@@ -1,12 +1,10 @@
 #include "core/backends/recorder/build/nvcc_stand_in.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <optional>
 
 #include "core/backends/recorder/build/builder.hpp"
 #include "core/base/encoding.hpp"
@@ -58,11 +56,26 @@ class StandIn {
     return 0;
   }
 
+  // For -run, once the scratch folders are gone. Returns only if there is nothing to run.
+  void runProgram() {
+    if (toRun_.empty()) return;
+    std::vector<char*> words{toRun_.data()};
+    for (std::string& each : options_.runArguments) words.push_back(each.data());
+    words.push_back(nullptr);
+    out_.flush();
+    execv(words[0], words.data());
+    throw InputError(tr("process.not_run", withoutControlCharacters(toRun_), std::strerror(errno)));
+  }
+
  private:
   // Runs the real nvcc in the user's folder.
   int passOn(const std::vector<std::string>& arguments) {
     Command command{nvccFor(options_), {}, libraryVariables()};
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+    return show(command);
+  }
+
+  int show(const Command& command) {
     const Finished finished = required(runToEnd(command, std::chrono::seconds(limits::kBuildSeconds), {}));
     out_ << finished.output;
     errors_ << finished.errors;
@@ -76,6 +89,9 @@ class StandIn {
     arguments.insert(arguments.end(), options_.objects.begin(), options_.objects.end());
     if (options_.phase == Phase::Compile) arguments.emplace_back("-c");
     passOn(arguments);
+    // And the library of OpenMP from the command that the host's compiler would link with.
+    if (options_.usesOpenMp && options_.phase == Phase::Link && !options_.hostCompiler.empty())
+      show({{options_.hostCompiler, "-###", "-fopenmp", "-lm"}});
   }
 
   std::string outputOr(const std::string& usual) const {
@@ -95,11 +111,8 @@ class StandIn {
     if (path == "/dev/null") return;
     std::vector<std::string> inputs = options_.sources;
     inputs.insert(inputs.end(), options_.objects.begin(), options_.objects.end());
-    const auto written = catchInputError([&] {
-      checkOutput(path, kAnyFile, inputs);
-      return required(writeFileAtomically(path, contents, kAnyFile));
-    });
-    if (!written) throw InputError(written.error());
+    checkOutput(path, kAnyFile, inputs);
+    required(writeFileAtomically(path, contents, kAnyFile));
   }
 
   void deliver(const ScratchFolder& folder, std::string_view name, const std::string& path) const {
@@ -189,19 +202,6 @@ class StandIn {
     if (options_.phase == Phase::Run) toRun_ = fs::absolute(output).string();
   }
 
- public:
-  // For -run, once the scratch folders are gone. Returns only if there is nothing to run.
-  void runProgram() {
-    if (toRun_.empty()) return;
-    std::vector<char*> words{toRun_.data()};
-    for (std::string& each : options_.runArguments) words.push_back(each.data());
-    words.push_back(nullptr);
-    out_.flush();
-    execv(words[0], words.data());
-    throw InputError(tr("process.not_run", withoutControlCharacters(toRun_), std::strerror(errno)));
-  }
-
- private:
   const std::vector<std::string>& arguments_;
   BuildOptions options_;
   std::ostream& out_;
