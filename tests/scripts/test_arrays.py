@@ -101,9 +101,9 @@ int main() {
   printf("%d ", cuSurfObjectDestroy(surface));
   printf("%d\n", cuMipmappedArrayDestroy(sky));
 
-  // A gather at whole numbers is no mistake.
-  half small[8];
-  for (int i = 0; i < 8; i++) small[i] = __float2half(i / 3.0f);
+  // Halves that are uploaded as bits, and a gather at whole numbers, are no mistakes.
+  unsigned short small[8];
+  for (int i = 0; i < 8; i++) small[i] = __half_as_ushort(__float2half(i / 3.0f));
   cudaChannelFormatDesc halves = cudaCreateChannelDescHalf();
   cudaArray_t picture;
   cudaMallocArray(&picture, &halves, 4, 2, cudaArrayTextureGather);

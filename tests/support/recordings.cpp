@@ -58,10 +58,10 @@ std::string wildText(const Parameter& parameter, const std::vector<std::string>&
 }  // namespace
 
 const std::vector<std::string>& recordingGroups() {
-  static const std::vector<std::string> groups{"linear",         "copy2d",     "driver2d",      "memset2d",
-                                               "arrays",         "copy3d",     "texture-point", "texture-linear",
-                                               "texture-errors", "edge-calls", "edge-textures", "symbols",
-                                               "verify",         "kernels",    "verify-kernels"};
+  static const std::vector<std::string> groups{"linear",         "copy2d",     "driver2d",       "memset2d",
+                                               "arrays",         "copy3d",     "texture-point",  "texture-linear",
+                                               "texture-errors", "edge-calls", "edge-textures",  "symbols",
+                                               "verify",         "kernels",    "verify-kernels", "verify-arrays"};
   return groups;
 }
 

@@ -141,7 +141,8 @@ class MistakeMaker {
         offer("mistake.symbol_address", FindingKind::NotASymbol, use.pointer, "&" + name);
       if (use.buffer->symbol != nullptr || !isOnDevice(use.buffer->space)) continue;
       if (!use.isArray()) offer("mistake.address_of", FindingKind::AddressOfPointer, use.pointer, "&" + name);
-      offer("mistake.freed", FindingKind::UseAfterFree, {freeingStep(*use.buffer), context_.step()});
+      const Buffer& owner = context_.plan().buffers[use.buffer->mipmap.value_or(use.id)];
+      offer("mistake.freed", FindingKind::UseAfterFree, {freeingStep(owner), context_.step()});
     }
   }
 

@@ -89,10 +89,13 @@ void checkConversion(const StepContext& context, const Use& from, const Use& to,
   if (source.scalar == destination.scalar || eitherIsBytes || from.region.isEmpty() ||
       (!isFloating(source.scalar) && !isFloating(destination.scalar)))
     return;
+  // Texels of 16-bit floats are usually handled as their bits, and an array can hold bfloat16 in no other way.
+  if ((from.isArray() || to.isArray()) && sizeOf(source.scalar) == Bytes(2) && sizeOf(destination.scalar) == Bytes(2))
+    return;
   std::optional<Change> fix;
   const size_t creation = to.buffer->createdAt;
   if (to.buffer->symbol == nullptr && source.size() == destination.size() &&
-      context.creationOf(*to.buffer).call->family == Family::Allocate) {
+      context.creationOf(*to.buffer).call->has({Role::Type})) {
     fix = settingField(context, tr("fix.retype", to.name(), source.name()), creation, "type", source.name());
   }
   const std::string message = tr("finding.no_conversion", from.name(), source.name(), to.name(), destination.name());
