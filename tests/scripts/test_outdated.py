@@ -68,6 +68,44 @@ int main() {
 }
 """
 
+SURFACES = r"""
+#include <cstdio>
+surface<void, 2> canvas;  // -> cudaSurfaceObject_t canvas
+texture<float, cudaTextureType2DLayered> layers;  // -> layers
+texture<float> table;  // -> table
+__global__ void draw(float* out) {
+  surf2Dwrite(tex2DLayered(layers, 0, 0, 1), canvas, sizeof(float), 0);  // -> tex2DLayered<float>(layers, 0, 0, 1)
+  surf2Dwrite(tex1D(table, 0.5f), canvas, 0, 0);  // -> tex1D<float>(table, 0.5f)
+}
+__global__ void look(float* out) {
+  surf2Dread(&out[0], canvas, 0, 0);
+  out[1] = surf2Dread<float>(canvas, sizeof(float), 0);
+}
+int main() {
+  float h[2] = {3, 7}, *out;
+  cudaMallocManaged(&out, sizeof h);
+  cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  cudaArray *picture, *stack, *row;
+  cudaMallocArray(&picture, &format, 2, 2, cudaArraySurfaceLoadStore);
+  cudaMalloc3DArray(&stack, &format, make_cudaExtent(1, 1, 2), cudaArrayLayered);
+  cudaMallocArray(&row, &format, 2);
+  cudaMemcpyToArray(row, 0, 0, h, sizeof h, cudaMemcpyHostToDevice);
+  cudaMemcpy3DParms copy = {0};
+  copy.srcPtr = make_cudaPitchedPtr(h, sizeof(float), 1, 1);
+  copy.dstArray = stack;
+  copy.extent = make_cudaExtent(1, 1, 2);
+  copy.kind = cudaMemcpyHostToDevice;
+  cudaMemcpy3D(&copy);
+  cudaBindTextureToArray(layers, stack, format);  // -> &layers
+  cudaBindTextureToArray(table, row);  // -> &table
+  cudaBindSurfaceToArray(canvas, picture);  // -> array = picture; cudaCreateSurfaceObject(&canvas, &resource);
+  draw<<<1, 1>>>(out);
+  look<<<1, 1>>>(out);
+  cudaDeviceSynchronize();
+  printf("%g %g", out[0], out[1]);
+}
+"""
+
 TEXTURE_MISTAKES = r"""
 #include <cstdio>
 texture<float, 2> image;  // -> image
@@ -212,6 +250,9 @@ class Outdated(ProgramTest):
         self.assertIn(("cudaBindTexture2D", 24), [(step["call"], step.get("line")) for step in result["steps"]])
         saved = json.loads(pitchlab("run", "--json", self.folder / "saved.json").stdout)
         self.assertEqual(*([(f["line"], f["message"]) for f in each["findings"]] for each in (saved, result)))
+
+    def test_surface_references_and_other_shapes(self):
+        self.assertEqual(self.run_tagged(SURFACES)["stdout"], "3 7")
 
     def test_mistakes_are_found_through_references(self):
         self.assertEqual(self.run_tagged(TEXTURE_MISTAKES)["stdout"], "1 26")

@@ -16,7 +16,7 @@ constexpr size_t kMostUses = 24;
 
 // The bytes of a matrix in that buffer, if the step is a routine of cuBLAS that has one there.
 std::optional<Region> matrixIn(const PlannedStep& step, BufferId id) {
-  if (step.as<LinearAlgebra>() == nullptr) return std::nullopt;
+  if (step.as<LinearAlgebra>() == nullptr || step.verdict.problem) return std::nullopt;
   const Formula formula = formulaOf(step.arguments);
   for (const auto& operand : {std::optional(formula.result), formula.first, formula.second, formula.addend}) {
     if (operand && operand->pointer.buffer == id && operand->rows > 1 && operand->columns > 1) return operand->region;
@@ -116,7 +116,13 @@ RowEvidence evidenceOfRegion(const Buffer& buffer, const Region& region, bool ha
 RowEvidence evidenceOfStep(const Plan& plan, const PlannedStep& step, const LaunchReport* report, BufferId id) {
   const Buffer& buffer = plan.buffers[id];
   if (step.as<Launch>() != nullptr) return evidenceOfLaunch(plan, step, report, id);
-  if (const auto matrix = matrixIn(step, id)) return evidenceOfRegion(buffer, *matrix, true);
+  if (const auto matrix = matrixIn(step, id)) {
+    // One buffer often serves for matrices of several sizes.
+    const bool fillsIt = matrix->pitch * matrix->height == buffer.size;
+    RowEvidence evidence = evidenceOfRegion(buffer, *matrix, true);
+    if (!fillsIt) evidence.source = std::min(evidence.source, Source::LaunchShape);
+    return evidence;
+  }
   if (const auto* creation = step.as<TextureCreation>()) {
     const Texture& texture = plan.textures[creation->texture];
     return evidenceOfRegion(buffer, texture.region(), texture.resource == ResourceType::Pitch2D);

@@ -134,7 +134,7 @@ uint64_t copyElements(ApiCall& call) {
   StepDraft draft = draftOf(call, callInfo(isFlat ? CallId::CudaMemcpy : CallId::CudaMemcpy2D), fields);
   for (const auto& [path, argument] : products) {
     draft.set(path, std::to_string(bytesOf(call.integer(argument))),
-              productText(wordsOfInteger(call, argument), wordsOfInteger(call, element, ElementType{Scalar::Char})));
+              productText(wordsOfInteger(call, argument), wordsOfInteger(call, element)));
   }
   return submit(call, std::move(draft)) == cudaSuccess ? kSuccess : kMappingError;
 }

@@ -97,9 +97,10 @@ class RoutineWriter {
 
 }  // namespace
 
-std::string wordsOfInteger(ApiCall& call, size_t argument, std::optional<ElementType> type) {
-  const std::string words = wordsFor(call, spellingsOf(call, argument), call.integer(argument), type);
-  return words.empty() ? std::to_string(call.integer(argument)) : words;
+std::string wordsOfInteger(ApiCall& call, size_t argument) {
+  const Wording::Phrase phrase =
+      call.session.wording.choose(call.stack, spellingsOf(call, argument), call.integer(argument));
+  return phrase.value ? phrase.text : std::to_string(call.integer(argument));
 }
 
 uint64_t runRoutine(ApiCall& call) {

@@ -18,8 +18,8 @@ class CublasRefusal : public Refusal {
   using Refusal::Refusal;
 };
 
-// An int argument in the program's words, or else as a number. `type` is as for wordsFor.
-std::string wordsOfInteger(ApiCall& call, size_t argument, std::optional<ElementType> type = {});
+// An int argument in the program's words, or else as a number.
+std::string wordsOfInteger(ApiCall& call, size_t argument);
 
 // The handle in the first argument. Refuses any other value.
 ApiState::CublasHandle& handleOf(ApiCall& call);
