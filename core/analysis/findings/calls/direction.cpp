@@ -101,12 +101,18 @@ bool onlyDestroysResults(const StepContext& context, const Use& source, const Us
   return !timeline.reads(source.id, next).empty();
 }
 
+// Whether the last write to the destination was a copy from the same source, as in a loop.
+bool cameFrom(const StepContext& context, const Use& source, const Use& destination) {
+  const Touch* last = context.timeline().writeBefore(destination.id, destination.step);
+  return last != nullptr && bufferReadBy(context.plan(), last->step) == source.id;
+}
+
 // Why the two pointers seem to be in each other's place, or nothing.
 std::string signOfSwap(const StepContext& context, const Use& source, const Use& destination) {
   const bool canSwap = context.call().has({source.pointer.role, Side::Destination}) &&
                        context.call().has({destination.pointer.role, Side::Source});
   if (!canSwap || source.id == destination.id) return {};
-  if (hasNoData(context, source) && !hasNoData(context, destination)) {
+  if (hasNoData(context, source) && !hasNoData(context, destination) && !cameFrom(context, source, destination)) {
     // A download of what a kernel has failed to write also goes from nothing onto data.
     const bool isKindRight =
         statedDirection(context) == directionBetween(destination.buffer->space, source.buffer->space) &&
