@@ -18,12 +18,13 @@ constexpr size_t kLoneReach = 4096 * kWord;
 
 Bytes sizeIn(size_t count) { return Bytes(static_cast<int64_t>(count)); }
 
-// `from` is the place of the first byte in its buffer.
-void fillWithPattern(std::span<uint8_t> bytes, size_t from, uint32_t pattern) {
-  for (size_t at = 0; at < std::min(kWord, bytes.size()); ++at)
-    bytes[at] = static_cast<uint8_t>(pattern >> (8 * ((from + at) % kWord)));
-  for (size_t done = kWord; done < bytes.size(); done *= 2)
-    std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
+// `size` is at least a word.
+std::vector<uint8_t> repeatedPattern(size_t size, uint32_t pattern) {
+  std::vector<uint8_t> bytes(size);
+  std::memcpy(bytes.data(), &pattern, kWord);
+  for (size_t done = kWord; done < size; done *= 2)
+    std::memcpy(&bytes[done], bytes.data(), std::min(done, size - done));
+  return bytes;
 }
 
 // Among millions of random numbers, one may be the pattern by chance. What a program forgets to write is seldom a
@@ -127,12 +128,12 @@ std::span<const uint8_t> ExpectedBytes::at(Bytes from, Bytes count) {
   const bool isWritten = contents_.isWritten(from, count);
   const bool mayHaveAddresses = contents_.uncertaintyIn(from, count).isVarying;
   if (isWritten && !mayHaveAddresses) return own;
-  piece_.resize(own.size());
   if (contents_.isUnwritten(from, count)) {
-    fillWithPattern(piece_, from.asSize(), session_.addresses.unwritten);
-    return piece_;
+    if (unwritten_.size() < own.size() + kWord)
+      unwritten_ = repeatedPattern(own.size() + kWord, session_.addresses.unwritten);
+    return std::span(unwritten_).subspan(from.asSize() % kWord, own.size());
   }
-  std::ranges::copy(own, piece_.begin());
+  piece_.assign(own.begin(), own.end());
   if (mayHaveAddresses) translateAddresses(from);
   if (!isWritten) markUnwritten(from);
   return piece_;

@@ -25,6 +25,8 @@ class ExpectedBytes {
   Session& session_;
   const Contents& contents_;
   std::vector<uint8_t> piece_;
+  // The pattern over and over, as far as it has been needed.
+  std::vector<uint8_t> unwritten_;
 };
 
 struct HostChanges {

@@ -79,14 +79,20 @@ Argument bindReal(const Parameter& parameter, std::string_view text) {
   return argument;
 }
 
-// As Argument::number has it. `unknown` is the text for a name that no earlier step has made.
-int64_t handleNumber(const std::vector<NamedHandle>& handles, std::string_view name, const char* unknown) {
-  const auto found = std::ranges::find(handles, trimmed(name), &NamedHandle::name);
-  if (found == handles.end()) throw InputError(tr(unknown, excerpt(name)));
-  return found - handles.begin() + 1;
+}  // namespace
+
+std::optional<int64_t> Scope::HandleNames::find(const std::vector<NamedHandle>& handles, std::string_view name) {
+  for (; known < handles.size(); ++known) numbers.emplace(handles[known].name, static_cast<int64_t>(known) + 1);
+  const auto found = numbers.find(name);
+  return found == numbers.end() ? std::nullopt : std::optional(found->second);
 }
 
-}  // namespace
+int64_t Scope::HandleNames::numberOf(const std::vector<NamedHandle>& handles, std::string_view name,
+                                     const char* unknown) {
+  const auto number = find(handles, trimmed(name));
+  if (!number) throw InputError(tr(unknown, excerpt(name)));
+  return *number;
+}
 
 Arguments Scope::bind(const Step& step, const Plan& plan) {
   Arguments arguments(*step.call);
@@ -130,9 +136,9 @@ Argument Scope::bindField(const Parameter& parameter, const std::string& text, c
     case Kind::Symbol: return bindSymbol(trimmed(text), plan);
     case Kind::Texture: argument.texture = find(text, true, plan).id; break;
     case Kind::Stream:
-      argument.number = handleNumber(plan.streams, trimmed(text) == "NULL" ? "0" : text, "order.unknown_stream");
+      argument.number = streams_.numberOf(plan.streams, trimmed(text) == "NULL" ? "0" : text, "order.unknown_stream");
       break;
-    case Kind::Event: argument.number = handleNumber(plan.events, text, "order.unknown_event"); break;
+    case Kind::Event: argument.number = events_.numberOf(plan.events, text, "order.unknown_event"); break;
     case Kind::Text: break;
     case Kind::KernelArgument: return bindKernelArgument(trimmed(text), plan);
   }
@@ -212,11 +218,10 @@ const Scope::Object& Scope::find(const std::string& name, bool texture, const Pl
   throw InputError(texture ? tr("scene.unknown_texture", excerpt(name)) : tr("scene.unknown_buffer", excerpt(name)));
 }
 
-void Scope::checkNewName(const std::string& name, const Plan& plan) const {
+void Scope::checkNewName(const std::string& name, const Plan& plan) {
   if (!isUsableName(name)) throw InputError(tr("scene.bad_name", excerpt(name)));
-  bool taken = variables_.isDefine(name) || variables_.isPitch(name) ||
-               std::ranges::count(plan.streams, name, &NamedHandle::name) > 0 ||
-               std::ranges::count(plan.events, name, &NamedHandle::name) > 0;
+  bool taken = variables_.isDefine(name) || variables_.isPitch(name) || streams_.find(plan.streams, name) ||
+               events_.find(plan.events, name);
   if (const auto found = objects_.find(name); found != objects_.end()) {
     // As in C, a pointer may be used again once its memory is gone.
     const Object& object = found->second;

@@ -29,15 +29,27 @@ class Scope {
     std::optional<size_t> id;
   };
 
+  // A plan's streams or its events by name, since a loop may make very many. A number is as Argument::number has it.
+  struct HandleNames {
+    std::map<std::string, int64_t, std::less<>> numbers;
+    size_t known = 0;
+
+    std::optional<int64_t> find(const std::vector<NamedHandle>& handles, std::string_view name);
+    // `unknown` is the text for a name that no earlier step has made.
+    int64_t numberOf(const std::vector<NamedHandle>& handles, std::string_view name, const char* unknown);
+  };
+
   Argument bindField(const Parameter& parameter, const std::string& text, const Step& step, const Plan& plan);
   Pointer bindPointer(const std::string& text, const Plan& plan);
   Argument bindSymbol(std::string_view text, const Plan& plan);
   Argument bindKernelArgument(std::string_view text, const Plan& plan, int depth = 0);
   const Object& find(const std::string& name, bool texture, const Plan& plan) const;
-  void checkNewName(const std::string& name, const Plan& plan) const;
+  void checkNewName(const std::string& name, const Plan& plan);
 
   Variables variables_;
   std::map<std::string, Object, std::less<>> objects_;
+  HandleNames streams_;
+  HandleNames events_;
 };
 
 }  // namespace pitchlab

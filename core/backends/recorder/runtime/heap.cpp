@@ -68,10 +68,18 @@ protocol::Block describe(const Header* header) {
   return {addressOf(header), header->size, header->mark == kLiveMark ? 0U : 1U, header->caller - 1};
 }
 
+// Huge pages make filling a large block quicker, and Pitchlab's reading of it too.
+void fillBlock(char* block, size_t size, uint32_t filler) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  const size_t toPage = roundUp(std::bit_cast<uint64_t>(block), kPage) - std::bit_cast<uint64_t>(block);
+  if (size >= 2 * kHugePage) madvise(block + toPage, (size - toPage) / kPage * kPage, MADV_HUGEPAGE);
+  std::fill_n(reinterpret_cast<uint32_t*>(block), (size + 3) / 4, filler);
+}
+
 // Makes a block of the memory that lies `lead` bytes after `start`.
 void* enlist(void* start, size_t lead, size_t size, uint32_t filler, void* caller) {
   char* block = static_cast<char*>(start) + lead;
-  if (size <= kLargestFilled || filler == 0) std::fill_n(reinterpret_cast<uint32_t*>(block), (size + 3) / 4, filler);
+  if (size <= kLargestFilled || filler == 0) fillBlock(block, size, filler);
   Header* header = headerOf(block);
   const Lock lock(mutex);
   *header = {newest, nullptr, start, size, std::bit_cast<uint64_t>(caller), kLiveMark, false};
