@@ -28,13 +28,21 @@ FigureSpec forStep(const FigureSpec& spec, size_t step) {
   return plain;
 }
 
+// A GIF leaves out the middle rounds of loops if it has no room for all its steps.
+std::vector<FoldedRounds> foldsOfGif(const Scene& scene, size_t steps) {
+  return steps > kMostStepFrames ? foldsOf(scene) : std::vector<FoldedRounds>();
+}
+
 // The frames of one figure as a GIF: a copy or a memset row by row, and any other step after those before it.
 std::vector<FigureSpec> framesOf(const Scene& scene, const FigureSpec& spec) {
   const auto plan = planScene(scene);
   const int64_t rows = plan && spec.step < scene.steps.size() ? rowsOfStep(*plan, spec.step).count : 0;
   const bool hasEarlierSteps = rows == 0 && spec.step < scene.steps.size() && !spec.isPair();
   std::vector<FigureSpec> frames;
-  for (size_t step = 0; hasEarlierSteps && step < spec.step; ++step) frames.push_back(forStep(spec, step));
+  const std::vector<FoldedRounds> folds = foldsOfGif(scene, spec.step + 1);
+  for (size_t step = 0; hasEarlierSteps && step < spec.step; ++step) {
+    if (foldAround(folds, step) == nullptr) frames.push_back(forStep(spec, step));
+  }
   const int64_t count = std::min(spec.rowsDone.value_or(rows), kMostRowFrames);
   for (int64_t frame = 0; frame < count && rows > 0; ++frame)
     frames.emplace_back(spec).rowsDone = spec.rowsDone.value_or(rows) * frame / count;
@@ -83,7 +91,9 @@ FigureOutput everyStepOf(const Scene& scene, const FigureSpec& spec, const std::
   FigureOutput output{path, {}};
   // Leading zeros keep the files in order when they are sorted by name.
   const size_t digits = std::to_string(scene.steps.size()).size();
+  const std::vector<FoldedRounds> folds = foldsOfGif(scene, scene.steps.size());
   for (size_t step = 0; step < std::max<size_t>(scene.steps.size(), 1); ++step) {
+    if (foldAround(folds, step) != nullptr && formatOf(path) == FigureFormat::Gif) continue;
     output.figures.push_back(forStep(spec, step));
     const std::string number = std::to_string(step + 1);
     if (formatOf(path) != FigureFormat::Gif) output.tags.push_back(std::string(digits - number.size(), '0') + number);

@@ -17,16 +17,21 @@ constexpr double kNarrowestColumn = 84;
 constexpr double kWidestColumn = 132;
 
 std::set<LaneId> lanesInUse(const Order& order) {
+  std::vector<uint8_t> isUsed(order.lanes.size());
+  for (const Placement& step : order.steps) isUsed[step.lane] = isUsed[step.caller] = 1;
   std::set<LaneId> lanes;
-  for (const Placement& step : order.steps) lanes.insert({step.lane, step.caller});
+  for (LaneId lane = 0; lane < isUsed.size(); ++lane) {
+    if (isUsed[lane] != 0) lanes.insert(lane);
+  }
   return lanes;
 }
 
 // Chooses the steps and lanes that have room, and draws them.
 class LanesPainter {
  public:
-  LanesPainter(Picture& picture, const Box& box, const Scene& scene, const Order& order, size_t current)
-      : picture_(picture), box_(box), scene_(scene), order_(order), current_(current) {
+  LanesPainter(Picture& picture, const Box& box, const Scene& scene, const Order& order,
+               std::span<const FoldedRounds> folds, size_t current)
+      : picture_(picture), box_(box), scene_(scene), order_(order), folds_(folds), current_(current) {
     for (const Clash& clash : order.clashes) clashing_.insert({clash.earlier, clash.later});
     chooseSteps();
     chooseLanes();
@@ -35,11 +40,13 @@ class LanesPainter {
   std::vector<StepBox> draw() {
     for (const auto& [lane, y] : heights_) drawLane(lane, y);
     picture_.clip(Box{box_.left + kNameWidth, box_.top, box_.right, box_.bottom});
-    for (const size_t step : steps_) drawWaitsOf(step);
+    for (const size_t step : steps_) {
+      if (closedFoldAround(step) == nullptr) drawWaitsOf(step);
+    }
     for (const Clash& clash : order_.clashes) drawClash(clash);
     std::vector<StepBox> boxes;
     for (const size_t step : steps_) {
-      if (heights_.contains(order_.steps[step].lane)) boxes.push_back({step, drawStep(step)});
+      if (heights_.contains(order_.steps[step].lane)) boxes.push_back({step, drawStep(step), closedFoldAround(step)});
     }
     picture_.clip(std::nullopt);
     return boxes;
@@ -53,9 +60,16 @@ class LanesPainter {
            step == current_;
   }
 
+  const FoldedRounds* closedFoldAround(size_t step) const {
+    const FoldedRounds* fold = foldAround(folds_, step);
+    return fold != foldAround(folds_, current_) ? fold : nullptr;
+  }
+
   void chooseSteps() {
     for (size_t step = 0; step < std::min(order_.steps.size(), scene_.steps.size()); ++step) {
-      if (matters(step)) steps_.push_back(step);
+      if (!matters(step)) continue;
+      steps_.push_back(step);
+      if (const FoldedRounds* fold = closedFoldAround(step)) step = fold->end - 1;
     }
     const double room = box_.width() - kNameWidth - kMargin;
     const ptrdiff_t count =
@@ -90,6 +104,8 @@ class LanesPainter {
   std::optional<Point> centreOf(size_t step) const {
     const auto height = heights_.find(order_.steps[step].lane);
     if (height == heights_.end()) return std::nullopt;
+    // A folded step has no place of its own.
+    if (closedFoldAround(step) != nullptr && !std::ranges::binary_search(steps_, step)) return std::nullopt;
     if (step < steps_.front()) return Point{box_.left, height->second};
     const auto column = static_cast<double>(std::ranges::lower_bound(steps_, step) - steps_.begin());
     const double beyond = step > steps_.back() ? box_.width() : 0;
@@ -149,12 +165,15 @@ class LanesPainter {
     const Point centre = centreOf(step).value_or(Point());
     const double half = std::floor(columnWidth_ / 2) - 4;
     const Box box{centre.x - half, centre.y - 10, centre.x + half, centre.y + 10};
-    const bool clashes = clashing_.contains(step);
+    const FoldedRounds* fold = closedFoldAround(step);
+    const auto nextClash = clashing_.lower_bound(step);
+    const bool clashes = nextClash != clashing_.end() && *nextClash < (fold != nullptr ? fold->end : step + 1);
     picture_.fill(box, theme().canvas, 5);
     picture_.fill(box, clashes ? theme().alarmFill : theme().panel, 5);
     picture_.outline(box, clashes ? theme().alarm : theme().faint, 1, 5);
     if (step == current_) picture_.outline(box.grown(1), theme().accent, 2, 6);
-    picture_.fittedText(centre, laneLabel(scene_.steps[step]), {Font::Sans, 13, theme().ink, Align::Centre},
+    picture_.fittedText(centre, fold != nullptr ? "× " + std::to_string(fold->rounds) : laneLabel(scene_.steps[step]),
+                        {Font::Sans, 13, fold != nullptr ? theme().accent : theme().ink, Align::Centre},
                         box.width() - 6);
     return box;
   }
@@ -163,6 +182,7 @@ class LanesPainter {
   Box box_;
   const Scene& scene_;
   const Order& order_;
+  std::span<const FoldedRounds> folds_;
   size_t current_;
   std::set<size_t> clashing_;
   // One for each column.
@@ -184,8 +204,8 @@ double heightOfLanes(const Order& order) {
 }
 
 std::vector<StepBox> drawLanes(Picture& picture, const Box& box, const Scene& scene, const Order& order,
-                               size_t current) {
-  return LanesPainter(picture, box, scene, order, current).draw();
+                               std::span<const FoldedRounds> folds, size_t current) {
+  return LanesPainter(picture, box, scene, order, folds, current).draw();
 }
 
 }  // namespace pitchlab

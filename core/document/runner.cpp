@@ -42,14 +42,16 @@ bool Runner::followAtOnce(const SubjectRequest& request, bool readsBack) try {
   return false;
 }
 
-void Runner::request(SubjectRequest request, bool readsBack, std::shared_ptr<const Trace> recorded) {
+void Runner::request(std::shared_ptr<const SubjectRequest> request, bool readsBack,
+                     std::shared_ptr<const Trace> recorded) {
   const std::scoped_lock lock(mutex_);
   if (recorded) offered_ = std::move(recorded);
-  if (latest_ == request) return;
-  isPreviewed_ = false;
-  isPending_ = !followAtOnce(request, readsBack);
-  startAt_ = std::chrono::steady_clock::now() + (isPreviewed_ ? kRest : std::chrono::milliseconds());
+  const bool isSame = latest_ == request || (latest_ && *latest_ == *request);
   latest_ = std::move(request);
+  if (isSame) return;
+  isPreviewed_ = false;
+  isPending_ = !followAtOnce(*latest_, readsBack);
+  startAt_ = std::chrono::steady_clock::now() + (isPreviewed_ ? kRest : std::chrono::milliseconds());
   changed_.notify_all();
 }
 
@@ -105,8 +107,11 @@ void Runner::work(const std::stop_token& closing) {
     }
     isPending_ = false;
     if (!latest_) continue;
-    const SubjectRequest request = *latest_;
-    const Backends chosen = backends();
+    const std::shared_ptr<const SubjectRequest> taken = latest_;
+    const SubjectRequest& request = *taken;
+    Backends chosen = backends();
+    chosen.progress = &progress_;
+    progress_.reset();
     isRunning_ = true;
     run_ = {};
     startedAt_ = std::chrono::steady_clock::now();

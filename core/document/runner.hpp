@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "core/analysis/subject/subject.hpp"
+#include "core/engine/kernel/launch_progress.hpp"
 
 namespace pitchlab {
 
@@ -26,7 +27,7 @@ class Runner {
 
   // Where a large scene can follow within a frame, it does so on this thread. `readsBack` is for a preview.
   // `recorded`, if any, is a program's run, which spares the first request for its scene running the kernels again.
-  void request(SubjectRequest request, bool readsBack, std::shared_ptr<const Trace> recorded);
+  void request(std::shared_ptr<const SubjectRequest> request, bool readsBack, std::shared_ptr<const Trace> recorded);
   // Gives the newest outcome not yet taken, waiting a little for a run that is under way.
   std::optional<Outcome> take(std::chrono::milliseconds patience);
   // Ends the kernel that is running. The outcome then has its launch as unfinished.
@@ -35,6 +36,8 @@ class Runner {
   // be in another language by now.
   void runAgain(bool forgets = false);
 
+  // Of the run that is under way.
+  const LaunchProgress& progress() const { return progress_; }
   // False while a preview shows the latest request.
   bool isBusy() const;
   // True if nothing more will come without a new request.
@@ -55,7 +58,7 @@ class Runner {
   std::function<void()> wake_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::optional<SubjectRequest> latest_;
+  std::shared_ptr<const SubjectRequest> latest_;
   std::optional<Outcome> outcome_;
   // The last run that was neither a preview nor stopped, which the next one starts from.
   std::shared_ptr<const Subject> lastComplete_;
@@ -69,6 +72,7 @@ class Runner {
   // Set once, with the lock held.
   std::atomic<const Result<Gpu>*> gpu_ = nullptr;
   std::stop_source run_;
+  LaunchProgress progress_;
   std::chrono::steady_clock::time_point startedAt_;
   bool isPending_ = false;
   bool isRunning_ = false;

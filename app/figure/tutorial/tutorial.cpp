@@ -127,10 +127,12 @@ std::vector<FigureSpec> usualFiguresOf(const Scene& scene) {
   std::vector<FigureSpec> named;
   for (const std::string& name : figureNames(scene)) named.push_back(required(readFigure(scene, name)));
   std::vector<FigureSpec> figures;
+  const std::vector<FoldedRounds> folds = foldsOf(scene);
   for (size_t step = 0; step < scene.steps.size(); ++step) {
     const size_t before = figures.size();
     std::ranges::copy_if(named, std::back_inserter(figures), [&](const FigureSpec& spec) { return spec.step == step; });
-    if (figures.size() == before && (named.empty() || !scene.steps[step].note.empty()))
+    if (figures.size() == before && foldAround(folds, step) == nullptr &&
+        (named.empty() || !scene.steps[step].note.empty()))
       figures.emplace_back().step = step;
   }
   return figures;

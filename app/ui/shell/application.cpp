@@ -22,6 +22,7 @@ constexpr Point kRoomy{1440, 780};
 constexpr int kSettlingFrames = 4;
 constexpr int kTooltipFrames = 4;
 constexpr double kTooltipTick = 0.16;
+constexpr double kProgressTick = 0.25;
 constexpr double kPlayingTick = 0.03;
 
 // Starts a frame in which the user can look around but change nothing, because an edit is still compiling and the next
@@ -113,6 +114,7 @@ std::optional<double> Application::pause() const {
   if (quietFrames_ < kSettlingFrames) return 0;
   if (workbench_->needsFrames()) return kPlayingTick;
   if (quietFrames_ < kSettlingFrames + kTooltipFrames || ImGui::GetIO().WantTextInput) return kTooltipTick;
+  if (workbench_->showsProgress()) return kProgressTick;
   return std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #include "app/ui/shell/file_commands.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "app/ui/widgets/form.hpp"
+#include "app/ui/widgets/progress_bar.hpp"
 #include "core/base/program_paths.hpp"
 #include "core/base/text.hpp"
 
@@ -94,6 +95,8 @@ void ProgramSession::record() {
   input_ = std::make_shared<TypedInput>(firstInput_, workspace_.wake);
   ProgramOptions options = options_;
   if (!options.console) options.console = input_;
+  progress_.reset();
+  options.progress = &progress_;
   // With a token of its own, so that a stopped program still gives its timeline.
   recorder_.start([backends = workspace_.compiling.backends(), path = path_, options,
                    stop = stopping_.get_token()](const std::stop_token& /*superseded*/) {
@@ -163,6 +166,10 @@ void ProgramSession::catchUp(const Subject* subject) {
     wrappedText(tr(isAsked ? "input.asked" : "running.progress_text"), theme().muted);
     ImGui::Spacing();
     if (isAsked) input_->draw();
+    if (const LaunchProgress::Glance progress = progress_.glance(); !isAsked && !progress.text.empty()) {
+      drawProgressBar(progress, nextCorner(), freeWidth());
+      ImGui::Dummy({0, kProgressHeight});
+    }
     if (cancelButton("running.stop")) stopping_.request_stop();
     return recorder_.isIdle();
   };

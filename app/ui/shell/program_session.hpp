@@ -5,6 +5,7 @@
 #include "app/ui/shell/typed_input.hpp"
 #include "app/ui/shell/workspace.hpp"
 #include "core/document/background.hpp"
+#include "core/engine/kernel/launch_progress.hpp"
 
 namespace pitchlab {
 
@@ -46,6 +47,7 @@ class ProgramSession {
   bool seeksFinding_ = false;
   std::filesystem::file_time_type startedAt_;
   std::stop_source stopping_;
+  LaunchProgress progress_;
   std::shared_ptr<const Trace> run_;
   // Answers once one of the program's files has changed.
   Background<Done> watcher_{workspace_.wake};

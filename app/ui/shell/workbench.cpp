@@ -5,6 +5,7 @@
 #include "app/ui/shell/keyboard.hpp"
 #include "app/ui/shell/top_bar.hpp"
 #include "app/ui/widgets/dialog.hpp"
+#include "app/ui/widgets/progress_bar.hpp"
 #include "app/view/hover.hpp"
 #include "app/view/launch/cell_access.hpp"
 #include "app/view/stream_lanes.hpp"
@@ -21,18 +22,21 @@ constexpr double kThreadBarHeight = 30;
 // A small scene runs within this, so its picture follows an edit in the same frame.
 constexpr std::chrono::milliseconds kWaitInFrame{12};
 constexpr double kNoticeableWait = 0.35;
+constexpr double kProgressWidth = 380;
 
-// Dims the picture, and says why on a banner.
-void drawBanner(const Box& canvas, double opacity, const std::string& text, Point at, double roomBelow = 0) {
+// Dims the picture, and says why on a banner. Gives where that is.
+Box drawBanner(const Box& canvas, double opacity, const std::string& text, Point at, double roomBelow = 0,
+               double leastWidth = 0) {
   Picture picture = newPicture();
   picture.fill(canvas, theme().canvas.faded(opacity));
   const TextStyle style{Font::SansBold, 19, theme().ink, Align::Centre};
-  const double half = std::max(picture.widthOf(text, style) / 2, 50.0) + 18;
+  const double half = std::max({picture.widthOf(text, style), leastWidth, 100.0}) / 2 + 18;
   const Box box{at.x - half, at.y - 22, at.x + half, at.y + 22 + roomBelow};
   picture.fill(box, theme().canvas, 8);
   picture.outline(box, theme().faint, 1, 8);
   picture.text(at, text, style);
   paint(picture);
+  return box;
 }
 
 // The thread and the source line that touched the cell under the pointer.
@@ -92,10 +96,20 @@ void Workbench::drawVeil() {
   const Point middle = canvasBox_.centre();
   if (!isBehind() && !wasStopped) {
     if (report == nullptr || !workspace_.document().scene().sourceDraft || report_.source().errors().empty()) return;
-    return drawBanner(canvasBox_, 0.55, tr("source.showing_older"), {middle.x, canvasBox_.bottom - 30});
+    drawBanner(canvasBox_, 0.55, tr("source.showing_older"), {middle.x, canvasBox_.bottom - 30});
+    return;
   }
-  if (isCompiling()) return drawBanner(canvasBox_, 0.7, tr("source.compiling"), middle - Point{0, 20});
-  drawBanner(canvasBox_, 0.7, isBehind() ? tr("pane.running") : tr("pane.stopped"), middle - Point{0, 20}, 38);
+  if (isCompiling()) {
+    drawBanner(canvasBox_, 0.7, tr("source.compiling"), middle - Point{0, 20});
+    return;
+  }
+  const LaunchProgress::Glance progress = isBehind() ? runner_.progress().glance() : LaunchProgress::Glance();
+  const double roomForProgress = progress.text.empty() ? 0 : kProgressHeight + 10;
+  const Box banner =
+      drawBanner(canvasBox_, 0.7, isBehind() ? tr("pane.running") : tr("pane.stopped"), middle - Point{0, 20},
+                 38 + roomForProgress, progress.text.empty() ? 0 : kProgressWidth);
+  if (!progress.text.empty())
+    drawProgressBar(progress, {banner.left + 18, banner.bottom - roomForProgress}, banner.width() - 36);
 
   // Only a kernel can be stopped.
   if (!workspace_.snapshot()->plan.module) return;
@@ -161,7 +175,7 @@ void Workbench::drawMain(Box box) {
   if (!classroom_.hasBar()) {
     const Panel panel("transport", {box.left, transportTop + 1, box.right, box.bottom}, theme().panel, {14, 6});
     // Playing waits for each picture, so that none is skipped.
-    if (isPlaying() && subject_ && subject_->request == workspace_.request())
+    if (isPlaying() && subject_ && subject_->request == *workspace_.request())
       transport_.advance(workspace_, *workspace_.snapshot(), workspace_.selection.rowsDone);
     transport_.draw(workspace_, *workspace_.snapshot(), subject(), workspace_.selection, workspace_.view());
   } else {

@@ -47,6 +47,8 @@ class Workbench {
   const RacePanel& race() const { return race_; }
   bool isPlaying() const { return transport_.isPlaying(); }
   bool needsFrames() const { return isPlaying() || isCompiling() || buffers_.wantsAnotherFrame(); }
+  // True while a run is under way whose progress is on show.
+  bool showsProgress() const { return runner_.isBusy() || !files_.program.isIdle(); }
   const Box& canvasBox() const { return canvasBox_; }
 
  private:

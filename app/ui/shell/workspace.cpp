@@ -34,10 +34,17 @@ Tab Workspace::tabFor(const Scene& scene) {
   return hasTexture ? Tab::Texture : Tab::Copy;
 }
 
-SubjectRequest Workspace::request() const {
+const std::shared_ptr<const SubjectRequest>& Workspace::request() {
   const auto open = snapshot();
-  return {open->sceneWithoutDraft(),      open->step,         selection.probe,
-          selection.showsAllAddressModes, selection.rowsDone, selection.compared};
+  const bool isCurrent = requested_.lock() == open && request_->probe == selection.probe &&
+                         request_->allAddressModes == selection.showsAllAddressModes &&
+                         request_->rowsDone == selection.rowsDone && request_->compared == selection.compared;
+  if (isCurrent) return request_;
+  requested_ = open;
+  request_ = std::make_shared<const SubjectRequest>(SubjectRequest{open->sceneWithoutDraft(), open->step,
+                                                                   selection.probe, selection.showsAllAddressModes,
+                                                                   selection.rowsDone, selection.compared});
+  return request_;
 }
 
 // Drops what the user was looking at, as far as a new snapshot has made it meaningless.

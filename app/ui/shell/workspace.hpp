@@ -33,8 +33,8 @@ class Workspace final : public SceneEditor {
   View& view() { return views_.at(static_cast<size_t>(tab_)); }
   const Document& document() const { return in(tab_).document(); }
   std::shared_ptr<const Snapshot> snapshot() const { return in(tab_).snapshot(); }
-  // What to run for the picture.
-  SubjectRequest request() const;
+  // What to run for the picture. It is the same object for as long as nothing changes.
+  const std::shared_ptr<const SubjectRequest>& request();
   // False while a run, or the compiler, is catching up with an edit.
   bool isShownBy(const Subject& subject) const { return !compiling.isBusy() && snapshot()->isShownBy(subject); }
 
@@ -81,6 +81,9 @@ class Workspace final : public SceneEditor {
   std::optional<Tab> drawnLast_;
   // The snapshot that the view and the selection belong to. Null when they start afresh.
   std::shared_ptr<const Snapshot> followed_;
+  // The last request, and the snapshot that it was made from.
+  std::shared_ptr<const SubjectRequest> request_;
+  std::weak_ptr<const Snapshot> requested_;
 };
 
 }  // namespace pitchlab

@@ -8,12 +8,12 @@ namespace pitchlab {
 namespace {
 
 // One axis of the rectangle.
-struct Extent {
+struct EdgeSpan {
   int64_t start;
   int64_t length;
 
   // `edge` is -1 for the start, 1 for the end, 0 for a handle of the other axis, and empty to move the whole.
-  Extent dragged(const std::optional<int>& edge, int64_t distance, int64_t shortest) const {
+  EdgeSpan dragged(const std::optional<int>& edge, int64_t distance, int64_t shortest) const {
     if (distance == 0 || edge == 0) return *this;
     if (edge == 1) return {start, std::max(saturatingAdd(length, distance), shortest)};
     distance = std::max(distance, -std::max<int64_t>(start, 0));
@@ -35,8 +35,8 @@ void moveEdges(Step& step, const Controls& controls, const Grid& grid, const std
                Point distance, int64_t unit) {
   const Side side = grid.pane->side;
   const auto edge = [&](int Handle::* axis) { return handle ? std::optional((*handle).*axis) : std::nullopt; };
-  Extent across{controls.value({Role::X, side}), controls.value({Role::Width})};
-  Extent down{controls.value({Role::Y, side}), controls.value({Role::Height})};
+  EdgeSpan across{controls.value({Role::X, side}), controls.value({Role::Width})};
+  EdgeSpan down{controls.value({Role::Y, side}), controls.value({Role::Height})};
   const int64_t bytes = snapped(distance.x / grid.cellSize.x * grid.pane->type.size().asReal(), unit);
   const int64_t rows = snapped(distance.y / grid.cellSize.y, 1);
   // A handle that waits at the buffer's edge for a corner far beyond it takes that corner over.

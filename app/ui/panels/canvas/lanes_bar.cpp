@@ -11,13 +11,14 @@ namespace pitchlab {
 std::optional<size_t> lanesBar(const Subject& subject, const Box& box) {
   const Diagnosis& diagnosis = *subject.diagnosis;
   Picture picture = newPicture();
-  const std::vector<StepBox> steps = drawLanes(picture, box, diagnosis.scene, diagnosis.order, subject.request.step);
+  const std::vector<StepBox> steps =
+      drawLanes(picture, box, diagnosis.scene, diagnosis.order, diagnosis.folds, subject.request.step);
   paint(picture);
   std::optional<size_t> clicked;
-  for (const auto& [step, place] : steps) {
+  for (const auto& [step, place, fold] : steps) {
     const std::string number = std::to_string(step + 1);
     const std::string title = stepTitle(diagnosis.scene.steps[step]);
-    std::string tip = tr("order.lanes_tip", number, title);
+    std::string tip = fold != nullptr ? foldText(*fold) : tr("order.lanes_tip", number, title);
     for (const Finding& finding : diagnosis.findingsAt(step)) tip += "\n" + finding.message;
     const Control control{"lane/" + number, title, tip};
     ImGui::SetCursorScreenPos(vectorOf(place.corner()));

@@ -62,6 +62,9 @@ void CodePanel::layOut(const Subject& subject, float width) {
   Flow flow{width};
   for (const std::string& line : listing.source) flow.add({{line}}, theme().muted, std::nullopt, false);
   for (size_t step = 0; step < listing.steps.size(); ++step) {
+    const FoldedRounds* fold = foldAround(subject.diagnosis->folds, step);
+    if (fold != nullptr && fold->first == step) flow.add({{"// " + foldText(*fold)}}, theme().muted, step, false);
+    if (fold != nullptr && step != subject.request.step) continue;
     const float top = flow.nextTop();
     bool followsAssignment = false;
     for (const CodeLine& line : listing.steps[step]) {

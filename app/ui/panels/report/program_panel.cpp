@@ -125,7 +125,8 @@ void ProgramPanel::drawRow(const Snapshot& open, const Subject* subject, const R
 
 std::optional<size_t> ProgramPanel::draw(const std::shared_ptr<const Snapshot>& open, const Subject* subject,
                                          int litLine) {
-  if (const auto before = read_.lock(); !before || before->scene != open->scene) readProgram(open->scene);
+  if (const auto before = read_.lock(); !before || (before != open && before->scene != open->scene))
+    readProgram(open->scene);
   read_ = open;
   // The findings of an earlier run of the program would mark the wrong lines.
   const bool isOfThisRun = subject != nullptr && subject->request.scene.recording == open->scene.recording;

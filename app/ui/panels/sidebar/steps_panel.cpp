@@ -1,4 +1,5 @@
 #include "app/ui/panels/sidebar/sidebar.hpp"
+#include "app/ui/panels/sidebar/step_rows.hpp"
 #include "app/ui/widgets/painter.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/timeline.hpp"
@@ -28,13 +29,27 @@ std::string statusTip(const Subject* subject, size_t step, bool hasRun) {
   return tip;
 }
 
+// Of the steps from `first` up to `end`. One that has run and failed counts as an error.
+Severity worstAmong(const Subject* subject, size_t first, size_t end, bool haveRun) {
+  Severity worst = Severity::Note;
+  if (subject == nullptr) return worst;
+  const std::vector<Finding>& findings = subject->diagnosis->findings;
+  auto finding = std::ranges::lower_bound(findings, std::optional(first), {}, &Finding::step);
+  for (; finding != findings.end() && finding->step < end; ++finding) worst = std::min(worst, finding->severity);
+  const bool hasFailed = haveRun && !std::ranges::all_of(std::span(subject->trace().steps).subspan(first, end - first),
+                                                         &StepResult::succeeded);
+  return hasFailed ? Severity::Error : worst;
+}
+
+bool hasBeenRun(const Snapshot& open, const Subject* subject, size_t step) {
+  return subject != nullptr && step <= subject->request.step && step <= open.step;
+}
+
 // A tick for a step that has run, a cross for an error, and an exclamation mark for a warning.
-void drawMark(Picture& picture, Point at, const Subject* subject, size_t step, bool hasRun) {
-  const Severity worst =
-      subject != nullptr ? subject->diagnosis->worstAt(step).value_or(Severity::Note) : Severity::Note;
+void drawMark(Picture& picture, Point at, Severity worst, bool hasRun) {
   TextStyle style{Font::SansBold, 15, theme().good, Align::Centre};
   std::string mark = hasRun ? "✓" : "";
-  if (worst == Severity::Error || (hasRun && !subject->trace().steps[step].succeeded)) {
+  if (worst == Severity::Error) {
     mark = "✗";
     style.colour = theme().alarm;
   } else if (worst == Severity::Warning) {
@@ -47,7 +62,7 @@ void drawMark(Picture& picture, Point at, const Subject* subject, size_t step, b
 
 // A click shows the step, and dragging it onto another moves it there.
 void stepRow(SceneEditor& editor, const Snapshot& open, const Subject* subject, size_t step) {
-  const bool hasRun = subject != nullptr && step <= subject->request.step && step <= open.step;
+  const bool hasRun = hasBeenRun(open, subject, step);
   const std::string title = stepTitle(open.scene.steps[step]);
   const Control control{"step/" + std::to_string(step + 1), title,
                         tr("steps.tip", title, statusTip(subject, step, hasRun))};
@@ -77,22 +92,55 @@ void stepRow(SceneEditor& editor, const Snapshot& open, const Subject* subject, 
   picture.text(at + Point{number, 0}, std::to_string(step + 1), {Font::Mono, 14, theme().muted, Align::Right});
   picture.fittedText(at + Point{number + 8, 0}, title, {Font::Mono, 14, hasRun ? theme().ink : theme().muted},
                      width - number - 28 - (line.empty() ? 0 : picture.widthOf(line, lineStyle) + 3));
-  drawMark(picture, at + Point{width - 9, 0}, subject, step, hasRun);
+  drawMark(picture, at + Point{width - 9, 0}, worstAmong(subject, step, step + 1, hasRun), hasRun);
   paint(picture);
 }
 
+// Gives whether it was clicked.
+bool foldRow(const Snapshot& open, const Subject* subject, const FoldedRounds& fold, bool isOpen) {
+  const Control control{"fold/" + std::to_string(fold.first + 1), tr("fold.rounds", fold.rounds),
+                        foldText(fold) + "\n" + tr(isOpen ? "fold.close" : "fold.open")};
+  const Point at = nextCorner() + Point{0, kRowHeight / 2};
+  const double width = freeWidth();
+  const bool isClicked = ImGui::Selectable(("##" + control.id).c_str(), false, 0, {0, kRowHeight});
+  finishControl(control);
+
+  Picture picture = newPicture();
+  const double number = picture.widthOf(std::to_string(open.scene.steps.size()), {Font::Mono, 14, {}}) + 4;
+  const Point arrow = at + Point{number - 5, 0};
+  const std::vector down{arrow + Point{-5, -3}, arrow + Point{5, -3}, arrow + Point{0, 4}};
+  const std::vector right{arrow + Point{-3, -5}, arrow + Point{4, 0}, arrow + Point{-3, 5}};
+  picture.add(PathShape{isOpen ? down : right, theme().accent});
+  picture.fittedText(at + Point{number + 8, 0}, control.label, {Font::SansBold, 14, theme().accent},
+                     width - number - 28);
+  const bool hasRun = hasBeenRun(open, subject, fold.end - 1);
+  drawMark(picture, at + Point{width - 9, 0}, worstAmong(subject, fold.first, fold.end, hasRun), hasRun);
+  paint(picture);
+  return isClicked;
+}
+
 void stepList(SceneEditor& editor, const Snapshot& open, const Subject* subject) {
+  ImGuiStorage& folding = *ImGui::GetStateStorage();
+  const ImGuiID firstKey = ImGui::GetID("folds");
+  const auto keyOf = [&](const FoldedRounds& fold) { return firstKey + static_cast<ImGuiID>(fold.first); };
+  const auto isOpen = [&](const FoldedRounds& fold) { return folding.GetBool(keyOf(fold)); };
+  const StepRows rows(open.scene.steps.size(), open.folds, open.step, isOpen);
+
   const float rowStride = kRowHeight + ImGui::GetStyle().ItemSpacing.y;
-  const size_t count = open.scene.steps.size();
-  const size_t inSight = std::min(count, ImGui::GetIO().DisplaySize.y >= 860 ? size_t{10} : size_t{7});
+  const size_t inSight = std::min(rows.count(), ImGui::GetIO().DisplaySize.y >= 860 ? size_t{10} : size_t{7});
   const Child child("steps", {0, rowStride * static_cast<float>(inSight)});
   // Follows the step when it changes, and leaves scrolling to the user otherwise.
   int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed"), -1);
-  const float top = rowStride * static_cast<float>(open.step);
+  const float top = rowStride * static_cast<float>(rows.rowOfShown());
   if (!std::cmp_equal(std::exchange(followed, static_cast<int>(open.step)), open.step)) {
     ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top - rowStride * static_cast<float>(inSight - 1), top));
   }
-  forEachRowInSight(count, [&](size_t step) { stepRow(editor, open, subject, step); }, rowStride);
+  const auto drawRow = [&](size_t index) {
+    const auto [step, fold] = rows.at(index);
+    if (fold == nullptr) return stepRow(editor, open, subject, step);
+    if (foldRow(open, subject, *fold, isOpen(*fold))) folding.SetBool(keyOf(*fold), !isOpen(*fold));
+  };
+  forEachRowInSight(rows.count(), drawRow, rowStride);
 }
 
 // Every call that scenes have, by family. The new step comes after the one on show.
