@@ -85,6 +85,9 @@ std::string statementFor(const std::string& spelling, const ptx::Operation& oper
             spelling + " r, [t]" + operands.substr(3) + "; ld" + access + " r, [t]; " + toWide(operation.result);
   } else if (operation.readsCarry || operation.carry != nullptr) {
     text += withCarry(spelling + " r" + operands + "; ", operation);
+  } else if (operation.result.bits == 8 && operation.operands.front().kind == 'g') {
+    // ptxas takes no wider register for this result.
+    text += ".reg .b8 n; " + spelling + " n" + operands + "; cvt.u64.u8 %0, n; ";
   } else {
     text += spelling + " r" + operands + "; " + toWide(operation.result);
   }

@@ -81,7 +81,8 @@ uint32_t lookedUp(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
 // __fns: the position of the n-th set bit from `base` on, downwards if n is negative. All ones if there is none.
 uint32_t nthSetBit(uint32_t mask, uint32_t base, int32_t n) {
   if (n == 0) return base < 32 && (mask >> base & 1U) != 0 ? base : ~0U;
-  int64_t left = std::abs(int64_t{n});
+  if (n == std::numeric_limits<int32_t>::min()) return 0;
+  int64_t left = std::abs(n);
   for (uint32_t at = base; at < 32; at += n > 0 ? 1 : ~0U) {
     left -= mask >> at & 1U;
     if (left == 0) return at;

@@ -13,6 +13,14 @@ uint16_t narrowedBy(Rounding rounding, double value) {
   return Format::narrowed(value, isAway ? SizeRounding::Away : SizeRounding::TowardZero);
 }
 
+// Only from a double does a NaN keep its sign and the start of its payload.
+template <class Format>
+uint16_t narrowedDouble(double value) {
+  if (!std::isnan(value)) return Format::narrowed(value);
+  const uint64_t payload = std::bit_cast<uint64_t>(quiet(value)) << 12U >> (64 - Format::kFractionBits);
+  return static_cast<uint16_t>(payload | Format::kInfinity | (std::signbit(value) ? Format::kSign : 0U));
+}
+
 float wholeBy(Rounding rounding, float value) {
   switch (rounding) {
     case Rounding::TowardZero: return std::trunc(value);
@@ -71,7 +79,7 @@ void addForFormat(Operations& table) {
   (addWithRounding<Format, Modes, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t>(table),
    ...);
   const Type type = narrowType<Format>();
-  addConversion(table, ".rn", lanewise([](double a) { return Format::narrowed(a); }), type, typeOf<double>());
+  addConversion(table, ".rn", lanewise([](double a) { return narrowedDouble<Format>(a); }), type, typeOf<double>());
   // The first operand goes to the upper half.
   const auto pair = [](float high, float low) { return bothHalves(Format::narrowed(low), Format::narrowed(high)); };
   addConversion(table, ".rn", lanewise(pair), narrowType<Format>(2), typeOf<float>());

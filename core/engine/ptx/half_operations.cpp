@@ -110,7 +110,8 @@ void addHalfArithmetic(Operations& table) {
   add("max.NaN",
       [](Half a, Half b) { return isEitherNan<Format>(a, b) ? Format::kNan : extremeHalf<Format>(a, b, false); });
   addHalfForms<Format>(
-      table, "tanh.approx", [](Half a) { return Format::narrowed(std::tanh(valueOfHalf<Format>(a))); }, true);
+      table, "tanh.approx",
+      [](Half a) { return Format::narrowed(std::tanh(Format::widened(a)), SizeRounding::TowardZero); }, true);
   if constexpr (std::is_same_v<Format, HalfFormat>) {
     addRounded("add", ".sat", [](Half a, Half b) { return saturatedHalf(halfSum<Format>(a, b)); });
     addRounded("sub", ".sat", [](Half a, Half b) { return saturatedHalf(halfSum<Format>(a, negatedHalf<Format>(b))); });
