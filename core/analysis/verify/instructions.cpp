@@ -27,7 +27,9 @@ const ptx::Operations& allInstructions() {
     ptx::Operations table = ptx::operations();
     for (const auto& [name, atomic] : ptx::atomicOperations()) {
       const ptx::Operation operation{nullptr, atomic.type, std::vector(name.starts_with("cas") ? 3U : 2U, atomic.type)};
-      table["atom.global." + name] = table["atom.shared." + name] = operation;
+      table["atom.global." + name] = operation;
+      // For a pair in shared memory, ptxas 13.0 adds the wrong upper half if the operand was cut from 64 bits, as here.
+      if (!name.ends_with("x2")) table["atom.shared." + name] = operation;
     }
     for (const std::string& spelling : tensorProducts()) table[spelling] = {nullptr, {'b', 64}, {}};
     return table;
