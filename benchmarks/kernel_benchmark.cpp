@@ -1,77 +1,190 @@
 #include <algorithm>
 #include <cstring>
 
+#include <numeric>
+#include <random>
+#include <thread>
+
 #include "app/platform/desktop/desktop_backends.hpp"
 #include "benchmarks/measuring.hpp"
-#include "core/analysis/findings/findings.hpp"
-#include "core/base/assets.hpp"
+#include "core/base/text.hpp"
+#include "core/engine/kernel/launcher.hpp"
+#include "core/engine/memory/drawing_layout.hpp"
 #include "core/engine/module/module.hpp"
-#include "core/engine/run/run_scene.hpp"
-#include "core/scene/scene_file.hpp"
+#include "core/engine/rules/planner.hpp"
+#include "core/engine/run/model_machine.hpp"
 
+// Kernels as the textbooks write them, against the plain scalar loops that give the same bytes.
 namespace pitchlab {
 namespace {
 
 constexpr int kSide = 1024;
+constexpr int kValues = 1 << 24;
 
-// What the kernel of assets/scenes/blur.json does, with its nine terms written out as the GPU's compiler has them.
-[[gnu::noinline]] void plainBlur(const float* in, float* out, int width, int height) {
-  const auto rowAt = [&](int y) { return in + static_cast<ptrdiff_t>(std::clamp(y, 0, height - 1)) * width; };
-  for (int y = 0; y < height; ++y) {
+// The kernel `k` takes a buffer of random values, one that it writes, and a size.
+struct Work {
+  const char* source;
+  const char* inType;
+  int inCount;
+  const char* outType;
+  int outCount;
+  bool clearsOut;
+  const char* configuration;
+  int size;
+  void (*plain)(const void* in, void* out, int size);
+};
+
+[[gnu::noinline]] void plainBlur(const void* image, void* result, int side) {
+  auto* out = static_cast<float*>(result);
+  const auto rowAt = [&](int y) {
+    return static_cast<const float*>(image) + static_cast<ptrdiff_t>(std::clamp(y, 0, side - 1)) * side;
+  };
+  for (int y = 0; y < side; ++y) {
     const float* above = rowAt(y - 1);
     const float* own = rowAt(y);
     const float* below = rowAt(y + 1);
-    for (int x = 0; x < width; ++x) {
+    for (int x = 0; x < side; ++x) {
       const int left = std::max(x - 1, 0);
-      const int right = std::min(x + 1, width - 1);
-      out[y * width + x] = (above[left] + above[x] + above[right] + own[left] + own[x] + own[right] + below[left] +
-                            below[x] + below[right]) /
-                           9;
+      const int right = std::min(x + 1, side - 1);
+      out[y * side + x] = (above[left] + above[x] + above[right] + own[left] + own[x] + own[right] + below[left] +
+                           below[x] + below[right]) /
+                          9;
     }
   }
 }
 
-// The model's time is that of the whole scene and its findings: all but compiling, which is remembered.
-void blurOnTheModel(benchmark::State& state) {
-  Scene scene = *parseScene(embeddedFile("assets/scenes/blur.json"));
-  scene.defines = {{"W", std::to_string(kSide)}, {"H", std::to_string(kSide)}};
-  scene.steps.front().values = {Values::Form::Index, 0, {}};
-  scene.steps.back().fields.insert_or_assign("block.0", "16");
-  scene.steps.back().fields.insert_or_assign("block.1", "16");
-  scene.steps.back().fields.insert_or_assign("grid.0", "W/16");
-  scene.steps.back().fields.insert_or_assign("grid.1", "H/16");
-  std::vector<float> in(size_t{kSide} * kSide);
-  std::vector<float> out(in.size());
-  for (size_t i = 0; i < in.size(); ++i) in[i] = static_cast<float>(i);
-  scene = withCompiledSource(scene, *desktopBackends().compiler);
-  if (!planScene(scene)) return state.SkipWithError("the scene does not plan");
-
-  double plain = 0;
-  double model = 0;
-  int side = kSide;
-  for ([[maybe_unused]] const auto iteration : state) {
-    benchmark::DoNotOptimize(side);
-    // The first pass warms the cache.
-    plainBlur(in.data(), out.data(), side, side);
-    plain += millisecondsOf([&] { plainBlur(in.data(), out.data(), side, side); });
-    std::optional<Result<SceneRun>> run;
-    size_t findings = 0;
-    const double time = millisecondsOf([&] {
-      run = runScene(scene, desktopBackends(BackendChoice::Model), {.keepsDetail = true});
-      findings = *run ? findingsOf(scene, (*run)->trace).size() : 1;
-    });
-    model += time;
-    state.SetIterationTime(time / 1000);
-    if (!run || findings > 0 ||
-        std::memcmp((*run)->trace.buffers.back().contents.bytes().data(), out.data(), out.size() * sizeof(float)) != 0)
-      return state.SkipWithError("the model and the loop disagree");
+// Row by row, which suits the cache. The textbooks' order of loops takes several times as long.
+[[gnu::noinline]] void plainProduct(const void* matrix, void* result, int side) {
+  const auto* in = static_cast<const float*>(matrix);
+  auto* out = static_cast<float*>(result);
+  std::fill_n(out, side * side, 0);
+  for (int y = 0; y < side; ++y) {
+    for (int k = 0; k < side; ++k) {
+      const float left = in[y * side + k];
+      for (int x = 0; x < side; ++x) out[y * side + x] += left * in[k * side + x];
+    }
   }
-  state.counters["plain_ms"] = plain / static_cast<double>(state.iterations());
-  state.counters["ratio"] = model / plain;
-  state.counters["peak_MiB"] = peakMebibytes();
 }
 
-BENCHMARK(blurOnTheModel)->UseManualTime()->Unit(benchmark::kMillisecond)->Repetitions(9)->DisplayAggregatesOnly();
+[[gnu::noinline]] void plainReduction(const void* values, void* result, int count) {
+  const auto* in = static_cast<const int*>(values);
+  *static_cast<int*>(result) = std::accumulate(in, in + count, 0);
+}
+
+[[gnu::noinline]] void plainHistogram(const void* values, void* result, int count) {
+  const auto* in = static_cast<const uint8_t*>(values);
+  auto* bins = static_cast<unsigned*>(result);
+  std::fill_n(bins, 256, 0);
+  for (int i = 0; i < count; ++i) ++bins[in[i]];
+}
+
+constexpr Work kBlur{R"(
+__global__ void k(const float* in, float* out, int n) {
+  int x = blockIdx.x*blockDim.x + threadIdx.x, y = blockIdx.y*blockDim.y + threadIdx.y;
+  if (x >= n || y >= n) return;
+  float sum = 0;
+  for (int dy = -1; dy <= 1; ++dy)
+    for (int dx = -1; dx <= 1; ++dx) sum += in[min(max(y + dy, 0), n - 1)*n + min(max(x + dx, 0), n - 1)];
+  out[y*n + x] = sum/9;
+})", "float", kSide * kSide, "float", kSide * kSide, false, "'grid': [64, 64], 'block': [16, 16]", kSide, plainBlur};
+
+constexpr Work kProduct{R"(
+__global__ void k(const float* in, float* out, int n) {
+  __shared__ float left[32][32], right[32][32];
+  int tx = threadIdx.x, ty = threadIdx.y, x = blockIdx.x*32 + tx, y = blockIdx.y*32 + ty;
+  float sum = 0;
+  for (int first = 0; first < n; first += 32) {
+    left[ty][tx] = in[y*n + first + tx];
+    right[ty][tx] = in[(first + ty)*n + x];
+    __syncthreads();
+    for (int i = 0; i < 32; ++i) sum += left[ty][i]*right[i][tx];
+    __syncthreads();
+  }
+  out[y*n + x] = sum;
+})", "float", kSide * kSide, "float", kSide * kSide, false, "'grid': [32, 32], 'block': [32, 32]", kSide, plainProduct};
+
+constexpr Work kReduction{R"(
+__global__ void k(const int* in, int* out, int n) {
+  __shared__ int sums[256];
+  int t = threadIdx.x, i = blockIdx.x*blockDim.x + t;
+  sums[t] = i < n ? in[i] : 0;
+  __syncthreads();
+  for (int half = blockDim.x/2; half > 0; half /= 2) {
+    if (t < half) sums[t] += sums[t + half];
+    __syncthreads();
+  }
+  if (t == 0) atomicAdd(out, sums[0]);
+})", "int", kValues, "int", 1, true, "'grid': [65536], 'block': [256]", kValues, plainReduction};
+
+constexpr Work kHistogram{R"(
+__global__ void k(const unsigned char* in, unsigned* out, int n) {
+  __shared__ unsigned bins[256];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  for (int i = blockIdx.x*blockDim.x + threadIdx.x; i < n; i += gridDim.x*blockDim.x) atomicAdd(&bins[in[i]], 1);
+  __syncthreads();
+  atomicAdd(&out[threadIdx.x], bins[threadIdx.x]);
+})", "unsigned char", kValues, "unsigned int", 256, true, "'grid': [256], 'block': [256]", kValues, plainHistogram};
+
+Plan planOf(const Work& work) {
+  const auto buffer = [](const std::string& name, const std::string& type, int count) {
+    return "{'call': 'cudaMalloc', 'name': '" + name + "', 'type': '" + type + "', 'size': '" + std::to_string(count) +
+           "*sizeof(" + type + ")'},";
+  };
+  Scene scene = sceneFrom(buffer("in", work.inType, work.inCount) + buffer("out", work.outType, work.outCount) +
+                          "{'call': 'launch', 'kernel': 'k', " + work.configuration + ", 'args': ['in', 'out', " +
+                          std::to_string(work.size) + "]}");
+  for (const std::string_view line : splitAt(work.source, "\n")) scene.source.emplace_back(line);
+  return required(planScene(withCompiledSource(scene, *desktopBackends().compiler)));
+}
+
+void fillAtRandom(Contents& contents, const ElementType& type) {
+  std::mt19937 random(std::random_device{}());
+  const size_t range = type.size() == Bytes(1) ? 256 : 100;
+  for (Bytes at; at < contents.size(); at = at + type.size())
+    storeScalar(type.scalar, static_cast<ExactNumber>(random() % range), contents.at(at));
+  contents.setWritten(Bytes(0), contents.size(), true);
+}
+
+// Times the launch with all its checks, on so many threads, and the yardstick. With one thread that is the plain loop,
+// and with more it is the launch on one.
+void kernel(benchmark::State& state, const Work& work) {
+  const Plan plan = planOf(work);
+  ModelMachine machine(plan);
+  machine.execute(0);
+  machine.execute(1);
+  std::vector<Contents>& memory = machine.memory();
+  fillAtRandom(memory[0], plan.buffers[0].type);
+  std::vector<uint8_t> expected(memory[1].size().asSize());
+  const auto plain = [&] {
+    return millisecondsOf([&] { work.plain(memory[0].at(Bytes(0)), expected.data(), work.size); });
+  };
+  plain();
+
+  DrawingLayouts layouts(plan);
+  const auto launchOn = [&](size_t threads) {
+    memory[1] = Contents(memory[1].size());
+    memory[1].setWritten(Bytes(0), memory[1].size(), work.clearsOut);
+    Launcher launcher(plan, [&](BufferId id) { return layouts.of(id); }, {.threads = threads});
+    std::shared_ptr<const LaunchReport> report;
+    const double time = millisecondsOf([&] { report = launcher.run(2, memory, false); });
+    if (!report->incidents.empty() || !std::ranges::equal(memory[1].bytes(), expected))
+      state.SkipWithError("the model and the loop disagree");
+    return time;
+  };
+  const auto threads = static_cast<size_t>(state.range(0));
+  compare(state, [&] { return launchOn(threads); }, [&] { return threads == 1 ? plain() : launchOn(1); });
+}
+
+void onOneCoreAndAll(benchmark::Benchmark* each) {
+  each->UseManualTime()->Unit(benchmark::kMillisecond)->ArgName("threads")->Arg(1);
+  if (const unsigned cores = std::thread::hardware_concurrency(); cores > 1) each->Arg(cores);
+}
+
+BENCHMARK_CAPTURE(kernel, blur, kBlur)->Apply(onOneCoreAndAll)->Iterations(21);
+BENCHMARK_CAPTURE(kernel, product, kProduct)->Apply(onOneCoreAndAll)->Iterations(3);
+BENCHMARK_CAPTURE(kernel, reduction, kReduction)->Apply(onOneCoreAndAll)->Iterations(7);
+BENCHMARK_CAPTURE(kernel, histogram, kHistogram)->Apply(onOneCoreAndAll)->Iterations(11);
 
 }  // namespace
 }  // namespace pitchlab

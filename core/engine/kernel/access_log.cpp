@@ -34,38 +34,49 @@ AccessStamp ownPartOf(AccessStamp writer) { return writer.isAtomic() ? writer : 
 
 bool isRepeated(AccessStamp writer) { return !writer.isAtomic() && writer.has(AccessStamp::kManyThreads); }
 
-// What merge does, without branches, so that it becomes vector instructions.
-void mergeOctet(AccessStamp* readers, const CurrentAccess& current) {
-  const auto mask = [](bool isSet) { return isSet ? int64_t{-1} : 0; };
-  const int64_t firstInBlock = current.outlivesBlocks ? current.blockStart : 0;
-  const int64_t barrier = current.barrier;
-  const int64_t warpSync = current.warpSync;
-  const auto first = static_cast<int64_t>(current.stamp.bits);
-  for (int64_t i = 0; i < int64_t{kOctet}; ++i) {
-    const auto earlier = static_cast<int64_t>(readers[i].bits);
-    const auto time = static_cast<int64_t>(readers[i].bits >> AccessStamp::kTimeShift);
-    const int64_t apart = (earlier ^ (first + i)) & int64_t{AccessStamp::kThread | kMany};
-    const int64_t otherWarp = mask((apart & ~int64_t{AccessStamp::kManyThreads}) > int64_t{AccessStamp::kLane});
-    const int64_t inBlock = otherWarp | (mask(apart != 0) & mask(time >= warpSync));
-    const int64_t concurrent = (mask(time >= barrier) & inBlock) | (mask(time != 0) & mask(time < firstInBlock));
-    const int64_t kept = earlier | int64_t{AccessStamp::kManyThreads} | (otherWarp & int64_t{AccessStamp::kManyWarps});
-    readers[i].bits = static_cast<uint64_t>((kept & concurrent) | ((first + i) & ~concurrent));
-  }
-}
+// CurrentAccess::isConcurrentWith and merge without branches, so that they become vector instructions. A truth is all
+// ones or zero.
+struct OctetTest {
+  explicit OctetTest(const CurrentAccess& current)
+      : blockStart(current.outlivesBlocks ? current.blockStart : 0),
+        barrier(current.barrier),
+        gridBarrier(current.gridBarrier),
+        warpSync(current.warpSync) {}
 
-// `writers` is null if nothing has been written.
-PITCHLAB_WIDE_LOOPS LaneMask readLanes(AccessStamp* readers, const AccessStamp* writers, const Addresses& offsets,
-                                       unsigned shift, LaneMask lanes, LaneMask octets, CurrentAccess current) {
-  forEachOctet(octets, [&](size_t lane) { mergeOctet(readers + (offsets[lane] >> shift), current.byLane(lane)); });
-  forEachLane(lanes & ~octets, [&](size_t lane) { merge(readers[offsets[lane] >> shift], current.byLane(lane)); });
-  LaneMask suspects = 0;
-  forEachLane(writers != nullptr ? lanes : 0, [&](size_t lane) {
-    const AccessStamp writer = writers[offsets[lane] >> shift];
-    if (current.byLane(lane).isConcurrentWith(writer) && !writer.has(AccessStamp::kUnchanged))
-      suspects |= ptx::kLaneBits[lane];
-  });
-  return suspects;
-}
+  static int64_t truth(bool isSet) { return isSet ? int64_t{-1} : 0; }
+  static int64_t apart(uint64_t earlier, uint64_t own) {
+    return static_cast<int64_t>((earlier ^ own) & (AccessStamp::kThread | kMany));
+  }
+  static int64_t isInOtherWarp(uint64_t earlier, uint64_t own) {
+    return truth((apart(earlier, own) & ~int64_t{AccessStamp::kManyThreads}) > int64_t{AccessStamp::kLane});
+  }
+  int64_t isConcurrent(uint64_t earlier, uint64_t own) const {
+    const auto time = static_cast<int64_t>(earlier >> AccessStamp::kTimeShift);
+    const int64_t inBlock = isInOtherWarp(earlier, own) | (truth(apart(earlier, own) != 0) & truth(time >= warpSync));
+    return (truth(time >= barrier) & inBlock) | (truth(time >= gridBarrier) & truth(time < blockStart));
+  }
+
+  // Each takes the stamps of eight neighbouring cells, and that of the first of eight lanes.
+  bool meetsAny(const AccessStamp* stamps, uint64_t first) const {
+    int64_t any = 0;
+    for (size_t i = 0; i < kOctet; ++i) any |= isConcurrent(stamps[i].bits, first + i);
+    return any != 0;
+  }
+  void merge(AccessStamp* readers, uint64_t first) const {
+    for (size_t i = 0; i < kOctet; ++i) {
+      const uint64_t earlier = readers[i].bits;
+      const auto concurrent = static_cast<uint64_t>(isConcurrent(earlier, first + i));
+      const auto otherWarp = static_cast<uint64_t>(isInOtherWarp(earlier, first + i));
+      const uint64_t kept = earlier | AccessStamp::kManyThreads | (otherWarp & AccessStamp::kManyWarps);
+      readers[i].bits = (kept & concurrent) | ((first + i) & ~concurrent);
+    }
+  }
+
+  int64_t blockStart;
+  int64_t barrier;
+  int64_t gridBarrier;
+  int64_t warpSync;
+};
 
 }  // namespace
 
@@ -114,16 +125,35 @@ Conflict AccessLog::read(size_t offset, size_t size, const CurrentAccess& curren
   return conflict;
 }
 
-LaneMask AccessLog::read(const WarpPlace& place, size_t size, LaneMask lanes, const CurrentAccess& current) {
+PITCHLAB_WIDE_LOOPS LaneMask AccessLog::read(const WarpPlace& place, size_t size, LaneMask lanes,
+                                             const CurrentAccess& current) {
   if (hasMixedKinds_ || current.stamp.isAtomic() || current.handOvers != nullptr) return lanes;
   hasReads_ = true;
+  AccessStamp* readers = readers_.data();
+  const AccessStamp* writers = hasWrites_ ? writers_.data() : nullptr;
+  const unsigned shift = shift_;
   // The stamps of an octet are neighbours only if each lane reads one cell.
-  const LaneMask octets = size == granule().asSize() ? place.octets : 0;
-  LaneMask suspects = 0;
-  for (size_t cell = 0; cell <= (size - 1) >> shift_; ++cell) {
-    const AccessStamp* writers = hasWrites_ ? writers_.data() + cell : nullptr;
-    suspects |= readLanes(readers_.data() + cell, writers, place.offsets, shift_, lanes, octets, current);
+  if (place.isContiguous() && size == granule().asSize()) {
+    const OctetTest test(current);
+    const uint64_t own = current.stamp.bits;
+    for (size_t lane = 0; lane < kWarpSize; lane += kOctet) {
+      const size_t cell = place.offsets[lane] >> shift;
+      if (writers != nullptr && test.meetsAny(writers + cell, own + lane)) continue;
+      test.merge(readers + cell, own + lane);
+      lanes &= ~(0xFFU << lane);
+    }
   }
+  LaneMask suspects = 0;
+  const CurrentAccess ofWarp = current;
+  forEachLane(lanes, [&](size_t lane) {
+    const CurrentAccess own = ofWarp.byLane(lane);
+    const size_t last = (place.offsets[lane] + size - 1) >> shift;
+    for (size_t cell = place.offsets[lane] >> shift; cell <= last; ++cell) {
+      merge(readers[cell], own);
+      if (writers != nullptr && own.isConcurrentWith(writers[cell]) && !writers[cell].has(AccessStamp::kUnchanged))
+        suspects |= ptx::kLaneBits[lane];
+    }
+  });
   return suspects;
 }
 
@@ -163,14 +193,27 @@ Conflict AccessLog::write(size_t offset, size_t size, const CurrentAccess& curre
   return conflict;
 }
 
-LaneMask AccessLog::write(const WarpPlace& place, size_t size, LaneMask lanes, LaneMask changed,
-                          const CurrentAccess& current) {
+PITCHLAB_WIDE_LOOPS LaneMask AccessLog::write(const WarpPlace& place, size_t size, LaneMask lanes, LaneMask changed,
+                                              const CurrentAccess& current) {
   if (!displacedReads_.isUnused() || !displacedWrites_.isUnused()) return lanes;
   hasWrites_ = true;
   const AccessStamp* readers = hasReads_ ? readers_.data() : nullptr;
+  // Only global memory has cells that a store leaves unchanged since before the launch.
+  if (place.isContiguous() && size == granule().asSize() && (changed == lanes || !current.outlivesBlocks)) {
+    const OctetTest test(current);
+    for (size_t lane = 0; lane < kWarpSize; lane += kOctet) {
+      const size_t cell = place.offsets[lane] >> shift_;
+      const uint64_t first = current.stamp.bits + lane;
+      AccessStamp* writers = writers_.data() + cell;
+      if (test.meetsAny(writers, first) || (readers != nullptr && test.meetsAny(readers + cell, first))) break;
+      for (size_t i = 0; i < kOctet; ++i) writers[i].bits = first + i;
+      lanes &= ~(0xFFU << lane);
+    }
+  }
+  const CurrentAccess ofWarp = current;
   for (; lanes != 0; lanes &= lanes - 1) {
     const size_t lane = ptx::firstLane(lanes);
-    const CurrentAccess own = current.byLane(lane);
+    const CurrentAccess own = ofWarp.byLane(lane);
     const size_t last = (place.offsets[lane] + size - 1) >> shift_;
     for (size_t cell = place.offsets[lane] >> shift_; cell <= last; ++cell) {
       AccessStamp& writer = writers_.data()[cell];
@@ -205,22 +248,17 @@ Conflict AccessLog::update(size_t offset, size_t size, const CurrentAccess& curr
   return conflict;
 }
 
-Witness witnessFromStamp(AccessStamp stamp, const std::vector<uint32_t>& blockStarts, Bytes offset, Bytes size,
-                         bool isWrite) {
-  return {{blockAt(blockStarts, stamp.time()), stamp.thread()}, stamp.line(), offset, size, isWrite};
-}
-
-VisitLog::VisitLog(AccessLog log, Bytes size, const Clock& clock, bool wasWritten)
-    : log_(std::move(log)), size_(size), wasWritten_(wasWritten), blockStarts_(clock.blockStarts) {
-  log_.dropDisplaced();
+Witness witnessFromStamp(AccessStamp stamp, const BlockTimes& times, Bytes offset, Bytes size, bool isWrite) {
+  return {{times.blockAt(stamp.time()), stamp.thread()}, stamp.line(), offset, size, isWrite};
 }
 
 std::optional<Witness> VisitLog::lastAccessTo(Bytes offset) const {
-  if (offset < Bytes(0) || offset >= size_) return std::nullopt;
-  const bool isWrite = wasWritten_ && log_.stampAt(offset, true).time() != 0;
-  const AccessStamp stamp = log_.stampAt(offset, isWrite);
+  if (offset < Bytes(0) || offset >= size) return std::nullopt;
+  const bool isWrite = wasWritten && writers.data()[offset / granule].time() != 0;
+  const AccessStamp stamp = (isWrite ? writers : readers).data()[offset / granule];
   if (stamp.time() == 0) return std::nullopt;
-  return witnessFromStamp(stamp, *blockStarts_, offset, log_.granule(), isWrite);
+  const int64_t block = times ? times->blockAt(stamp.time()) : stamp.time() - 1;
+  return Witness{{block, stamp.thread()}, stamp.line(), offset, granule, isWrite};
 }
 
 }  // namespace pitchlab

@@ -27,31 +27,21 @@ class AccessLog {
   // For an atomic operation or an atomic store.
   Conflict update(size_t offset, size_t size, const CurrentAccess& current);
 
-  // forEachRun looks only through the range that has been named here.
-  void widenRange(Bytes from, Bytes to) {
-    first_ = std::min(first_, from);
-    end_ = std::max(end_, to);
-  }
-  // The runs of bytes that were read or written, in rising order. `found` gets a run's start and end.
+  // The runs of cells that were read or written, in rising order, from `first` to `end`.
   template <class Found>
-  void forEachRun(bool ofWrites, const Found& found) const {
-    if (first_ >= end_ || !(ofWrites ? hasWrites_ : hasReads_)) return;
+  void forEachRun(bool ofWrites, size_t first, size_t end, const Found& found) const {
+    if (!(ofWrites ? hasWrites_ : hasReads_)) return;
     const AccessStamp* stamps = (ofWrites ? writers_ : readers_).data();
-    const size_t end = ((end_.asSize() - 1) >> shift_) + 1;
-    for (size_t at = first_.asSize() >> shift_; at < end; ++at) {
+    for (size_t at = first; at < end; ++at) {
       const size_t start = at;
       while (at < end && stamps[at].time() != 0) ++at;
-      if (at > start) found(bytesOf(start << shift_), bytesOf(at << shift_));
+      if (at > start) found(start, at);
     }
   }
   AccessStamp stampAt(Bytes offset, bool ofWrites) const {
     return (ofWrites ? writers_ : readers_).data()[offset.asSize() >> shift_];
   }
-  // Once the launch has ended, only the cells' own stamps are needed.
-  void dropDisplaced() {
-    displacedReads_ = DisplacedStamps();
-    displacedWrites_ = DisplacedStamps();
-  }
+  ZeroedArray<AccessStamp> stamps(bool ofWrites) const { return (ofWrites ? writers_ : readers_).share(); }
   Bytes granule() const { return Bytes(int64_t{1} << shift_); }
 
  private:
@@ -69,25 +59,22 @@ class AccessLog {
   bool hasWrites_ = false;
   // Whether any cell has been read atomically, or has a plain write behind an atomic one.
   bool hasMixedKinds_ = false;
-  Bytes first_{kLargest};
-  Bytes end_;
 };
 
-Witness witnessFromStamp(AccessStamp stamp, const std::vector<uint32_t>& blockStarts, Bytes offset, Bytes size,
-                         bool isWrite);
+Witness witnessFromStamp(AccessStamp stamp, const BlockTimes& times, Bytes offset, Bytes size, bool isWrite);
 
-// What remains of a buffer's log after the launch, so that the window can say which thread came to a byte.
-class VisitLog {
- public:
-  VisitLog(AccessLog log, Bytes size, const Clock& clock, bool wasWritten);
-  std::optional<Witness> lastAccessTo(Bytes offset) const;
-
- private:
-  AccessLog log_;
-  Bytes size_;
+// What remains of a buffer's stamps after the launch, so that the window can say which thread came to a byte.
+struct VisitLog {
+  ZeroedArray<AccessStamp> readers;
+  ZeroedArray<AccessStamp> writers;
+  Bytes size;
+  Bytes granule;
   // False if a fault undid the writes.
-  bool wasWritten_;
-  std::shared_ptr<const std::vector<uint32_t>> blockStarts_;
+  bool wasWritten = false;
+  // Null if a stamp's time is one more than its block.
+  std::shared_ptr<const BlockTimes> times;
+
+  std::optional<Witness> lastAccessTo(Bytes offset) const;
 };
 
 }  // namespace pitchlab

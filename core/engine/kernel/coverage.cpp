@@ -28,6 +28,23 @@ std::vector<Strides> stridesOf(const GlobalObject& object) {
   return all;
 }
 
+// The runs of bytes that were read or written, in rising order. `found` gets a run's start and end.
+template <class Found>
+void forEachRun(const GlobalObject& object, bool ofWrites, const Found& found) {
+  if (object.lowerBound >= object.upperBound) return;
+  const unsigned shift = object.cellShift;
+  const size_t first = object.lowerBound >> shift;
+  const size_t end = ((object.upperBound - 1) >> shift) + 1;
+  const auto foundCells = [&](size_t from, size_t to) { found(bytesOf(from << shift), bytesOf(to << shift)); };
+  if (object.logging == Logging::Full) return object.log.forEachRun(ofWrites, first, end, foundCells);
+  object.common->cells.forEachRun(ofWrites, first, end, foundCells);
+}
+
+bool reachesPadding(const Layout& rows, Bytes granule, Bytes start, Bytes end) {
+  const Bytes data = roundUp(rows.rowBytes, granule);
+  return data < rows.pitch && start % rows.pitch + (end - start) > data;
+}
+
 // The log has only the last thread for each cell, which is enough to name one and to count them roughly.
 void collectPadding(const GlobalObject& object, const Clock& clock, const Layout& rows, const Region& run, bool isWrite,
                     std::vector<Witness>& found) {
@@ -37,7 +54,7 @@ void collectPadding(const GlobalObject& object, const Clock& clock, const Layout
     const Bytes end = std::min(run.end(), row + rows.pitch);
     for (Bytes at = std::max(run.offset, row + data); at < end && found.size() < kMostPaddingAccesses; at = at + step) {
       const AccessStamp stamp = object.log.stampAt(at, isWrite);
-      if (stamp.time() != 0) found.push_back(witnessFromStamp(stamp, *clock.blockStarts, at, step, isWrite));
+      if (stamp.time() != 0) found.push_back(witnessFromStamp(stamp, *clock.blocks, at, step, isWrite));
     }
   }
 }
@@ -104,17 +121,20 @@ BufferUse summarize(Execution& execution, const GlobalObject& object, const Layo
   std::vector<Witness> inPadding;
   for (const bool ofWrites : {true, false}) {
     RegionList regions(buffer.type.size());
-    object.log.forEachRun(ofWrites, [&](Bytes start, Bytes end) {
+    forEachRun(object, ofWrites, [&](Bytes start, Bytes end) {
       regions.add(start, std::min(end, buffer.size));
-      if (rows.rowBytes < rows.pitch)
-        collectPadding(object, execution.clock, rows, {start, end - start}, ofWrites, inPadding);
+      if (!reachesPadding(rows, object.granule(), start, end)) return;
+      // Only stamps can say who went there.
+      if (object.logging != Logging::Full) execution.lookCloser(object, Logging::Full);
+      collectPadding(object, execution.clock, rows, {start, end - start}, ofWrites, inPadding);
     });
     (ofWrites ? use.written : use.read) = regions.finish();
   }
   const auto hasManyWriters = [&](const Region& run) {
     return object.log.stampAt(run.offset + Bytes(run.width.count / 2), true).has(AccessStamp::kManyThreads);
   };
-  use.isWrittenTwice = !use.hasAtomics && !use.written.empty() && hasManyWriters(use.written.front());
+  use.isWrittenTwice =
+      object.logging == Logging::Full && !use.hasAtomics && !use.written.empty() && hasManyWriters(use.written.front());
 
   // An incident counts its threads block by block, so they must come in order.
   std::ranges::stable_sort(inPadding, {}, &Witness::thread);

@@ -65,17 +65,16 @@ std::string whatHappened(const Incident& incident, const Plan& plan, const Launc
   // "thread 3 of block 0 writes byte 48 of out"
   const std::string access =
       tr("kernel.access", thread, verbOf(first), first.offset, name.empty() ? tr("kernel.local_memory") : name);
+  const int64_t millions = incident.instructions / 1'000'000;
 
   switch (incident.kind) {
     case IncidentKind::NotModelled: return tr("kernel.not_modelled", excerpt(incident.name));
-    case IncidentKind::Endless: return tr("kernel.endless", thread, limits::kBlockInstructions / 1'000'000);
-    case IncidentKind::AwaitsLaterBlock:
-      return tr("kernel.awaits_later_block", thread, limits::kBlockInstructions / 1'000'000);
-    case IncidentKind::OutOfBudget:
-      return tr("kernel.out_of_budget", limits::kSceneInstructions / 1'000'000, first.thread.block,
-                volumeOf(launch.grid));
-    case IncidentKind::TooManyBlocks:
-      return tr("kernel.too_many_blocks", volumeOf(launch.grid), limits::kSceneInstructions / 1'000'000);
+    case IncidentKind::Endless: return tr("kernel.endless", thread, millions);
+    case IncidentKind::AwaitsLaterBlock: return tr("kernel.awaits_later_block", thread, millions);
+    case IncidentKind::OutOfBudget: return tr("kernel.out_of_budget", millions);
+    case IncidentKind::TooManyBlocks: return tr("kernel.too_many_blocks", volumeOf(launch.grid), millions);
+    case IncidentKind::StuckGrid: return tr("grid.stuck", thread, indexText(launch.grid, other.thread.block));
+    case IncidentKind::GridNotCooperative: return tr("grid.not_cooperative");
     case IncidentKind::TooMuchLocal: return tr("kernel.too_much_local", thread);
     case IncidentKind::TooDeep: return tr("kernel.too_deep", thread, static_cast<int64_t>(limits::kCallDepth));
     case IncidentKind::HostMemory: return tr("kernel.host_memory", thread, verbOf(first), name);
@@ -174,6 +173,7 @@ FindingKind findingKindOf(const Incident& incident) {
     case IncidentKind::SplitBarrier:
     case IncidentKind::SkippedBarrier:
     case IncidentKind::StuckBarrier:
+    case IncidentKind::GridNotCooperative:
     case IncidentKind::StuckGrid:
     case IncidentKind::PartialWarp:
     case IncidentKind::LeftUnwritten: return FindingKind::DivergentBarrier;

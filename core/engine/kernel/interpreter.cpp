@@ -2,8 +2,8 @@
 
 #include "core/engine/kernel/threads/collectives.hpp"
 #include "core/engine/kernel/threads/system_calls.hpp"
+#include "core/engine/kernel/threads/whole_warp.hpp"
 #include "core/engine/ptx/addresses.hpp"
-#include "core/engine/ptx/flow.hpp"
 
 namespace pitchlab {
 namespace {
@@ -50,6 +50,12 @@ bool isFurtherBehind(const Group& a, const Group& b) {
 
 // Takes out the group that runs next, with all others that are at the same place.
 std::optional<Group> takeNext(Warp& warp) {
+  if (warp.groups.size() == 1) {
+    const Group only = warp.groups.back();
+    if (only.state != State::Ready) return std::nullopt;
+    warp.groups.pop_back();
+    return only;
+  }
   const Group* first = nullptr;
   for (const Group& group : warp.groups) {
     if (group.state == State::Ready && (first == nullptr || isFurtherBehind(group, *first))) first = &group;
@@ -66,23 +72,32 @@ std::optional<Group> takeNext(Warp& warp) {
   return taken;
 }
 
-bool isPolling(const Warp& warp) { return std::ranges::count(warp.groups, State::Polling, &Group::state) > 0; }
+bool hasGroupIn(const Warp& warp, State state) {
+  return std::ranges::find(warp.groups, state, &Group::state) != warp.groups.end();
+}
+
+bool isInCorner(const Launch& launch, ThreadId thread) { return std::ranges::max(globalIndexOf(launch, thread)) < 3; }
 
 // The lanes whose index in the whole grid is below 3 on every axis.
 LaneMask lanesInCorner(const Launch& launch, int64_t block, const Warp& warp) {
-  const auto isInCorner = [&](int thread) { return std::ranges::max(globalIndexOf(launch, {block, thread})) < 3; };
   LaneMask lanes = 0;
-  forEachLane(isInCorner(0) ? warp.present : 0, [&](size_t lane) {
-    lanes |= isInCorner(warp.firstThread + static_cast<int>(lane)) ? ptx::kLaneBits[lane] : 0;
+  forEachLane(warp.present, [&](size_t lane) {
+    lanes |= isInCorner(launch, {block, warp.firstThread + static_cast<int>(lane)}) ? ptx::kLaneBits[lane] : 0;
   });
   return lanes;
 }
 
+IncidentKind kindOfTrap(const Launch& launch, const ptx::Routine& routine) {
+  const bool synchronizesGrid =
+      std::ranges::count(routine.presets, ptx::Origin::GridWorkspace, &ptx::Preset::origin) > 0;
+  return synchronizesGrid && !launch.isCooperative ? IncidentKind::GridNotCooperative : IncidentKind::Trap;
+}
+
 }  // namespace
 
-Interpreter::Interpreter(Execution& execution)
+Interpreter::Interpreter(Execution& execution, GlobalMemory& global)
     : execution_(execution),
-      memory_(execution),
+      memory_(execution, global),
       frames_(execution, memory_),
       arithmetic_(execution),
       textures_(execution, memory_.global()),
@@ -95,33 +110,53 @@ Interpreter::Interpreter(Execution& execution)
   }
 }
 
-void Interpreter::runBlock(int64_t block) {
+std::optional<Witness> Interpreter::runBlock(int64_t block) {
   execution_.beginBlock(block);
+  memory_.global().beginBlock();
+  ticks_ = static_cast<uint64_t>(block) * kTicksPerReading;
+  const bool reachesCorner = isInCorner(execution_.launch, {block, 0});
   const Bytes shared = memory_.scratch().beginBlock();
   barriers_.beginBlock();
   for (Warp& warp : warps_) {
     warp.live = warp.present;
     warp.onUndefinedPath = 0;
     warp.departures.clear();
-    warp.inCorner = lanesInCorner(execution_.launch, block, warp);
-    warp.groups = {{&frames_.startKernel(warp), 0, warp.live}};
+    warp.inCorner = reachesCorner ? lanesInCorner(execution_.launch, block, warp) : 0;
+    warp.groups.clear();
+    warp.groups.push_back({&frames_.startKernel(warp), 0, warp.live});
   }
 
   // Give up at once on a grid that would not fit the budget even if its threads did nothing.
   const WarpInstruction start = issuedBy(warps_.front(), warps_.front().groups.front());
   execution_.spend(kBlockCost + shared.count / 256, start);
   const int64_t leastPerBlock = kBlockCost + std::ssize(warps_);
-  if (volumeOf(execution_.launch.grid) > execution_.input.budget / leastPerBlock)
-    execution_.giveUp(IncidentKind::TooManyBlocks, start);
+  const int64_t mostBlocks = std::min<int64_t>(execution_.input.budget / leastPerBlock, AccessStamp::kLastTime);
+  if (volumeOf(execution_.launch.grid) > mostBlocks) execution_.giveUp(IncidentKind::TooManyBlocks, start);
+  return runWarps();
+}
 
-  // When every warp has run and none polls, all lanes that are left are at a barrier.
+std::optional<Witness> Interpreter::resumeBlock(int64_t block) {
+  execution_.beginBlock(block);
+  for (Warp& warp : warps_) {
+    for (Group& group : warp.groups) {
+      if (group.state == State::AtGridBarrier) group.state = State::Ready;
+    }
+  }
+  return runWarps();
+}
+
+// When every warp has run and none polls, all lanes that are left are at a barrier.
+PITCHLAB_WIDE_LOOPS std::optional<Witness> Interpreter::runWarps() {
   while (true) {
     for (Warp& warp : warps_) runWarp(warp);
     if (std::ranges::none_of(warps_, &Warp::live)) break;
+    if (gridWaiter_) return std::exchange(gridWaiter_, std::nullopt);
     if (barriers_.releaseCounted()) continue;
-    if (std::ranges::none_of(warps_, isPolling)) barriers_.releaseAll();
+    if (!std::exchange(mayBePolling_, false)) barriers_.releaseAll();
   }
+  mayBePolling_ = false;
   for (const Scratch& array : memory_.scratch().sharedArrays()) barriers_.checkUnreadCounts(array);
+  return std::nullopt;
 }
 
 // Until every lane has ended, is at a barrier, or waits for another warp.
@@ -131,13 +166,13 @@ void Interpreter::runWarp(Warp& warp) {
   }
   do {
     while (const auto group = takeNext(warp)) runGroup(warp, *group);
-  } while (releaseCollectives(warp));
+  } while (hasGroupIn(warp, State::AtCollective) && releaseCollectives(warp));
 }
 
 // Carries out one collective that groups wait at, and gives false if there is none. It looks first for one whose live
 // lanes have all arrived, perhaps at different instructions. Failing that it forces one, since no more can come.
-bool Interpreter::releaseCollectives(Warp& warp) {
-  const bool mayOthersCome = isPolling(warp);
+[[gnu::noinline]] bool Interpreter::releaseCollectives(Warp& warp) {
+  const bool mayOthersCome = hasGroupIn(warp, State::Polling);
   for (const bool isForced : {false, true}) {
     for (const Group& first : warp.groups) {
       if (first.state != State::AtCollective || (isForced && mayOthersCome)) continue;
@@ -169,13 +204,15 @@ void Interpreter::runGroup(Warp& warp, Group group) {
   hasPolled_ = false;
   Frame& frame = *group.frame;
   const Instruction* instructions = frame.routine->instructions.data();
+  const ptx::Shortcuts::Hint* hints = frame.routine->shortcuts->hints.data();
+  const bool takesShortcuts = execution_.detail == nullptr;
   while (group.next < nextMeeting && group.lanes != 0) {
     WarpInstruction issued{instructions[group.next], warp, frame, group.lanes};
-    const bool calculates = isCalculation(issued.instruction.action);
     // Most instructions are done here, many in a row.
-    if (const uint32_t done = calculates ? arithmetic_.calculateRun(issued, nextMeeting - group.next) : 0) {
-      execution_.spend(done, issued);
-      group.next += done;
+    if (const ptx::Shortcuts::Hint& run = hints[group.next]; run.runEnd != 0 && takesShortcuts) {
+      execution_.spend(run.runEnd - group.next, issued);
+      arithmetic_.calculateRun(issued, run);
+      group.next = run.runEnd;
       continue;
     }
     execution_.spend(1, issued);
@@ -186,7 +223,7 @@ void Interpreter::runGroup(Warp& warp, Group group) {
     }
     if (issued.lanes == 0) {
       ++group.next;
-    } else if (calculates) {
+    } else if (isCalculation(issued.instruction.action)) {
       arithmetic_.calculate(issued);
       ++group.next;
     } else if (!perform(issued, group)) {
@@ -199,7 +236,7 @@ void Interpreter::runGroup(Warp& warp, Group group) {
 bool Interpreter::branch(const WarpInstruction& issued, Group& group) {
   const uint32_t target = issued.instruction.target;
   // Lanes that jump to the kernel's end need no group of their own.
-  if (ptx::onlyExits(*issued.frame.routine, target)) {
+  if (issued.frame.routine->shortcuts->hints[group.next].leadsToExit) {
     leaveKernel(issued, group);
     ++group.next;
     return true;
@@ -210,12 +247,13 @@ bool Interpreter::branch(const WarpInstruction& issued, Group& group) {
     group.next = target;
     return true;
   }
+  mayBePolling_ = mayBePolling_ || polls;
   putBack(issued.warp, {group.frame, target, issued.lanes, polls ? State::Polling : State::Ready});
   putBack(issued.warp, {group.frame, group.next + 1, group.lanes & ~issued.lanes});
   return false;
 }
 
-void Interpreter::call(const WarpInstruction& issued, Group& group) {
+[[gnu::noinline]] void Interpreter::call(const WarpInstruction& issued, Group& group) {
   const std::vector<ptx::Routine>& routines = execution_.program.routines;
   const std::optional<size_t> named = issued.callSite().function;
   if (!named) execution_.noteSteering(issued.address(), issued);
@@ -233,6 +271,7 @@ void Interpreter::call(const WarpInstruction& issued, Group& group) {
       execution_.noteEach(IncidentKind::Wild, some, some.lanes);
       endLanes(issued.warp, group, some.lanes);
     } else if (!routines[callee].hasBody) {
+      execution_.requireOrder();
       endLanes(issued.warp, group, callSystem(execution_, memory_, some, routines[callee]));
     } else {
       putBack(issued.warp, {&frames_.call(some, group.next, routines[callee]), 0, some.lanes});
@@ -240,6 +279,31 @@ void Interpreter::call(const WarpInstruction& issued, Group& group) {
     }
   }
   putBack(issued.warp, {group.frame, group.next + 1, group.lanes});
+}
+
+bool Interpreter::access(const WarpInstruction& issued, Group& group) {
+  const Instruction& instruction = issued.instruction;
+  // The lanes of an atomic operation go one by one.
+  execution_.spend(kAccessCost + (instruction.action == Action::Atomic ? std::popcount(issued.lanes) : 0), issued);
+  ++group.next;
+  const bool isAtomic = instruction.scope != ptx::Scope::None;
+  const bool isAtGridBarrier = isAtomic && execution_.launch.isCooperative && !instruction.hasNarrowAddress &&
+                               ptx::regionOf(issued.address().wide[ptx::firstLane(issued.lanes)]) == ptx::kGridRegion;
+  if (!isAtGridBarrier) {
+    // Nobody waits for an update whose result is not read.
+    hasPolled_ =
+        hasPolled_ || instruction.isVolatile ||
+        (isAtomic && (instruction.action != Action::Atomic || instruction.resultUse != ptx::ResultUse::Ignored));
+    endLanes(issued.warp, group, memory_.access(issued));
+    return true;
+  }
+  // For grid.sync(), one thread of each block adds to a counter, and then reads it until its top bit has flipped.
+  const bool waits = instruction.action == Action::Load;
+  ArithmeticUnit::broadcast(issued, waits ? 0x80000000U : 0, 0);
+  if (!waits) return true;
+  gridWaiter_ = execution_.witness(issued, ptx::firstLane(issued.lanes));
+  putBack(issued.warp, {group.frame, group.next, group.lanes, State::AtGridBarrier});
+  return false;
 }
 
 void Interpreter::fence(const WarpInstruction& issued) {
@@ -259,6 +323,10 @@ bool Interpreter::synchronize(const WarpInstruction& issued, Group& group) {
   Group arrived{group.frame, group.next, issued.lanes, State::AtBarrier};
   if (issued.instruction.action == Action::Collective) {
     execution_.spend(kAccessCost, issued);
+    if (shuffleWholeWarp(execution_, issued)) {
+      ++group.next;
+      return true;
+    }
     arrived.state = State::AtCollective;
     if ((lanesAwaited(issued.warp, arrived) & ~issued.lanes) == 0) {
       performCollective(execution_, issued.warp, std::array{&arrived});
@@ -285,15 +353,10 @@ bool Interpreter::perform(const WarpInstruction& issued, Group& group) {
       return false;
     case Action::Load:
     case Action::Store:
-    case Action::Atomic:
-      // The lanes of an atomic operation go one by one.
-      execution_.spend(kAccessCost + (instruction.action == Action::Atomic ? std::popcount(issued.lanes) : 0), issued);
-      hasPolled_ = hasPolled_ || instruction.scope != ptx::Scope::None || instruction.isVolatile;
-      endLanes(issued.warp, group, memory_.access(issued));
-      break;
+    case Action::Atomic: return access(issued, group);
     case Action::Texture: endLanes(issued.warp, group, textures_.fetch(issued)); break;
     case Action::Trap:
-      execution_.noteEach(IncidentKind::Trap, issued, issued.lanes);
+      execution_.noteEach(kindOfTrap(execution_.launch, *issued.frame.routine), issued, issued.lanes);
       endLanes(issued.warp, group, issued.lanes);
       break;
     case Action::Exit: leaveKernel(issued, group); break;

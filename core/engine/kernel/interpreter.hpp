@@ -7,18 +7,20 @@
 
 namespace pitchlab {
 
-// Runs a launch one block after another, and a warp at a time until it ends or reaches a barrier. Lanes that have
+// Runs one block after another, and a warp at a time until it ends or reaches a barrier. Lanes that have
 // branched apart form groups. The group that is furthest behind runs first, so that they meet again where their paths
 // do. This is one of the orders that the GPU may take; the checks and the marks say where another would matter.
 class Interpreter {
  public:
-  explicit Interpreter(Execution& execution);
+  Interpreter(Execution& execution, GlobalMemory& global);
 
-  // Blocks must come in rising order. Throws LaunchStopped.
-  void runBlock(int64_t block);
-  KernelMemory& memory() { return memory_; }
+  // Blocks must come in rising order. Both throw LaunchStopped, and give the thread that waits at the barrier of the
+  // grid, or nothing once the block has ended. Only a cooperative launch has that barrier.
+  std::optional<Witness> runBlock(int64_t block);
+  std::optional<Witness> resumeBlock(int64_t block);
 
  private:
+  std::optional<Witness> runWarps();
   void runWarp(Warp& warp);
   bool releaseCollectives(Warp& warp);
   // The group has been taken out of the warp. Whatever remains of it is put back.
@@ -27,6 +29,7 @@ class Interpreter {
   bool perform(const WarpInstruction& issued, Group& group);
   bool branch(const WarpInstruction& issued, Group& group);
   void call(const WarpInstruction& issued, Group& group);
+  bool access(const WarpInstruction& issued, Group& group);
   void fence(const WarpInstruction& issued);
   bool synchronize(const WarpInstruction& issued, Group& group);
 
@@ -39,6 +42,9 @@ class Interpreter {
   Barriers barriers_;
   // Whether the running group has read memory that another thread may change.
   bool hasPolled_ = false;
+  // Whether any group has begun to poll since the warps last had their turns.
+  bool mayBePolling_ = false;
+  std::optional<Witness> gridWaiter_;
   uint64_t ticks_ = 0;
 };
 

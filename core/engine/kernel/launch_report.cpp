@@ -23,7 +23,7 @@ bool stopsModel(IncidentKind kind) {
 bool isFault(IncidentKind kind) {
   using enum IncidentKind;
   return isAmong(kind, {HostMemory, ArrayMemory, Wild, Misaligned, StackOverflow, ReadOnly, NoTexture, OutsideSurface,
-                        Assertion, Trap});
+                        Assertion, Trap, GridNotCooperative});
 }
 
 bool isUndefined(IncidentKind kind) {

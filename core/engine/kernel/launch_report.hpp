@@ -51,6 +51,8 @@ enum class IncidentKind : uint8_t {
   OutsideSurface,
   Assertion,
   Trap,
+  // The trap of a grid.sync() in a launch that is not cooperative.
+  GridNotCooperative,
   Freed,
   // free() of what malloc() did not give, or has taken back.
   BadFree,
@@ -115,6 +117,8 @@ struct Incident {
   std::string name;
   // Of that variable.
   Bytes size;
+  // The budget that has run out.
+  int64_t instructions = 0;
   bool isDynamicShared = false;
   // The kind of finding, where a rule has already chosen it.
   std::optional<FindingKind> finding;
@@ -173,12 +177,15 @@ struct TextureUse {
   Coordinate firstOutsideAt{};
 };
 
-class VisitLog;
+class Backup;
+struct VisitLog;
 
 // Kept only for a trace's last step, which is the one on show.
 struct LaunchDetail {
-  // Memory as it was before the launch, where that differs from the trace's. Module variables follow the buffers.
+  // Memory as it was before the launch, where the trace lacks it. Module variables follow the buffers.
   std::map<size_t, Contents> before;
+  // What takes the trace's buffers back to then.
+  std::map<BufferId, std::shared_ptr<const Backup>> backups;
   std::map<BufferId, std::shared_ptr<const VisitLog>> visits;
 };
 

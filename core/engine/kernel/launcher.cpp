@@ -1,8 +1,8 @@
 #include "core/engine/kernel/launcher.hpp"
 
 #include "core/engine/kernel/coverage.hpp"
+#include "core/engine/kernel/grid_run.hpp"
 #include "core/engine/kernel/incident_text.hpp"
-#include "core/engine/kernel/interpreter.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/engine/run/model_machine.hpp"
 
@@ -15,18 +15,61 @@ constexpr Bytes kLargestGpuStack{16 << 10};
 Status statusOf(IncidentKind kind) {
   if (stopsModel(kind)) return Status::Unfinished;
   if (kind == IncidentKind::Assertion) return Status::Assert;
-  if (kind == IncidentKind::Trap) return Status::LaunchFailure;
+  if (kind == IncidentKind::Trap || kind == IncidentKind::GridNotCooperative) return Status::LaunchFailure;
   if (kind == IncidentKind::Misaligned) return Status::MisalignedAddress;
   return isFault(kind) ? Status::IllegalAddress : Status::Success;
 }
 
-void runAllBlocks(Execution& execution, Interpreter& interpreter) {
-  try {
-    for (int64_t block = 0; block < volumeOf(execution.launch.grid); ++block) interpreter.runBlock(block);
-  } catch (const LaunchStopped&) {
-    // The execution has noted why.
-    return;
+// Full logging costs a small launch less than a second attempt would.
+bool isSmall(const Plan& plan, const Launch& launch) {
+  constexpr int64_t kMostThreads = 4096;
+  constexpr Bytes kLargestBuffer{1 << 20};
+  const auto isLarge = [&](const PassedAddress& passed) {
+    return passed.pointer.buffer && plan.buffers[*passed.pointer.buffer].size > kLargestBuffer;
+  };
+  return saturatingMultiply(volumeOf(launch.grid), volumeOf(launch.block)) <= kMostThreads &&
+         std::ranges::none_of(launch.addresses, isLarge);
+}
+
+// Lets the launch's stores stand unless it has faulted, and notes what has changed.
+void settleMemory(GridRun& grid, const Plan& plan, LaunchReport& report) {
+  for (auto& [index, object] : grid.objects().all) {
+    if (!object.backup) continue;
+    if (!object.isStoredTo || !report.verdict.succeeds()) {
+      std::exchange(object.backup, nullptr)->restoreInto(*object.source.contents);
+    } else if (index < plan.buffers.size()) {
+      report.changed.push_back(index);
+    } else {
+      report.changesHiddenVariables = true;
+    }
   }
+}
+
+// After settleMemory, only the objects that have changed have a backup.
+std::shared_ptr<const LaunchDetail> detailOf(GridRun& grid, GridRun::Worker& worker) {
+  const Execution& execution = worker.execution;
+  auto detail = std::make_shared<LaunchDetail>();
+  for (const auto& [index, object] : grid.objects().all) {
+    if (index < execution.plan.buffers.size()) {
+      if (object.backup) detail->backups[index] = object.backup;
+      continue;
+    }
+    Contents& before = detail->before[index] = object.source.contents->copy();
+    if (object.backup) object.backup->restoreInto(before);
+  }
+  for (const auto& [index, object] : worker.global.objects().all()) {
+    if (!object.buffer) continue;
+    const CommonObject& common = *object.common;
+    VisitLog log{common.readers.share(), common.writers.share(),   object.size,
+                 object.granule(),       common.backup != nullptr, {}};
+    if (execution.logging.isExact) {
+      log.readers = object.log.stamps(false);
+      log.writers = object.log.stamps(true);
+      log.times = execution.clock.blocks;
+    }
+    detail->visits[index] = std::make_shared<const VisitLog>(std::move(log));
+  }
+  return detail;
 }
 
 // If the GPU's threads may take other paths, they may also write to memory that the model's left alone.
@@ -57,21 +100,38 @@ Verdict verdictOfLaunch(const Plan& plan, const Launch& launch, const LaunchRepo
   return verdict;
 }
 
-std::vector<const Contents*> Launcher::withVariables(const std::vector<Contents>& memory) {
-  std::vector<const Contents*> all;
-  all.reserve(memory.size() + plan_.module->program->variables.size());
-  for (const Contents& contents : memory) all.push_back(&contents);
-  for (const ptx::Variable& variable : plan_.module->program->variables) {
-    const auto isIt = [&](const Buffer& buffer) {
-      return buffer.symbol != nullptr && buffer.symbol->variable == &variable;
-    };
-    const bool isHidden =
-        variable.space != ptx::StateSpace::Shared && !variable.isExtern && std::ranges::none_of(plan_.buffers, isIt);
-    const size_t index = all.size() - memory.size();
-    if (isHidden && !hidden_.contains(index)) hidden_[index] = initialContents(variable);
-    all.push_back(isHidden ? &hidden_[index] : nullptr);
+Launcher::Launcher(const Plan& plan, RowsOf rowsOf, LaunchControl control)
+    : plan_(plan), rowsOf_(std::move(rowsOf)), control_(std::move(control)) {
+  if (control_.threads == 0) control_.threads = std::max(std::thread::hardware_concurrency(), 1U);
+  if (!plan.recording) control_.instructions = std::min(control_.instructions, limits::kSceneInstructions);
+}
+
+Contents* Launcher::contentsOf(size_t index, std::vector<Contents>& memory) {
+  if (index < memory.size()) return &memory[index];
+  index -= memory.size();
+  if (const auto found = hidden_.find(index); found != hidden_.end()) return &found->second;
+  const std::vector<ptx::Variable>& variables = plan_.module->program->variables;
+  if (index >= variables.size()) return nullptr;
+  const ptx::Variable& variable = variables[index];
+  const auto isIt = [&](const Buffer& buffer) {
+    return buffer.symbol != nullptr && buffer.symbol->variable == &variable;
+  };
+  if (variable.space == ptx::StateSpace::Shared || variable.isExtern || std::ranges::any_of(plan_.buffers, isIt))
+    return nullptr;
+  return &(hidden_[index] = initialContents(variable));
+}
+
+LaunchReport Launcher::attempt(GridRun& grid, const LaunchInput& input) const {
+  GridRun::Worker& worker = grid.run();
+  LaunchReport& report = worker.execution.report;
+  for (const auto& [index, object] : worker.global.objects().all()) {
+    if (object.buffer) report.buffers[index] = summarize(worker.execution, object, rowsOf_(index));
   }
-  return all;
+  worker.execution.finish();
+  report.verdict = verdictOfLaunch(plan_, input.launch(), report);
+  settleMemory(grid, plan_, report);
+  if (input.keepsDetail) report.detail = detailOf(grid, worker);
+  return std::move(report);
 }
 
 std::shared_ptr<const LaunchReport> Launcher::run(size_t step, std::vector<Contents>& memory, bool keepsDetail) {
@@ -79,59 +139,50 @@ std::shared_ptr<const LaunchReport> Launcher::run(size_t step, std::vector<Conte
   const auto* launch = planned.as<Launch>();
   if (launch == nullptr || planned.verdict.problem) return nullptr;
 
-  // Run the threads. Their stores go to copies of the buffers.
-  const LaunchInput input{plan_, step, withVariables(memory), budget_, stop_};
-  Execution execution(input);
-  Interpreter interpreter(execution);
-  runAllBlocks(execution, interpreter);
-  // Sum up what they did.
-  LaunchReport& report = execution.report;
-  std::vector<std::unique_ptr<GlobalObject>>& objects = interpreter.memory().global().objects().all();
-  std::erase(objects, nullptr);
-  for (const std::unique_ptr<GlobalObject>& object : objects) {
-    if (object->buffer) report.buffers[object->index] = summarize(execution, *object, rowsOf_(object->index));
-  }
-  execution.finish();
-  budget_ -= report.instructions;
-  report.verdict = verdictOfLaunch(plan_, *launch, report);
-
-  // The copies take the buffers' places, unless the kernel faulted.
-  auto detail = std::make_unique<LaunchDetail>();
-  for (const std::unique_ptr<GlobalObject>& object : objects) {
-    Contents& contents = object->buffer ? memory[object->index] : hidden_[object->index - memory.size()];
-    const bool changes = object->isStoredTo && report.verdict.succeeds();
-    if (object->buffer) {
-      detail->visits[object->index] =
-          std::make_shared<VisitLog>(std::move(object->log), contents.size(), execution.clock, changes);
-      if (changes) report.changed.push_back(object->index);
-    } else {
-      if (keepsDetail && !changes) detail->before[object->index] = contents.copy();
-      report.changesHiddenVariables = report.changesHiddenVariables || changes;
+  const auto sourceOf = [&](size_t index) { return LaunchInput::Source{contentsOf(index, memory)}; };
+  const LaunchInput input{plan_, step, sourceOf, control_.instructions, control_.stop, keepsDetail};
+  const bool isExact = control_.isAlwaysExact || launch->isCooperative || isSmall(plan_, *launch);
+  LoggingPlan logging = isExact ? LoggingPlan::exact() : LoggingPlan();
+  while (true) {
+    GridRun grid(input, logging, control_.threads, control_.progress);
+    try {
+      auto report = std::make_shared<LaunchReport>(attempt(grid, input));
+      control_.instructions -= report->instructions;
+      if (report->verdict.succeeds()) spreadUncertainty(*launch, *report, memory);
+      return report;
+    } catch (const NeedsCloserLook& need) {
+      grid.restoreMemory();
+      logging = need.plan;
+    } catch (const std::bad_alloc&) {
+      grid.restoreMemory();
+      throw;
     }
-    if (changes) detail->before[object->index] = std::exchange(contents, std::move(object->copy));
   }
-  if (report.verdict.succeeds()) spreadUncertainty(*launch, report, memory);
-  if (keepsDetail) report.detail = std::move(detail);
-  return std::make_shared<const LaunchReport>(std::move(report));
 }
 
 BlockDetail recordBlock(const Plan& plan, size_t step, const LaunchReport& report, std::vector<const Contents*> after,
                         int64_t block, const std::stop_token& stop) {
-  LaunchInput input{plan, step, std::move(after), limits::kSceneInstructions, stop};
-  input.memory.resize(plan.buffers.size() + plan.module->program->variables.size());
-  for (const auto& [index, contents] : report.detail->before) input.memory[index] = &contents;
   BlockDetail detail;
   detail.block = block;
   // The launch itself did not get that far.
   const Incident* first = report.incidents.empty() ? nullptr : &report.incidents.front();
   detail.isCut = first != nullptr && stopsModel(first->kind) && first->witnesses.front().thread.block < block;
   if (detail.isCut) return detail;
-  Execution execution(input);
-  Interpreter interpreter(execution);
+
+  std::map<size_t, Contents> memory;
+  const auto sourceOf = [&](size_t index) -> LaunchInput::Source {
+    const auto before = report.detail->before.find(index);
+    const Contents* contents = index < after.size() ? after[index] : nullptr;
+    if (before != report.detail->before.end()) contents = &before->second;
+    if (contents == nullptr) return {};
+    const auto backup = report.detail->backups.find(index);
+    if (backup == report.detail->backups.end()) return {&(memory[index] = contents->share()), true};
+    backup->second->restoreInto(memory[index] = contents->copy());
+    return {&memory[index]};
+  };
+  const LaunchInput input{plan, step, sourceOf, limits::kSceneInstructions, stop};
   try {
-    for (int64_t earlier = 0; report.doBlocksInteract && earlier < block; ++earlier) interpreter.runBlock(earlier);
-    execution.detail = &detail;
-    interpreter.runBlock(block);
+    GridRun(input, LoggingPlan::exact(), 1, nullptr).record(detail, report.doBlocksInteract);
   } catch (const LaunchStopped&) {
     detail.isCut = true;
   }

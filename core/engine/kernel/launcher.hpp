@@ -8,6 +8,23 @@
 
 namespace pitchlab {
 
+class GridRun;
+class LaunchProgress;
+struct LaunchInput;
+
+// How a Launcher goes about its work. Only the budget can change a result.
+struct LaunchControl {
+  std::stop_token stop = {};
+  // For all launches together.
+  int64_t instructions = limits::kAllInstructions;
+  // The most that run blocks at once, or 0 for one on each core.
+  size_t threads = 0;
+  // May be null.
+  LaunchProgress* progress = nullptr;
+  // Gives large launches the full logging that small ones get. See Logging.
+  bool isAlwaysExact = false;
+};
+
 // Runs a plan's launches on the CPU. They share one budget of instructions, and the module's variables that are
 // no buffers.
 class Launcher {
@@ -15,22 +32,23 @@ class Launcher {
   // Says where a buffer has padding.
   using RowsOf = std::function<Layout(BufferId)>;
 
-  Launcher(const Plan& plan, RowsOf rowsOf, std::stop_token stop, int64_t instructions)
-      : plan_(plan), rowsOf_(std::move(rowsOf)), stop_(std::move(stop)), budget_(instructions) {}
+  Launcher(const Plan& plan, RowsOf rowsOf, LaunchControl control);
 
   // Does nothing, and gives null, unless the step is a launch that CUDA accepts. Changes
   // `memory` only if the kernel ends without a fault.
   std::shared_ptr<const LaunchReport> run(size_t step, std::vector<Contents>& memory, bool keepsDetail);
 
  private:
-  // As LaunchInput::memory wants it.
-  std::vector<const Contents*> withVariables(const std::vector<Contents>& memory);
+  // As LaunchInput::memory gives them.
+  Contents* contentsOf(size_t index, std::vector<Contents>& memory);
+  // Throws NeedsCloserLook and std::bad_alloc.
+  LaunchReport attempt(GridRun& grid, const LaunchInput& input) const;
 
   const Plan& plan_;
   RowsOf rowsOf_;
-  std::stop_token stop_;
+  LaunchControl control_;
+  // By their index among the module's variables.
   std::map<size_t, Contents> hidden_;
-  int64_t budget_;
 };
 
 // What CUDA answers after the launch. The message has the plan's names for buffers.

@@ -14,6 +14,7 @@ inline constexpr uint64_t kLocalRegion = 2;
 inline constexpr uint64_t kKernelParameterRegion = 3;
 inline constexpr uint64_t kFunctionRegion = 4;
 inline constexpr uint64_t kTextureRegion = 5;
+inline constexpr uint64_t kGridRegion = 7;
 // One for each buffer, and then one for each of the module's variables.
 inline constexpr uint64_t kFirstMemoryRegion = 8;
 // One for each block that a kernel allocates. No address of the host lies that high.

@@ -54,8 +54,13 @@ struct Modifiers {
 
 // Leaves the values and the results to the caller. `brackets` is the operand "[%rd1+8]".
 Instruction& emitAccess(Action action, const Modifiers& modifiers, const Operand& brackets, Emitter& emitter) {
-  const Place place = readPlace(brackets, modifiers.space, emitter);
+  // A 32-bit address in shared memory is taken as it is, which saves a step that would widen it.
+  const bool isNarrow = modifiers.space == StateSpace::Shared && brackets.items.size() == 1 &&
+                        brackets.items[0].form == Form::Register && !emitter.isWide(brackets.items[0]);
+  const Place place = isNarrow ? Place{emitter.read(brackets.items[0], kWord), modifiers.space, brackets.items[0].value}
+                               : readPlace(brackets, modifiers.space, emitter);
   Instruction& instruction = emitAccessAt(action, place, modifiers.type, emitter);
+  instruction.hasNarrowAddress = isNarrow;
   instruction.count = modifiers.count;
   instruction.isVolatile = modifiers.isVolatile;
   instruction.scope = modifiers.scope;

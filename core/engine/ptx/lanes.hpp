@@ -51,22 +51,27 @@ inline constexpr Marks kAddress = 16;
 // With kUndefined: its first bytes have a value, as when a struct's member is loaded along with the padding behind it.
 inline constexpr Marks kPadded = 32;
 
+// By a byte: a word that has all bits of one byte for each of its bits.
+inline constexpr std::array<uint64_t, 256> kByteMasks = [] {
+  std::array<uint64_t, 256> masks{};
+  for (size_t bits = 1; bits < masks.size(); ++bits) masks[bits] = masks[bits / 2] << 8U | (bits % 2 * 0xFFU);
+  return masks;
+}();
+
 // The marks of 32 values, a byte each. They are tested eight at a time, as words.
 struct LaneMarks {
   Lanes<Marks> lanes{};
 
   void set(LaneMask mask, Marks marks) {
     if (mask == kAllLanes) return lanes.fill(marks);
-    forEachLane(mask, [&](size_t lane) { lanes[lane] = marks; });
+    auto words = std::bit_cast<std::array<uint64_t, 4>>(lanes);
+    for (size_t word = 0; word < words.size(); ++word)
+      words[word] ^= (words[word] ^ 0x0101010101010101U * marks) & bytesIn(mask, word);
+    lanes = std::bit_cast<Lanes<Marks>>(words);
   }
-  bool hasAny(Marks marks) const {
-    const auto words = std::bit_cast<std::array<uint64_t, 4>>(lanes);
-    return ((words[0] | words[1] | words[2] | words[3]) & 0x0101010101010101U * marks) != 0;
-  }
-  bool allHave(Marks mark) const {
-    const auto words = std::bit_cast<std::array<uint64_t, 4>>(lanes);
-    return (~(words[0] & words[1] & words[2] & words[3]) & 0x0101010101010101U * mark) == 0;
-  }
+  // The marks that any of these lanes has, and those that all have.
+  Marks anyOf(LaneMask mask) const { return joined(mask, 0); }
+  Marks allOf(LaneMask mask) const { return static_cast<Marks>(~joined(mask, ~uint64_t{0})); }
   // The lanes that have one particular mark.
   LaneMask with(Marks mark) const {
     // The product gathers the lowest bit of each of eight bytes.
@@ -77,6 +82,27 @@ struct LaneMarks {
       mask |= static_cast<LaneMask>(bits * 0x0102040810204080U >> 56U) << (8 * word);
     }
     return mask;
+  }
+
+ private:
+  // All bits of the bytes that stand for the mask's lanes in one word.
+  static uint64_t bytesIn(LaneMask mask, size_t word) { return kByteMasks[mask >> (8 * word) & 0xFFU]; }
+
+  Marks joined(LaneMask mask, uint64_t flip) const {
+    const auto wordAt = [&](size_t word) {
+      uint64_t bits = 0;
+      std::memcpy(&bits, &lanes[8 * word], sizeof bits);
+      return bits ^ flip;
+    };
+    uint64_t any = 0;
+    if (mask == kAllLanes) {
+      any = wordAt(0) | wordAt(1) | wordAt(2) | wordAt(3);
+    } else {
+      for (size_t word = 0; word < 4; ++word) any |= wordAt(word) & bytesIn(mask, word);
+    }
+    any |= any >> 32U;
+    any |= any >> 16U;
+    return static_cast<Marks>(any | any >> 8U);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/engine/ptx/access_steps.hpp"
+#include "core/engine/ptx/shortcuts.hpp"
 #include "core/engine/ptx/signals.hpp"
 
 namespace pitchlab::ptx {
@@ -76,6 +77,7 @@ void decodeBody(const Program& program, const Function& function, Routine& routi
   }
   routine.unsetRegisters = findUnsetRegisters(routine);
   markSignals(routine);
+  routine.shortcuts = std::make_shared<const Shortcuts>(shortcutsOf(routine));
 }
 
 template <class Named>

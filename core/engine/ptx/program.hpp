@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "core/engine/ptx/operations.hpp"
 #include "core/engine/ptx/texture_mode.hpp"
 
@@ -94,6 +96,7 @@ struct Instruction {
   // Of the values that an access moves, or that a texture gives and the kernel then uses.
   uint8_t count = 1;
   bool isVolatile = false;
+  // Shared memory may be addressed by a 32-bit register.
   bool hasNarrowAddress = false;
   // See Statement::isInLibrary.
   bool isInLibrary = false;
@@ -183,6 +186,8 @@ struct CallSite {
   std::vector<Span> values;
 };
 
+struct Shortcuts;
+
 // A kernel or a device function, decoded. One without a body, such as vprintf, is the driver's.
 struct Routine : FunctionHeader {
   std::vector<Instruction> instructions;
@@ -197,6 +202,7 @@ struct Routine : FunctionHeader {
   std::vector<CallSite> calls;
   // The statements that the model has no meaning for, as messages quote them.
   std::vector<std::string> notModelled;
+  std::shared_ptr<const Shortcuts> shortcuts;
 };
 
 struct Program {

@@ -14,7 +14,8 @@ Executor::Executor(Trace& trace, DrawingLayouts& layouts, const RunControl& cont
       control_(control),
       gpu_(gpu),
       model_(trace.plan),
-      launcher_(trace.plan, [&layouts](BufferId id) { return layouts.of(id); }, control.stop, control.instructions) {}
+      launcher_(trace.plan, [&layouts](BufferId id) { return layouts.of(id); },
+                {control.stop, control.instructions, control.threads, control.progress}) {}
 
 StepResult Executor::execute(size_t step, bool isLast) {
   const bool hasCopiedDefinedBytes = model_.execute(step, isLast ? control_.lastStepLimit : Bytes(kLargest));

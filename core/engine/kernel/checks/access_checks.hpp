@@ -5,7 +5,9 @@
 #include "core/engine/kernel/checks/bounds.hpp"
 #include "core/engine/kernel/checks/buffer_use.hpp"
 #include "core/engine/kernel/checks/races.hpp"
+#include "core/engine/kernel/checks/separation.hpp"
 #include "core/engine/kernel/checks/unwritten.hpp"
+#include "core/engine/kernel/checks/visits.hpp"
 #include "core/engine/kernel/memory/lane_values.hpp"
 
 namespace pitchlab {
@@ -34,6 +36,7 @@ class CheckList {
 
 // To add a check, derive a final class from AccessCheck in a header of this folder, and list it here. BoundsCheck
 // comes first, so that the others see only lanes whose bytes exist.
-using AccessChecks = CheckList<BoundsCheck, RaceCheck, UnwrittenCheck, BufferUseRecorder>;
+using AccessChecks =
+    CheckList<BoundsCheck, SeparationCheck, RaceCheck, UnwrittenCheck, BufferUseRecorder, VisitRecorder>;
 
 }  // namespace pitchlab

@@ -38,7 +38,7 @@ class BoundsCheck final : public AccessCheck {
     return space == StateSpace::Shared ? IncidentKind::OutsideShared : IncidentKind::Outside;
   }
 
-  void removeBadLanes(WarpAccess& access, std::optional<IncidentKind> refusal) const {
+  [[gnu::noinline]] void removeBadLanes(WarpAccess& access, std::optional<IncidentKind> refusal) const {
     LaneMask bad = 0;
     forEachLane(access.lanes, [&](size_t lane) {
       const std::optional<IncidentKind> problem = refusal ? refusal : problemAt(access, access.place.offsets[lane]);

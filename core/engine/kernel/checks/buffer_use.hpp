@@ -19,9 +19,11 @@ class BufferUseRecorder final : public AccessCheck {
     if (access.action() == ptx::Action::Texture) {
       object.use.isSampled = true;
     } else if ((access.issued.lanes & access.issued.warp.inCorner) != 0) {
-      recordCorner(access, object.cornerAccesses[&access.issued.instruction]);
+      recordCorner(access, object);
     }
     if (access.lanes == 0) return;
+    object.lowerBound = std::min(object.lowerBound, access.place.lowerBound);
+    object.upperBound = std::max(object.upperBound, access.place.upperBound);
     std::optional<Witness>& first = writesMemory(access.action()) ? object.use.firstWrite : object.use.firstRead;
     if (!first) first = witnessOf(access, ptx::firstLane(access.lanes));
     if (access.action() == ptx::Action::Atomic) object.use.hasAtomics = execution().report.doBlocksInteract = true;
@@ -29,7 +31,8 @@ class BufferUseRecorder final : public AccessCheck {
 
  private:
   // Lanes that are out of bounds count too, since a wrong stride is often why they are.
-  void recordCorner(const WarpAccess& access, CornerAccesses& seen) const {
+  [[gnu::noinline]] void recordCorner(const WarpAccess& access, GlobalObject& object) const {
+    CornerAccesses& seen = object.cornerAccesses[&access.issued.instruction];
     forEachLane(access.issued.lanes & access.issued.warp.inCorner, [&](size_t lane) {
       const Witness witness = witnessOf(access, lane);
       const auto [x, y, z] = globalIndexOf(execution().launch, witness.thread);

@@ -58,23 +58,6 @@ std::pair<RaceCause, int> causeOfRace(const Execution& execution, const WarpInst
 
 }  // namespace
 
-CurrentAccess RaceCheck::currentAccess(const WarpAccess& access) const {
-  const Instruction& instruction = access.issued.instruction;
-  const Warp& warp = access.issued.warp;
-  const Clock& clock = execution().clock;
-  int family = instruction.scope != Scope::None ? ptx::AtomicOperation::kOrderMatters : 0;
-  if (instruction.atomic != nullptr) family = instruction.atomic->family;
-  const uint64_t flags = (instruction.isVolatile ? AccessStamp::kVolatile : 0) |
-                         (instruction.scope == Scope::Block ? AccessStamp::kBlockScope : 0);
-  return {.stamp = AccessStamp::of(clock.now, instruction.line, family, flags, warp.firstThread),
-          .blockStart = clock.blockStart,
-          .barrier = clock.barrier,
-          .warpSync = warp.syncedAt,
-          .outlivesBlocks = access.memory.space == StateSpace::Global,
-          .waits = instruction.resultUse == ResultUse::Compared,
-          .handOvers = execution().handOvers.get()};
-}
-
 void RaceCheck::logReads(const WarpAccess& access) const {
   AccessLog& log = access.memory.log;
   const CurrentAccess current = currentAccess(access);
@@ -153,8 +136,8 @@ void RaceCheck::noteRace(const WarpAccess& access, size_t lane, const Conflict& 
       execution().noteIn(access.memory, isMild ? IncidentKind::WarpSynchronous : IncidentKind::Race, witness);
   incident.spansWarps = incident.spansWarps || spansWarps;
   if (incident.witnesses.size() > 1) return;
-  incident.other = witnessFromStamp(conflict.earlier, *execution().clock.blockStarts, witness.offset, witness.size,
-                                    conflict.wasWrite);
+  incident.other =
+      witnessFromStamp(conflict.earlier, *execution().clock.blocks, witness.offset, witness.size, conflict.wasWrite);
   std::tie(incident.raceCause, incident.causeLine) = causeOfRace(execution(), access.issued, current, conflict);
 }
 

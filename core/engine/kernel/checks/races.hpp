@@ -13,18 +13,18 @@ class RaceCheck final : public AccessCheck {
 
   // Atomic operations are logged beforehand, since the memory must know which results depend on their order.
   void before(WarpAccess& access) override {
-    if (access.action() == ptx::Action::Atomic) access.orderDependent = logUpdates(access);
+    if (access.action() == ptx::Action::Atomic && access.memory.logging == Logging::Full)
+      access.orderDependent = logUpdates(access);
   }
 
   void after(const WarpAccess& access) override {
-    if (access.memory.isPrivate()) return;
-    access.memory.log.widenRange(bytesOf(access.place.lowerBound), bytesOf(access.place.upperBound));
+    const bool isSharedStore = access.memory.space == StateSpace::Shared && access.action() == ptx::Action::Store;
+    if (access.memory.isPrivate() || (access.memory.logging != Logging::Full && !isSharedStore)) return;
     if (access.action() == ptx::Action::Store) logStores(access);
     if (!writesMemory(access.action())) logReads(access);
   }
 
  private:
-  CurrentAccess currentAccess(const WarpAccess& access) const;
   void logReads(const WarpAccess& access) const;
   void logStores(const WarpAccess& access) const;
   // Gives the lanes whose outcome depends on the order of threads.

@@ -33,7 +33,7 @@ class UnwrittenCheck final : public AccessCheck {
     }
   }
 
-  void note(const WarpAccess& access, const Witness& witness) const {
+  [[gnu::noinline]] void note(const WarpAccess& access, const Witness& witness) const {
     const BlockEvents& events = execution().events;
     if (access.memory.space != StateSpace::Shared || !events.earlyReturn) {
       execution().noteIn(access.memory, IncidentKind::Unwritten, witness);

@@ -10,21 +10,27 @@ namespace pitchlab {
 // lanes go to several objects makes an access for each. A texture fetch makes one for each texel of each lane. All
 // accesses of one instruction have the same Execution::request.
 struct WarpAccess {
-  // `base` is the address of the object's first byte.
-  WarpAccess(const WarpInstruction& by, MemoryObject& to, const Addresses& addresses, uint64_t base)
+  // Without `addresses`, they are those in the instruction's register. `base` is that of the object's first byte.
+  WarpAccess(const WarpInstruction& by, MemoryObject& to, const Addresses* addresses, uint64_t base)
       : issued(by),
         memory(to),
         valueSize(static_cast<size_t>(by.instruction.type.bytes())),
         valueCount(by.instruction.count),
         lanes(by.lanes) {
-    locate(addresses, base);
+    if (addresses == nullptr && by.instruction.hasNarrowAddress) {
+      place.setOffsets(by.address().narrow, base);
+    } else {
+      place.setOffsets(addresses != nullptr ? *addresses : by.address().wide, base);
+    }
+    place.locate(lanes, size(), memory.size.asSize());
   }
   WarpAccess(const WarpInstruction& by, MemoryObject& to, size_t lane, const Region& texel)
       : issued(by), memory(to), valueSize(texel.width.asSize()), lanes(ptx::kLaneBits[lane]) {
     place.offsets[lane] = place.lowerBound = static_cast<uint64_t>(texel.offset.count);
     place.upperBound = place.lowerBound + valueSize;
     place.fits = texel.fitsIn(to.size);
-    place.octets = 0;
+    place.run = 1;
+    place.isRepeated = false;
   }
 
   const WarpInstruction& issued;
@@ -49,16 +55,12 @@ struct WarpAccess {
   size_t size() const { return valueSize * valueCount; }
   Bytes offsetOf(size_t lane, size_t value = 0) const { return bytesOf(place.offsets[lane] + value * valueSize); }
 
+  // The values of a vector go to several registers, so no run of them can be moved in one piece.
+  bool isContiguous() const { return place.isContiguous() && valueCount == 1; }
+
   void removeLanes(LaneMask removed) {
     lanes &= ~removed;
-    if (removed != 0 && lanes != 0) locate(Addresses(place.offsets), 0);
-  }
-
- private:
-  void locate(const Addresses& addresses, uint64_t base) {
-    placeWarp(addresses, base, lanes, size(), memory.size.asSize(), place);
-    // The values of a vector go to several registers, so no octet of them can be copied in one piece.
-    if (valueCount > 1) place.octets = 0;
+    if (removed != 0 && lanes != 0) place.locate(lanes, size(), memory.size.asSize());
   }
 };
 
@@ -78,6 +80,23 @@ class AccessCheck {
   Execution& execution() const { return execution_; }
   Witness witnessOf(const WarpAccess& access, size_t lane) const {
     return execution_.witness(access.issued, lane, access.offsetOf(lane), bytesOf(access.size()));
+  }
+  CurrentAccess currentAccess(const WarpAccess& access) const {
+    const Instruction& instruction = access.issued.instruction;
+    const Warp& warp = access.issued.warp;
+    const Clock& clock = execution_.clock;
+    int family = instruction.scope != ptx::Scope::None ? ptx::AtomicOperation::kOrderMatters : 0;
+    if (instruction.atomic != nullptr) family = instruction.atomic->family;
+    const uint64_t flags = (instruction.isVolatile ? AccessStamp::kVolatile : 0) |
+                           (instruction.scope == ptx::Scope::Block ? AccessStamp::kBlockScope : 0);
+    return {.stamp = AccessStamp::of(clock.now, instruction.line, family, flags, warp.firstThread),
+            .blockStart = clock.blockStart,
+            .barrier = clock.barrier,
+            .gridBarrier = clock.gridBarrier,
+            .warpSync = warp.syncedAt,
+            .outlivesBlocks = access.memory.space == StateSpace::Global,
+            .waits = instruction.resultUse == ptx::ResultUse::Compared,
+            .handOvers = execution_.handOvers.get()};
   }
 
  private:

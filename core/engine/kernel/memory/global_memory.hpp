@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/kernel/checks/access_checks.hpp"
-#include "core/engine/kernel/memory/global_objects.hpp"
+#include "core/engine/kernel/memory/deferred_updates.hpp"
 
 namespace pitchlab {
 
@@ -9,36 +9,34 @@ namespace pitchlab {
 // knows of each byte (whether it is written, approximate or varying), and a load turns that back into marks.
 class GlobalMemory {
  public:
-  GlobalMemory(Execution& execution, AccessChecks& checks)
-      : execution_(execution), checks_(checks), objects_(execution) {}
+  GlobalMemory(Execution& execution, CommonObjects& common)
+      : execution_(execution), checks_(execution), objects_(execution, common), updates_(execution, objects_) {}
 
   GlobalObjects& objects() { return objects_; }
+  DeferredUpdates& updates() { return updates_; }
 
-  // The lanes all have addresses in the object's region. Gives those that fault.
-  LaneMask access(const WarpInstruction& issued, GlobalObject& object, const Addresses& addresses);
-  // The usual case, at less cost: a whole warp within one buffer. Does nothing and gives nothing for any other.
-  std::optional<LaneMask> accessWholeWarp(const WarpInstruction& issued);
+  void beginBlock() { hasLoadedPadding_ = false; }
+  // Gives the lanes that fault. With `addresses`, the lanes all lie in the object's region. Without, the first does,
+  // and nothing is done or given unless all lie inside the object.
+  std::optional<LaneMask> access(const WarpInstruction& issued, GlobalObject& object, const Addresses* addresses);
   // For a fetch, which reads the bytes itself. Shows the checks the access, and gives the texel's marks and lineage.
   std::pair<Marks, Lineage> noteTexel(const WarpInstruction& issued, size_t lane, GlobalObject& object,
                                       const Region& texel);
 
  private:
-  LaneMask perform(WarpAccess& access, GlobalObject& object);
-  template <class Value>
-  void move(WarpAccess& access, GlobalObject& object);
-  template <class Value>
   void load(WarpAccess& access, const GlobalObject& object);
-  template <class Value>
   void store(WarpAccess& access, GlobalObject& object);
+  void storeByLane(WarpAccess& access, GlobalObject& object);
   void update(WarpAccess& access, GlobalObject& object);
   Marks loadMarks(WarpAccess& access, const GlobalObject& object, size_t lane, size_t value);
-  void storeMarks(const WarpInstruction& issued, size_t lane, GlobalObject& object, Bytes offset, Marks marks);
+  void storeMarks(const WarpInstruction& issued, size_t lane, GlobalObject& object, uint64_t offset, Marks marks);
   void record(const WarpAccess& access, const GlobalObject& object);
 
   Execution& execution_;
-  AccessChecks& checks_;
+  AccessChecks checks_;
   GlobalObjects objects_;
-  // Whether the launch has loaded unwritten bytes from a struct of which others are written.
+  DeferredUpdates updates_;
+  // Whether the block has loaded unwritten bytes from a struct of which others are written.
   bool hasLoadedPadding_ = false;
 };
 

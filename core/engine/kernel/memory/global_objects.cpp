@@ -8,9 +8,6 @@
 namespace pitchlab {
 namespace {
 
-// What copying and logging a buffer costs, in bytes for each instruction of the budget.
-constexpr int64_t kBytesPerInstruction = 256;
-
 // Why the kernel of this step cannot use the buffer at all.
 std::optional<IncidentKind> refusalOf(const Buffer& buffer, const Plan& plan, size_t step) {
   if (buffer.createdAt > step) return IncidentKind::Wild;
@@ -24,12 +21,20 @@ std::optional<IncidentKind> refusalOf(const Buffer& buffer, const Plan& plan, si
   return std::nullopt;
 }
 
+void allowStores(CommonObject& common) {
+  if (common.backup) return;
+  if (common.source.isBorrowed) {
+    common.copy = common.source.contents->copy();
+    common.source = {&common.copy};
+  }
+  // Asking for the bytes gives the contents their own, if they had a recording's.
+  common.backup = std::make_shared<Backup>(bytesOf(common.source.contents->bytes().size()));
+}
+
 }  // namespace
 
-GlobalObjects::GlobalObjects(Execution& execution)
-    : execution_(execution),
-      smallestStore_(execution.smallestStoreTo(StateSpace::Global)),
-      objects_(execution.input.memory.size()) {}
+GlobalObjects::GlobalObjects(Execution& execution, CommonObjects& common)
+    : execution_(execution), common_(common), smallestStore_(execution.smallestStoreTo(StateSpace::Global)) {}
 
 uint64_t GlobalObjects::addressOf(size_t variable) const {
   // The variables that the scene shows are buffers, and mostly its first. The others come after all buffers.
@@ -42,57 +47,110 @@ uint64_t GlobalObjects::addressOf(size_t variable) const {
   return ptx::addressOfMemory(buffers.size() + variable);
 }
 
-GlobalObject* GlobalObjects::in(uint64_t region) {
-  const uint64_t index = region - ptx::kFirstMemoryRegion;
-  if (index >= objects_.size() || execution_.input.memory[index] == nullptr) return nullptr;
-  if (objects_[index]) return objects_[index].get();
-
+// Gives the variable that the object is, if any.
+const ptx::Variable* GlobalObjects::describe(GlobalObject& object) const {
   const Plan& plan = execution_.plan;
-  GlobalObject& object = *(objects_[index] = std::make_unique<GlobalObject>());
-  object.index = index;
-  object.id = ptx::kFirstMemoryRegion + ptx::kMostSharedVariables + index;
-  object.contents = execution_.input.memory[index];
-  object.size = object.contents->size();
   const ptx::Variable* variable = nullptr;
   Bytes granule(1);
-  if (index < plan.buffers.size()) {
-    const Buffer& buffer = plan.buffers[index];
-    object.buffer = index;
+  if (object.index < plan.buffers.size()) {
+    const Buffer& buffer = plan.buffers[object.index];
+    object.buffer = object.index;
     object.refusal = refusalOf(buffer, plan, execution_.input.step);
     if (buffer.symbol != nullptr) variable = buffer.symbol->variable;
     granule = Bytes(int64_t{1} << std::countr_zero(buffer.type.size().asSize()));
   } else {
-    variable = &execution_.program.variables[index - plan.buffers.size()];
+    variable = &execution_.program.variables[object.index - plan.buffers.size()];
     object.name = sourceNameOf(*variable);
   }
-  object.log = AccessLog(object.size, std::min(granule, smallestStore_));
-  if (variable != nullptr) relocate(object, *variable);
-  return &object;
+  object.id = ptx::kFirstMemoryRegion + ptx::kMostSharedVariables + object.index;
+  object.isReadOnly = variable != nullptr && variable->space == ptx::StateSpace::Constant;
+  object.cellShift = static_cast<unsigned>(std::countr_zero(std::min(granule, smallestStore_).asSize()));
+  object.logging = execution_.logging.of(object.id);
+  return variable;
+}
+
+GlobalObject* GlobalObjects::open(uint64_t region) {
+  const uint64_t index = region - ptx::kFirstMemoryRegion;
+  GlobalObject*& recent = recent_[region % recent_.size()];
+  if (const auto found = objects_.find(index); found != objects_.end()) return recent = &found->second;
+  const std::scoped_lock lock(common_.mutex);
+  const LaunchInput::Source source = execution_.input.memory(index);
+  if (source.contents == nullptr) return nullptr;
+
+  GlobalObject& object = objects_[index];
+  object.index = index;
+  object.size = source.contents->size();
+  const ptx::Variable* variable = describe(object);
+  const auto [entry, isFirst] = common_.all.try_emplace(index);
+  CommonObject& common = entry->second;
+  if (isFirst) {
+    common.source = source;
+    const size_t cells = (object.size.asSize() >> object.cellShift) + 1;
+    if (object.logging != Logging::Full) common.cells = CellBits(cells);
+    if (object.buffer && execution_.input.keepsDetail && !execution_.logging.isExact) {
+      common.readers = ZeroedArray<AccessStamp>(cells);
+      common.writers = ZeroedArray<AccessStamp>(cells);
+    }
+    if (variable != nullptr) relocate(common, *variable);
+  }
+  object.common = &common;
+  object.contents = common.source.contents;
+  object.live = BufferBytes::of(*common.source.contents);
+  if (object.logging == Logging::Full) object.log = AccessLog(object.size, object.granule());
+  if (object.logging == Logging::PerBlock) {
+    object.blockLog.emplace(object.size, object.granule());
+    withBlockLogs_.push_back(&object);
+  }
+  return recent = &object;
 }
 
 // Gives the addresses in an initializer their values, where nothing has been written over them.
-void GlobalObjects::relocate(GlobalObject& object, const ptx::Variable& variable) {
-  object.isReadOnly = variable.space == ptx::StateSpace::Constant;
+void GlobalObjects::relocate(CommonObject& common, const ptx::Variable& variable) const {
   for (const ptx::Relocation& relocation : variable.relocations) {
     const Bytes at(relocation.at);
     const auto other = execution_.program.findVariable(relocation.target);
     const auto routine = execution_.program.findRoutine(relocation.target);
-    if ((!other && !routine) || !object.contents->isUnwritten(at, Bytes(8))) continue;
+    if ((!other && !routine) || !common.source.contents->isUnwritten(at, Bytes(8))) continue;
     const uint64_t start = other ? addressOf(*other) : ptx::baseOfRegion(ptx::kFunctionRegion) + routine.value_or(0);
-    const uint64_t address = start + static_cast<uint64_t>(relocation.addend);
-    makeWritable(object, nullptr);
-    std::memcpy(object.copy.at(at), &address, sizeof address);
-    object.copy.setWritten(at, Bytes(8), true);
-    object.copy.addUncertainty(at, Bytes(8), {.isVarying = true});
+    allowStores(common);
+    Contents& contents = *common.source.contents;
+    for (const size_t end : {at.asSize(), at.asSize() + 7}) common.backup->keep(BufferBytes::of(contents), end);
+    setValueAt(contents.at(at), start + static_cast<uint64_t>(relocation.addend));
+    contents.setWritten(at, Bytes(8), true);
+    contents.addUncertainty(at, Bytes(8), {.isVarying = true});
   }
 }
 
-void GlobalObjects::makeWritable(GlobalObject& object, const WarpInstruction* issued) {
-  if (object.contents == &object.copy) return;
-  if (issued != nullptr)
-    execution_.spend(std::min(object.size.count / kBytesPerInstruction, int64_t{1} << 22), *issued);
-  object.copy = object.contents->copy();
-  object.contents = &object.copy;
+// Borrowed contents are only in an attempt with one worker, so no other still sees them.
+void GlobalObjects::openForStores(GlobalObject& object) {
+  const std::scoped_lock lock(common_.mutex);
+  CommonObject& common = *object.common;
+  allowStores(common);
+  common.isStoredTo = true;
+  object.backup = common.backup.get();
+  object.contents = common.source.contents;
+  object.live = BufferBytes::of(*common.source.contents);
+}
+
+// Other workers go on without the new flags until they need them, which is right, since their own cells have none set.
+void GlobalObjects::addFlags(GlobalObject& object, Uncertainty uncertainty) {
+  const std::scoped_lock lock(common_.mutex);
+  Contents& contents = *object.common->source.contents;
+  contents.addUncertainty(Bytes(0), Bytes(0), uncertainty);
+  object.live = BufferBytes::of(contents);
+}
+
+void GlobalObjects::forgetAll() {
+  recent_ = {};
+  withBlockLogs_.clear();
+  objects_.clear();
+}
+
+void GlobalObjects::endBlock() {
+  for (GlobalObject* object : withBlockLogs_) {
+    if (object->blockLog && !object->blockLog->endBlock(object->common->cells, execution_.hasCompany))
+      execution_.lookCloser(*object, Logging::Full);
+  }
 }
 
 std::optional<MarkedValue> GlobalObjects::peek(uint64_t address, size_t size) {

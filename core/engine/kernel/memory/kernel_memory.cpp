@@ -1,46 +1,16 @@
 #include "core/engine/kernel/memory/kernel_memory.hpp"
 
-#include "core/engine/ptx/addresses.hpp"
-
 namespace pitchlab {
-namespace {
-
-// Whether an instruction that names this state space can reach the region.
-bool reaches(StateSpace space, uint64_t region, bool holdsGlobalObject) {
-  const bool isShared = region == ptx::kSharedRegion;
-  const bool isLocal = region == ptx::kLocalRegion;
-  const bool isParameter = isLocal || region == ptx::kKernelParameterRegion;
-  switch (space) {
-    case StateSpace::Generic: return holdsGlobalObject || isShared || isParameter;
-    case StateSpace::Shared: return isShared;
-    case StateSpace::Local: return isLocal;
-    case StateSpace::Parameter: return isParameter;
-    default: return holdsGlobalObject;
-  }
-}
-
-// A shared address has 32 bits, and counts from the start of its region.
-Addresses genericAddressesOf(const WarpInstruction& issued) {
-  Addresses addresses = movedBy(issued.address().wide, issued.instruction.offset);
-  if (issued.instruction.space != StateSpace::Shared) return addresses;
-  for (uint64_t& address : addresses) address = ptx::baseOfRegion(ptx::kSharedRegion) + static_cast<uint32_t>(address);
-  return addresses;
-}
-
-}  // namespace
 
 uint64_t KernelMemory::addressOf(size_t variable) {
   const std::optional<uint64_t> shared = scratch_.addressOf(variable);
   return shared ? *shared : global_.objects().addressOf(variable);
 }
 
-LaneMask KernelMemory::access(const WarpInstruction& issued) {
+LaneMask KernelMemory::accessByObject(const WarpInstruction& issued) {
   const Register& pointer = issued.address();
-  execution_.noteSteering(pointer, issued);
-  ++execution_.request;
-  if (const std::optional<LaneMask> faulted = global_.accessWholeWarp(issued)) return *faulted;
-
-  const Addresses addresses = genericAddressesOf(issued);
+  Addresses addresses;
+  for (size_t lane = 0; lane < kWarpSize; ++lane) addresses[lane] = genericAddressOf(issued, lane);
   const LaneMask pointers = pointer.marks.with(ptx::kAddress);
   // Where an undefined address leads is not known, and is no second mistake.
   const LaneMask unknown = pointer.marks.with(ptx::kUndefined) & issued.lanes;
@@ -63,7 +33,10 @@ LaneMask KernelMemory::access(const WarpInstruction& issued) {
     faulted |= wild;
     if (lanes == wild) continue;
     const WarpInstruction part = issued.withLanes(lanes & ~wild);
-    faulted |= object != nullptr ? global_.access(part, *object, addresses) : scratch_.access(part, addresses);
+    const std::optional<LaneMask> failed =
+        object != nullptr ? global_.access(part, *object, &addresses)
+                          : scratch_.access(part, addresses[ptx::firstLane(part.lanes)], &addresses);
+    faulted |= failed.value_or(0);
   }
   return faulted;
 }

@@ -18,21 +18,90 @@ inline uint64_t extended(uint64_t bits, ptx::Type type) {
   return type.kind == 's' ? static_cast<uint64_t>(static_cast<int64_t>(bits << above) >> above) : bits;
 }
 
-// Loads a value for each lane of the access, from its offset in `memory`. Leaves the marks of `out` alone.
 template <class Value>
-void gather(const uint8_t* memory, const WarpAccess& access, Register& out) {
+Value valueAt(const uint8_t* memory) {
+  Value value = 0;
+  std::memcpy(&value, memory, sizeof value);
+  return value;
+}
+
+template <class Value>
+void setValueAt(uint8_t* memory, Value value) {
+  std::memcpy(memory, &value, sizeof value);
+}
+
+// The lanes of a register that hold values of this size.
+template <class Value, class AnyRegister>
+auto& lanesFor(AnyRegister& each) {
+  if constexpr (sizeof(Value) == 8) {
+    return each.wide;
+  } else {
+    return each.narrow;
+  }
+}
+
+// Calls `move` with a zero of the unsigned type that has `size` bytes.
+template <class Move>
+void withValueOfSize(size_t size, const Move& move) {
+  if (size == 4) return move(uint32_t{});
+  if (size == 8) return move(uint64_t{});
+  if (size == 1) return move(uint8_t{});
+  move(uint16_t{});
+}
+
+// Loads a value for each of the 32 lanes of the access, from its offset in `memory`.
+template <class Value, class Held>
+void gatherWarp(const uint8_t* memory, const WarpAccess& access, Lanes<Held>& out) {
   const Addresses& offsets = access.place.offsets;
-  // A register has at least four bytes for each lane, so narrower values cannot be copied in one piece.
-  const LaneMask octets = sizeof(Value) >= 4 ? access.place.octets : 0;
-  forEachOctet(octets, [&](size_t lane) {
-    void* first = sizeof(Value) == 8 ? static_cast<void*>(&out.wide[lane]) : &out.narrow[lane];
-    std::memcpy(first, memory + offsets[lane], kOctet * sizeof(Value));
-  });
-  forEachLane(access.lanes & ~octets, [memory, &offsets, &out, type = access.issued.instruction.type](size_t lane) {
-    Value value = 0;
-    std::memcpy(&value, memory + offsets[lane], sizeof value);
-    out.set(lane, sizeof(Value) == 8, sizeof(Value) < 4 ? extended(value, type) : value);
-  });
+  if (access.place.isRepeated) {
+#pragma GCC unroll 4
+    for (size_t first = 0; first < kWarpSize; first += kOctet) {
+      const Held value = valueAt<Value>(memory + offsets[first]);
+      for (size_t i = 0; i < kOctet; ++i) out[first + i] = value;
+    }
+  } else if (access.isContiguous()) {
+#pragma GCC unroll 4
+    for (size_t first = 0; first < kWarpSize; first += kOctet) {
+      const uint8_t* from = memory + offsets[first];
+      std::array<Held, kOctet> values;
+      for (size_t i = 0; i < kOctet; ++i) values[i] = valueAt<Value>(from + i * sizeof(Value));
+      for (size_t i = 0; i < kOctet; ++i) out[first + i] = values[i];
+    }
+  } else {
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < kWarpSize; ++lane) out[lane] = valueAt<Value>(memory + offsets[lane]);
+  }
+}
+
+// The reverse, for any lanes. Of lanes with one address, the last wins.
+template <class Value, class Held>
+void scatter(const Lanes<Held>& in, const WarpAccess& access, uint8_t* memory) {
+  const Addresses& offsets = access.place.offsets;
+  if (!access.isContiguous()) {
+    forEachLane(access.lanes, [&](size_t lane) { setValueAt(memory + offsets[lane], static_cast<Value>(in[lane])); });
+    return;
+  }
+#pragma GCC unroll 4
+  for (size_t first = 0; first < kWarpSize; first += kOctet) {
+    uint8_t* to = memory + offsets[first];
+    std::array<Value, kOctet> values;
+    for (size_t i = 0; i < kOctet; ++i) values[i] = static_cast<Value>(in[first + i]);
+    for (size_t i = 0; i < kOctet; ++i) setValueAt(to + i * sizeof(Value), values[i]);
+  }
+}
+
+// Loads the access's lanes of a register, and leaves its marks alone.
+template <class Value>
+void loadValues(const uint8_t* memory, const WarpAccess& access, Register& out) {
+  auto& values = lanesFor<Value>(out);
+  if (access.lanes == ptx::kAllLanes) {
+    gatherWarp<Value>(memory, access, values);
+  } else {
+    forEachLane(access.lanes, [&](size_t lane) { values[lane] = valueAt<Value>(memory + access.place.offsets[lane]); });
+  }
+  const ptx::Type type = access.issued.instruction.type;
+  if (sizeof(Value) >= 4 || type.kind != 's') return;
+  forEachLane(access.lanes, [&](size_t lane) { out.set(lane, false, extended(out.narrow[lane], type)); });
 }
 
 // Gives a lane the result of an access that has no meaning.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/kernel/access_log.hpp"
+#include "core/engine/kernel/order/logging.hpp"
 #include "core/engine/ptx/syntax.hpp"
 
 namespace pitchlab {
@@ -23,7 +24,8 @@ struct MemoryObject {
   bool isReadOnly = false;
   // Why no access to it can work.
   std::optional<IncidentKind> refusal;
-  // Empty for a private object.
+  Logging logging = Logging::Full;
+  // Empty for a private object, and for a global one whose logging is not full.
   AccessLog log;
 
   // Whether no thread can see what another writes here.
@@ -44,6 +46,11 @@ struct Scratch : MemoryObject {
   std::vector<ptx::Marks> marks;
   // Only while a block is being recorded.
   std::vector<Lineage> lineage;
+  // With light logging: the one way in which it has been used since the barrier of that time, and whether the block has
+  // updated it.
+  int way = 0;
+  uint32_t wayAfter = 0;
+  bool hasUnloggedUpdates = false;
 
   size_t indexOf(size_t lane, uint64_t offset) const { return (isPerLane ? lane * size.asSize() : 0) + offset; }
   // New bytes are undefined.

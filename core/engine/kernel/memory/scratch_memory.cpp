@@ -9,40 +9,96 @@ namespace {
 
 using ptx::Action;
 
-MarkedValue valueAt(const Scratch& scratch, size_t at, size_t size) {
-  MarkedValue value;
-  for (size_t byte = 0; byte < size; ++byte) {
-    value.bits |= uint64_t{scratch.bytes[at + byte]} << (8 * byte);
-    value.marks |= scratch.marks[at + byte];
-  }
-  return value;
+// The marks of a value's bytes, as a value of the same size.
+template <class Value>
+Value inEachByte(Marks marks) {
+  return static_cast<Value>(uint64_t{0x0101010101010101U} * marks);
 }
 
-void setValue(Scratch& scratch, size_t at, size_t size, MarkedValue value) {
-  for (size_t byte = 0; byte < size; ++byte) {
-    scratch.bytes[at + byte] = static_cast<uint8_t>(value.bits >> (8 * byte));
-    scratch.marks[at + byte] = value.marks;
-  }
+Marks inAnyByte(uint64_t marks) {
+  marks |= marks >> 32U;
+  marks |= marks >> 16U;
+  return static_cast<Marks>(marks | marks >> 8U);
 }
 
-// The usual load from shared memory, for the whole warp at once: single words that have no mark but kLoaded. Does
-// nothing and gives false for any other access.
-bool loadSharedWords(const WarpAccess& access, const Scratch& scratch) {
-  const bool loadsWords = access.action() == Action::Load && access.valueSize == 4 && access.valueCount == 1;
-  if (!loadsWords || scratch.space != StateSpace::Shared || !scratch.lineage.empty()) return false;
-  Register marksOfBytes;
-  gather<uint32_t>(scratch.marks.data(), access, marksOfBytes);
-  uint32_t any = 0;
-  for (const uint32_t four : marksOfBytes.narrow) any |= four;
-  if ((any & ~(0x01010101U * ptx::kLoaded)) != 0) return false;
-  gather<uint32_t>(scratch.bytes.data(), access, access.issued.out(0));
-  access.issued.out(0).marks.set(access.lanes, ptx::kLoaded);
+template <class Value>
+using Held = std::conditional_t<sizeof(Value) == 8, uint64_t, uint32_t>;
+
+// The marks that every byte of a whole warp's values has, if they all have the same.
+template <class Value>
+std::optional<Marks> commonMarksIn(const uint8_t* marks, const WarpAccess& access) {
+  Lanes<Held<Value>> words;
+  gatherWarp<Value>(marks, access, words);
+  const Marks first = marks[access.place.offsets[0]];
+  const Held<Value> expected = inEachByte<Value>(first);
+  Held<Value> differences = 0;
+#pragma GCC unroll 32
+  for (size_t lane = 0; lane < kWarpSize; ++lane) differences |= words[lane] ^ expected;
+  return differences == 0 ? std::optional(first) : std::nullopt;
+}
+
+// These three do the usual accesses of a whole warp to shared memory. They give false for any other, which can then be
+// done lane by lane.
+template <class Value>
+bool loadShared(const WarpAccess& access, const Scratch& shared) {
+  for (size_t i = 0; i < access.valueCount; ++i) {
+    const std::optional<Marks> marks = commonMarksIn<Value>(shared.marks.data() + i * sizeof(Value), access);
+    if (!marks || (*marks & ptx::kUndefined) != 0) return false;
+    loadValues<Value>(shared.bytes.data() + i * sizeof(Value), access, access.issued.out(i));
+    access.issued.out(i).marks.lanes.fill(*marks | ptx::kLoaded);
+  }
+  return true;
+}
+
+template <class Value>
+bool storeShared(WarpAccess& access, Scratch& shared) {
+  if (!access.isContiguous() || access.issued.warp.onUndefinedPath != 0) return false;
+  // Where runs lie on each other, only going lane by lane shows which of them change memory.
+  const size_t run = access.place.run;
+  for (size_t lane = run; lane < kWarpSize; lane += run) {
+    if (access.place.offsets[lane] <= access.place.offsets[lane - 1]) return false;
+  }
+  const Register& values = access.issued.in(0);
+  Lanes<Held<Value>> old;
+  Lanes<Held<Value>> marks;
+  gatherWarp<Value>(shared.bytes.data(), access, old);
+  gatherWarp<Value>(shared.marks.data(), access, marks);
+  scatter<Value>(lanesFor<Value>(values), access, shared.bytes.data());
+  LaneMask changed = 0;
+  for (size_t lane = 0; lane < kWarpSize; ++lane) {
+    const Held<Value> apart = static_cast<Value>(old[lane] ^ lanesFor<Value>(values)[lane]);
+    changed |= (apart | (marks[lane] & inEachByte<Value>(ptx::kUndefined))) != 0 ? ptx::kLaneBits[lane] : 0;
+  }
+  access.changed = changed;
+  for (size_t lane = 0; lane < kWarpSize; ++lane)
+    marks[lane] = values.marks.lanes[lane] * Held<Value>{inEachByte<Value>(1)};
+  scatter<Value>(marks, access, shared.marks.data());
+  return true;
+}
+
+// For counting, as a histogram does.
+bool addShared(const WarpAccess& access, Scratch& shared) {
+  constexpr uint8_t kIntegerSums = 1;
+  const Instruction& instruction = access.issued.instruction;
+  if (instruction.atomic->family != kIntegerSums || access.valueSize != 4 ||
+      instruction.resultUse != ptx::ResultUse::Ignored || access.orderDependent != 0 ||
+      access.issued.warp.onUndefinedPath != 0)
+    return false;
+  const Register& operands = access.issued.in(0);
+  const std::optional<Marks> marks = commonMarksIn<uint32_t>(shared.marks.data(), access);
+  if (!marks || (*marks & ptx::kUndefined) != 0 || (operands.marks.anyOf(access.lanes) & ~*marks) != 0) return false;
+  uint8_t* bytes = shared.bytes.data();
+#pragma GCC unroll 8
+  for (size_t lane = 0; lane < kWarpSize; ++lane) {
+    uint8_t* cell = bytes + access.place.offsets[lane];
+    setValueAt(cell, valueAt<uint32_t>(cell) + operands.narrow[lane]);
+  }
   return true;
 }
 
 }  // namespace
 
-ScratchMemory::ScratchMemory(Execution& execution, AccessChecks& checks) : execution_(execution), checks_(checks) {
+ScratchMemory::ScratchMemory(Execution& execution) : execution_(execution), checks_(execution) {
   // The kernel's parameters, with the model's addresses in place of the pointers.
   const Launch& launch = execution.launch;
   parameters_.isReadOnly = true;
@@ -51,23 +107,25 @@ ScratchMemory::ScratchMemory(Execution& execution, AccessChecks& checks) : execu
   parameters_.marks.resize(launch.parameters.size());
   for (const PassedAddress& passed : launch.addresses) {
     const uint64_t address = modelAddressOf(passed);
-    setValue(parameters_, passed.at.asSize(), sizeof address, {address, address != 0 ? ptx::kAddress : Marks{0}});
+    setValueAt(&parameters_.bytes[passed.at.asSize()], address);
+    setValueAt(&parameters_.marks[passed.at.asSize()], inEachByte<uint64_t>(address != 0 ? ptx::kAddress : 0));
   }
 
   // Each shared variable has a segment of its own, so that an access past its end does not land in the next.
   const Bytes granule = execution.smallestStoreTo(StateSpace::Shared);
-  const auto addShared = [&](Bytes size) {
+  const auto addArray = [&](Bytes size) {
     Scratch& scratch = shared_.emplace_back(StateSpace::Shared, false);
     scratch.id = shared_.size();
     scratch.resize(size, false);
     scratch.log = AccessLog(size, granule);
+    scratch.logging = execution.handOvers ? Logging::Full : execution.logging.of(scratch.id);
     return shared_.size() - 1;
   };
-  addShared(launch.sharedMemory);
+  addArray(launch.sharedMemory);
   shared_.front().isDynamicShared = true;
   for (const size_t index : execution.program.sharedVariablesOf(launch.kernel->routine)) {
     const ptx::Variable& variable = execution.program.variables[index];
-    const size_t segment = variable.isExtern ? 0 : addShared(Bytes(variable.size));
+    const size_t segment = variable.isExtern ? 0 : addArray(Bytes(variable.size));
     segmentOfVariable_[index] = segment;
     shared_[segment].name = sourceNameOf(variable);
   }
@@ -83,6 +141,7 @@ Bytes ScratchMemory::beginBlock() {
   Bytes size;
   for (Scratch& scratch : shared_) {
     scratch.makeUndefined(0);
+    scratch.hasUnloggedUpdates = false;
     scratch.resize(scratch.size, execution_.detail != nullptr);
     size = size + scratch.size;
   }
@@ -107,51 +166,84 @@ ScratchMemory::Segment ScratchMemory::segmentOf(Frame& frame, uint64_t address) 
   return {&owner->parameters, ptx::addressOfCallParameters(depth)};
 }
 
-// Loads, stores or updates one value of one lane.
-void ScratchMemory::move(WarpAccess& access, Scratch& scratch, size_t lane, size_t value) {
-  const WarpInstruction& issued = access.issued;
-  const Instruction& instruction = issued.instruction;
-  const bool isShared = scratch.space == StateSpace::Shared;
-  const size_t size = access.valueSize;
-  const size_t at = scratch.indexOf(lane, access.place.offsets[lane] + value * size);
-  const MarkedValue old = valueAt(scratch, at, size);
-  // An undefined value with further marks was stored here, and has been noted where it came from.
-  if (old.marks == ptx::kUndefined && instruction.action != Action::Store)
-    access.unwritten.at(value) |= ptx::kLaneBits[lane];
-
-  if (execution_.detail != nullptr && !scratch.lineage.empty()) {
-    const Lineage stored = issued.frame.lineage[instruction.in.at(value)][lane];
-    const Lineage loaded = instruction.action != Action::Store ? scratch.lineage[at] : 0;
-    issued.frame.lineage[instruction.out.at(value)][lane] = loaded;
-    if (instruction.action != Action::Load) std::fill_n(&scratch.lineage[at], size, execution_.mix(stored, loaded));
-  }
-
-  if (instruction.action == Action::Load) {
-    issued.setResult(value, lane, extended(old.bits, instruction.type), old.marks | (isShared ? ptx::kLoaded : 0));
-    return;
-  }
-  MarkedValue stored{issued.in(value).get(lane, instruction.type.isWide()), issued.in(value).marks.lanes[lane]};
-  if (instruction.action == Action::Atomic) stored = applyAtomic(execution_, access, lane, old);
-  if (isShared && hasLane(issued.warp.onUndefinedPath, lane)) stored.marks |= ptx::kUndefined;
-  setValue(scratch, at, size, stored);
-  if (valueAt(scratch, at, size).bits != old.bits || (old.marks & ptx::kUndefined) != 0)
-    access.changed |= ptx::kLaneBits[lane];
+// It comes before the access, whose results may replace its operands.
+[[gnu::noinline]] void ScratchMemory::traceLineage(const WarpAccess& access, Scratch& scratch) {
+  const Instruction& instruction = access.issued.instruction;
+  std::vector<Lanes<Lineage>>& ofRegisters = access.issued.frame.lineage;
+  forEachLane(access.lanes, [&](size_t lane) {
+    for (size_t value = 0; value < access.valueCount; ++value) {
+      const size_t at = scratch.indexOf(lane, access.offsetOf(lane, value).asSize());
+      const Lineage stored = ofRegisters[instruction.in.at(value)][lane];
+      const Lineage loaded = instruction.action != Action::Store ? scratch.lineage[at] : 0;
+      ofRegisters[instruction.out.at(value)][lane] = loaded;
+      if (instruction.action != Action::Load)
+        std::fill_n(&scratch.lineage[at], access.valueSize, execution_.mix(stored, loaded));
+    }
+  });
 }
 
-LaneMask ScratchMemory::access(const WarpInstruction& issued, const Addresses& addresses) {
-  const Segment segment = segmentOf(issued.frame, addresses[ptx::firstLane(issued.lanes)]);
+template <class Value>
+void ScratchMemory::moveByLane(WarpAccess& access, Scratch& scratch) {
+  const WarpInstruction& issued = access.issued;
+  const Action action = access.action();
+  const ptx::Type type = issued.instruction.type;
+  const bool isShared = scratch.space == StateSpace::Shared;
+  const LaneMask onUndefinedPath = isShared ? issued.warp.onUndefinedPath : 0;
+  const size_t perLane = scratch.indexOf(1, 0);
+  LaneMask changed = 0;
+  for (size_t value = 0; value < access.valueCount; ++value) {
+    uint8_t* bytes = scratch.bytes.data() + value * sizeof(Value);
+    uint8_t* marks = scratch.marks.data() + value * sizeof(Value);
+    const Register& in = issued.in(value);
+    Register& out = issued.out(value);
+    LaneMask unwritten = 0;
+    forEachLane(access.lanes, [&](size_t lane) {
+      const size_t at = lane * perLane + access.place.offsets[lane];
+      const MarkedValue old{valueAt<Value>(bytes + at), inAnyByte(valueAt<Value>(marks + at))};
+      // An undefined value with further marks was stored here, and has been noted where it came from.
+      if (old.marks == ptx::kUndefined) unwritten |= ptx::kLaneBits[lane];
+      if (action == Action::Load) {
+        out.set(lane, sizeof(Value) == 8, sizeof(Value) < 4 ? extended(old.bits, type) : old.bits);
+        out.marks.lanes[lane] = old.marks | (isShared ? ptx::kLoaded : 0);
+        return;
+      }
+      MarkedValue stored{lanesFor<Value>(in)[lane], in.marks.lanes[lane]};
+      if (action == Action::Atomic) stored = applyAtomic(execution_, access, lane, old);
+      if (hasLane(onUndefinedPath, lane)) stored.marks |= ptx::kUndefined;
+      setValueAt(bytes + at, static_cast<Value>(stored.bits));
+      setValueAt(marks + at, inEachByte<Value>(stored.marks));
+      if (static_cast<Value>(stored.bits) != old.bits || (old.marks & ptx::kUndefined) != 0)
+        changed |= ptx::kLaneBits[lane];
+    });
+    if (action != Action::Store) access.unwritten[value] = unwritten;
+  }
+  access.changed = changed;
+}
+
+PITCHLAB_WIDE_LOOPS std::optional<LaneMask> ScratchMemory::access(const WarpInstruction& issued, uint64_t first,
+                                                                  const Addresses* addresses) {
+  const Instruction& instruction = issued.instruction;
+  const Segment segment = segmentOf(issued.frame, first);
   if (segment.scratch == nullptr) {
-    const Bytes size(issued.instruction.accessBytes());
+    if (addresses == nullptr) return std::nullopt;
+    const Bytes size(instruction.accessBytes());
     forEachLane(issued.lanes, [&](size_t lane) { execution_.note(IncidentKind::Wild, issued, lane, {}, size); });
     return issued.lanes;
   }
-  WarpAccess access(issued, *segment.scratch, addresses, segment.base);
+  Scratch& scratch = *segment.scratch;
+  uint64_t base = segment.base;
+  if (addresses == nullptr)
+    base -= instruction.offset + (instruction.space == StateSpace::Shared ? ptx::baseOfRegion(ptx::kSharedRegion) : 0);
+  WarpAccess access(issued, scratch, addresses, base);
+  if (addresses == nullptr && !access.place.fits) return std::nullopt;
   return checks_.run(access, [&] {
-    if (loadSharedWords(access, *segment.scratch)) return;
-    // The lanes go one by one, and are logged in that order.
-    access.place.octets = 0;
-    forEachLane(access.lanes, [&](size_t lane) {
-      for (size_t value = 0; value < access.valueCount; ++value) move(access, *segment.scratch, lane, value);
+    if (execution_.detail != nullptr && !scratch.lineage.empty()) traceLineage(access, scratch);
+    const bool isUsual = scratch.space == StateSpace::Shared && access.lanes == ptx::kAllLanes;
+    if (isUsual && access.action() == Action::Atomic && addShared(access, scratch)) return;
+    withValueOfSize(access.valueSize, [&]<class Value>(Value /*zero*/) {
+      if (isUsual && access.action() == Action::Load && loadShared<Value>(access, scratch)) return;
+      if (isUsual && access.action() == Action::Store && storeShared<Value>(access, scratch)) return;
+      moveByLane<Value>(access, scratch);
     });
   });
 }
@@ -159,7 +251,12 @@ LaneMask ScratchMemory::access(const WarpInstruction& issued, const Addresses& a
 std::optional<MarkedValue> ScratchMemory::peek(Frame& frame, size_t lane, uint64_t address, size_t size) {
   const auto [scratch, base] = segmentOf(frame, address);
   if (scratch == nullptr || !Region{bytesOf(address - base), bytesOf(size)}.fitsIn(scratch->size)) return std::nullopt;
-  return valueAt(*scratch, scratch->indexOf(lane, address - base), size);
+  const size_t at = scratch->indexOf(lane, address - base);
+  uint64_t bits = 0;
+  uint64_t marks = 0;
+  std::memcpy(&bits, &scratch->bytes[at], size);
+  std::memcpy(&marks, &scratch->marks[at], size);
+  return MarkedValue{bits, inAnyByte(marks)};
 }
 
 }  // namespace pitchlab

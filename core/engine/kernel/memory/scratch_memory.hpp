@@ -8,7 +8,7 @@ namespace pitchlab {
 // parameters. Local memory and the parameters of calls belong to the frames.
 class ScratchMemory {
  public:
-  ScratchMemory(Execution& execution, AccessChecks& checks);
+  explicit ScratchMemory(Execution& execution);
 
   const Scratch& kernelParameters() const { return parameters_; }
   const std::vector<Scratch>& sharedArrays() const { return shared_; }
@@ -17,8 +17,8 @@ class ScratchMemory {
 
   // Makes shared memory undefined, and gives how much there is of it.
   Bytes beginBlock();
-  // The lanes all have addresses in one segment. Gives those that fault.
-  LaneMask access(const WarpInstruction& issued, const Addresses& addresses);
+  // As GlobalMemory::access, for the segment that `first` lies in.
+  std::optional<LaneMask> access(const WarpInstruction& issued, uint64_t first, const Addresses* addresses);
   // Reads at most 8 bytes, unseen by the checks.
   std::optional<MarkedValue> peek(Frame& frame, size_t lane, uint64_t address, size_t size);
 
@@ -30,10 +30,12 @@ class ScratchMemory {
   };
 
   Segment segmentOf(Frame& frame, uint64_t address);
-  void move(WarpAccess& access, Scratch& scratch, size_t lane, size_t value);
+  template <class Value>
+  void moveByLane(WarpAccess& access, Scratch& scratch);
+  void traceLineage(const WarpAccess& access, Scratch& scratch);
 
   Execution& execution_;
-  AccessChecks& checks_;
+  AccessChecks checks_;
   Scratch parameters_{StateSpace::Parameter, false};
   // By segment. The first is the dynamic one, which all extern arrays name.
   std::vector<Scratch> shared_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/base/units.hpp"
 #include "core/engine/ptx/lanes.hpp"
 
@@ -16,34 +18,99 @@ using Addresses = Lanes<uint64_t>;
 
 inline Bytes bytesOf(uint64_t offset) { return Bytes(static_cast<int64_t>(offset)); }
 
-Addresses movedBy(const Addresses& addresses, uint64_t distance);
 // The first of `lanes`, with others of them that point into the same object or miss the same one.
 LaneMask lanesInFirstObject(const Addresses& addresses, LaneMask lanes);
 
-// Neighbouring lanes mostly take neighbouring cells. An octet is eight lanes that do (0 to 7, 8 to 15 and so on), and
-// their values are moved and logged in one piece.
+// Lanes 0 to 7, 8 to 15 and so on.
 inline constexpr size_t kOctet = 8;
 
-// `visit` gets each octet's first lane.
-template <class Visit>
-void forEachOctet(LaneMask octets, const Visit& visit) {
-  forEachLane(octets & 0x01010101U, visit);
-}
-
-// Where some lanes go in one object. It has no initializers, since placeWarp fills it for every access.
+// Where some lanes go in one object. It has no initializers, since locate() fills it for every access.
+//
+// Mostly a warp's lanes take neighbouring cells, or all the same one: across the warp, or in each row of a narrow
+// block. Those lanes are a run, which is checked, moved and logged in one piece.
 struct alignas(32) WarpPlace {
   // Those of other lanes may be unset.
   Addresses offsets;
-  // Whether every lane's bytes are aligned and inside.
-  bool fits;
   // The bytes lie between these, which need not be the tightest bounds.
   uint64_t lowerBound;
   uint64_t upperBound;
-  // All the lanes that belong to an octet.
-  LaneMask octets;
+  // The lanes in each run: 8, 16 or 32 if the whole warp falls into such runs, and else 1.
+  size_t run;
+  // Whether all lanes of a run have one address.
+  bool isRepeated;
+  // Whether every lane's bytes are aligned and inside.
+  bool fits;
+
+  bool isContiguous() const { return run > 1 && !isRepeated; }
+  // For lanes that take `size` bytes each.
+  size_t bytesPerRun(size_t size) const { return isRepeated ? size : run * size; }
+  // `visit` gets each run's first lane.
+  template <class Visit>
+  void forEachRun(LaneMask lanes, const Visit& visit) const {
+    if (run == 1) return forEachLane(lanes, visit);
+    for (size_t lane = 0; lane < kWarpSize; lane += run) visit(lane);
+  }
+
+  template <class Address>
+  void setOffsets(const Lanes<Address>& addresses, uint64_t base) {
+    Addresses moved;
+    for (size_t lane = 0; lane < kWarpSize; ++lane) moved[lane] = addresses[lane] - base;
+    offsets = moved;
+  }
+
+  // Sets the rest from the offsets. Each lane takes `size` bytes, a power of two, from an object of `room` bytes.
+  //
+  // It takes no minimum or maximum, which AVX2 lacks for 64 bits. The AND of the offsets is at most the least, and
+  // their OR at least the greatest. A run is outside if its offset, or the room that is left behind it, is negative.
+  void locate(LaneMask lanes, uint64_t size, uint64_t room) {
+    run = 1;
+    isRepeated = false;
+    if (lanes == ptx::kAllLanes) findRuns(size);
+    const uint64_t bytes = bytesPerRun(size);
+    uint64_t anyBits = 0;
+    uint64_t allBits = ~uint64_t{0};
+    uint64_t anySpare = 0;
+    const auto include = [&](size_t lane) {
+      anyBits |= offsets[lane];
+      allBits &= offsets[lane];
+      anySpare |= room - bytes - offsets[lane];
+    };
+    if (run == 1 && lanes == ptx::kAllLanes) {
+      for (size_t lane = 0; lane < kWarpSize; ++lane) include(lane);
+    } else {
+      forEachRun(lanes, include);
+    }
+    fits = (anyBits | anySpare) >> 62U == 0 && (anyBits & (size - 1)) == 0;
+    lowerBound = allBits;
+    upperBound = std::min(anyBits + bytes, room);
+  }
+
+ private:
+  // Whether each lane is `step` bytes further than the one before it, within its octet.
+  bool hasOctets(uint64_t step) const {
+    using Four [[gnu::vector_size(32)]] = uint64_t;
+    const Four lowSteps = {0, step, 2 * step, 3 * step};
+    const Four highSteps = lowSteps + 4 * step;
+    Four differences = {};
+#pragma GCC unroll 4
+    for (size_t first = 0; first < kWarpSize; first += kOctet) {
+      Four low;
+      Four high;
+      std::memcpy(&low, &offsets[first], sizeof low);
+      std::memcpy(&high, &offsets[first + 4], sizeof high);
+      differences |= ((low - lowSteps) ^ offsets[first]) | ((high - highSteps) ^ offsets[first]);
+    }
+    return (differences[0] | differences[1] | differences[2] | differences[3]) == 0;
+  }
+
+  void findRuns(uint64_t size) {
+    const uint64_t step = offsets[1] - offsets[0];
+    if ((step != size && step != 0) || !hasOctets(step)) return;
+    isRepeated = step == 0;
+    const auto follows = [&](size_t lane) { return offsets[lane] == offsets[lane - 1] + step; };
+    run = kOctet;
+    if (follows(8) && follows(24)) run = follows(16) ? 32 : 16;
+  }
 };
-// Each lane takes `size` bytes, a power of two, from an object of `room` bytes that starts at `base`.
-void placeWarp(const Addresses& addresses, uint64_t base, LaneMask lanes, uint64_t size, uint64_t room,
-               WarpPlace& place);
 
 }  // namespace pitchlab

@@ -1,27 +1,33 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
-#include "core/base/limits.hpp"
-
 namespace pitchlab {
 
-// Counts the points at which threads synchronize: each start of a block, barrier, collective and fence. Blocks run one
-// after another, so a time also names its block.
+// When each block began to run, or went on after a barrier of the grid.
+struct BlockTimes {
+  std::vector<uint32_t> starts;
+  std::vector<int64_t> blocks;
+
+  int64_t blockAt(uint32_t time) const {
+    return blocks[static_cast<size_t>(std::ranges::upper_bound(starts, time) - starts.begin() - 1)];
+  }
+};
+
+// Counts the points at which threads synchronize: each start of a block, barrier, collective and fence. A worker runs
+// one block after another, so a time also names its block.
 struct Clock {
   uint32_t now = 0;
   // When the running block began, and when it last passed a barrier or began.
   uint32_t blockStart = 0;
   uint32_t barrier = 0;
-  // By block.
-  std::shared_ptr<std::vector<uint32_t>> blockStarts = std::make_shared<std::vector<uint32_t>>();
+  // The first time after the grid's last barrier, or else the first of all.
+  uint32_t gridBarrier = 1;
+  std::shared_ptr<BlockTimes> blocks = std::make_shared<BlockTimes>();
 };
-
-inline int64_t blockAt(const std::vector<uint32_t>& blockStarts, uint32_t time) {
-  return std::ranges::upper_bound(blockStarts, time) - blockStarts.begin() - 1;
-}
 
 // What each tick of the clock counts for in the budget of instructions, at the least.
 inline constexpr int64_t kTickCost = 4;
@@ -47,7 +53,8 @@ struct AccessStamp {
   static constexpr unsigned kAtomicShift = 16;
   static constexpr unsigned kLineShift = 20;
   static constexpr unsigned kTimeShift = 35;
-  static_assert(limits::kSceneInstructions / kTickCost < int64_t{1} << (64 - kTimeShift));
+  // A launch ends here, with room for the ticks that come before the clock is next looked at.
+  static constexpr uint32_t kLastTime = (1U << (64 - kTimeShift)) - (1U << 20U);
 
   static AccessStamp of(uint32_t time, int line, int atomic, uint64_t flags, int thread) {
     return {uint64_t{time} << kTimeShift | static_cast<uint64_t>(std::min(line, 0x7FFF)) << kLineShift |

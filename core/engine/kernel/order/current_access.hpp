@@ -9,6 +9,7 @@ struct CurrentAccess {
   AccessStamp stamp;
   uint32_t blockStart = 0;
   uint32_t barrier = 0;
+  uint32_t gridBarrier = 1;
   uint32_t warpSync = 0;
   // Shared memory starts afresh with each block.
   bool outlivesBlocks = true;
@@ -19,7 +20,7 @@ struct CurrentAccess {
 
   // The stamp of a warp has its first thread. This gives that of one lane.
   CurrentAccess byLane(size_t lane) const {
-    return {{stamp.bits | lane}, blockStart, barrier, warpSync, outlivesBlocks, waits, handOvers};
+    return {{stamp.bits | lane}, blockStart, barrier, gridBarrier, warpSync, outlivesBlocks, waits, handOvers};
   }
 
   // Whether no barrier, and no __syncwarp of the whole warp, lies between the two accesses.
@@ -36,7 +37,7 @@ struct CurrentAccess {
   }
 
   bool isInOtherBlock(AccessStamp earlier) const {
-    return outlivesBlocks && earlier.time() != 0 && earlier.time() < blockStart;
+    return outlivesBlocks && earlier.time() >= gridBarrier && earlier.time() < blockStart;
   }
   // Only for an access of the same block.
   bool isInOtherWarp(AccessStamp earlier) const {
@@ -44,7 +45,7 @@ struct CurrentAccess {
   }
   // Whether it is ordered before all that is still to come.
   bool isPast(AccessStamp earlier) const {
-    return earlier.time() == 0 || (!outlivesBlocks && earlier.time() < barrier);
+    return earlier.time() < gridBarrier || (!outlivesBlocks && earlier.time() < barrier);
   }
 };
 

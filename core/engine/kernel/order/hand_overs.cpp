@@ -132,7 +132,7 @@ void HandOvers::shareInBlock() {
 bool HandOvers::covers(const VectorClock& known, AccessStamp earlier) const {
   if (known.isEmpty()) return false;
   const uint32_t time = earlier.time();
-  const int64_t block = time >= clock_.blockStart ? block_ : blockAt(*clock_.blockStarts, time);
+  const int64_t block = time >= clock_.blockStart ? block_ : clock_.blocks->blockAt(time);
   return known.covers(numberOf(block, earlier.thread()), time);
 }
 

@@ -81,9 +81,17 @@ void Barriers::releaseAll() {
   Warp& firstLive = *std::ranges::find_if(warps_, &Warp::live);
   const WarpInstruction first = issuedBy(firstLive, firstLive.groups.front());
   execution_.spend(kTickCost, first);
-  checkPlaces(first);
-  checkDepartures(first);
-  reduceInBlock(warps_);
+  // Mostly each warp is whole, and all wait at the same plain barrier in the kernel's own code.
+  const auto isAtFirst = [&](const Warp& warp) {
+    return warp.departures.empty() && warp.groups.size() == 1 && &warp.groups[0].instruction() == &first.instruction;
+  };
+  const bool isPlain =
+      first.frame.depth == 0 && first.instruction.collective == ptx::Collective::Sync && !isCounted(first.instruction);
+  if (!isPlain || !std::ranges::all_of(warps_, isAtFirst)) {
+    checkPlaces(first);
+    checkDepartures(first);
+    reduceInBlock(warps_);
+  }
   for (Warp& warp : warps_) letPass(warp);
   execution_.clock.barrier = ++execution_.clock.now;
   if (execution_.handOvers) execution_.handOvers->shareInBlock();
@@ -143,6 +151,7 @@ void Barriers::checkUnreadCounts(const Scratch& shared) {
   const Clock& clock = execution_.clock;
   const BlockEvents& events = execution_.events;
   if (!events.earlyReturn) return;
+  if (shared.hasUnloggedUpdates) execution_.lookCloser(shared, Logging::Full);
   const int64_t threads = volumeOf(execution_.launch.block);
   std::optional<Bytes> firstUnread;
   bool isAnyRead = false;

@@ -26,27 +26,10 @@ struct LaneResult {
 
 uint32_t predicate(bool value) { return value ? ptx::kAllLanes : 0; }
 
-bool isShuffle(Collective kind) {
-  return kind == Collective::Up || kind == Collective::Down || kind == Collective::Butterfly ||
-         kind == Collective::Index;
-}
-
-// As the PTX manual defines shfl.sync. The third operand packs the last lane that may be read, and the mask that parts
-// the warp into segments. A lane whose source is out of range keeps its own value.
 LaneResult shuffle(Execution& execution, const WarpInstruction& issued, size_t ownLane, const Operands& operands,
                    LaneMask members) {
-  const auto lane = static_cast<int>(ownLane);
-  const auto step = static_cast<int>(issued.in(1).narrow[ownLane] & 31U);
-  const auto limit = static_cast<int>(issued.in(2).narrow[ownLane] & 31U);
-  const auto segment = static_cast<int>(issued.in(2).narrow[ownLane] >> 8U & 31U);
-  const int bound = (lane & segment) | (limit & ~segment);
-  int source = (lane & segment) | (step & ~segment);
-  const Collective kind = issued.instruction.collective;
-  if (kind == Collective::Up) source = lane - step;
-  if (kind == Collective::Down) source = lane + step;
-  if (kind == Collective::Butterfly) source = lane ^ step;
-  const bool isInRange = kind == Collective::Up ? source >= bound : source <= bound;
-  const size_t from = isInRange ? static_cast<size_t>(source) : ownLane;
+  const auto [from, isInRange] = shuffleSource(issued.instruction.collective, static_cast<uint32_t>(ownLane),
+                                               issued.in(1).narrow[ownLane], issued.in(2).narrow[ownLane]);
   if (!hasLane(members, from)) {
     execution.note(IncidentKind::IdleLane, issued, ownLane, bytesOf(from));
     return {0, isInRange, ptx::kUndefined};

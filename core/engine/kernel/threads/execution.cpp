@@ -2,6 +2,7 @@
 
 #include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
+#include "core/engine/kernel/merging.hpp"
 #include "core/engine/module/reflection.hpp"
 
 namespace pitchlab {
@@ -9,18 +10,29 @@ namespace {
 
 // The budgets and the stop token are looked at once in so many instructions.
 constexpr int64_t kBatch = 1 << 14;
-constexpr size_t kMostWitnesses = 4096;
 // Of a recorded block's detail.
 constexpr size_t kMostEvents = 400'000;
 constexpr size_t kMostNodes = 3'000'000;
 
+// Beyond this a block is taken to be in an endless loop. One thread may well go through all of a large buffer.
+int64_t budgetOfBlock(const Plan& plan, const Launch& launch) {
+  constexpr int64_t kPerByte = 16;
+  int64_t budget = plan.recording ? limits::kProgramBlockInstructions : limits::kBlockInstructions;
+  for (const PassedAddress& passed : launch.addresses) {
+    if (passed.pointer.buffer) budget += kPerByte * plan.buffers[*passed.pointer.buffer].size.count;
+  }
+  return budget;
+}
+
 }  // namespace
 
-Execution::Execution(const LaunchInput& given)
+Execution::Execution(const LaunchInput& given, LoggingPlan wanted)
     : input(given),
       plan(given.plan),
-      launch(std::get<Launch>(plan.steps[given.step].operation)),
-      program(*plan.module->program) {
+      launch(given.launch()),
+      program(*plan.module->program),
+      logging(std::move(wanted)),
+      blockBudget_(budgetOfBlock(plan, launch)) {
   if (HandOvers::areNeededBy(program, launch.kernel->routine))
     handOvers = std::make_unique<HandOvers>(clock, volumeOf(launch.block));
 }
@@ -40,9 +52,14 @@ void Execution::beginBlock(int64_t index) {
   block = index;
   spentBeforeBlock_ = spent();
   clock.blockStart = clock.barrier = ++clock.now;
-  // Blocks may have been skipped.
-  clock.blockStarts->resize(static_cast<size_t>(index), 0);
-  clock.blockStarts->push_back(clock.now);
+  // Only full logging of global memory looks back beyond the running block.
+  BlockTimes& times = *clock.blocks;
+  if (!logging.logsWritesFully) {
+    times.starts.clear();
+    times.blocks.clear();
+  }
+  times.starts.push_back(clock.now);
+  times.blocks.push_back(index);
   events = {};
   if (handOvers) handOvers->beginBlock(index);
 }
@@ -50,9 +67,10 @@ void Execution::beginBlock(int64_t index) {
 void Execution::checkLimits(const WarpInstruction& issued) {
   if (input.stop.stop_requested() || (detail != nullptr && detail->isCut)) giveUp(IncidentKind::Cancelled, issued);
   const bool mayAwaitLaterBlock = std::exchange(events.isWaitingInGlobal, false) && block + 1 < volumeOf(launch.grid);
-  if (spent() - spentBeforeBlock_ > limits::kBlockInstructions)
+  if (spent() - spentBeforeBlock_ > blockBudget_)
     giveUp(mayAwaitLaterBlock ? IncidentKind::AwaitsLaterBlock : IncidentKind::Endless, issued);
-  if (spent() > input.budget) giveUp(IncidentKind::OutOfBudget, issued);
+  const int64_t spentByAll = checkIn ? checkIn(spent() - std::exchange(spentAtCheckIn_, spent())) : spent();
+  if (spentByAll > input.budget || clock.now > AccessStamp::kLastTime) giveUp(IncidentKind::OutOfBudget, issued);
   // The logs of accesses grow as the threads come to new cells.
   watchMemory();
   report.instructions = spent() + kBatch;
@@ -60,8 +78,23 @@ void Execution::checkLimits(const WarpInstruction& issued) {
 }
 
 void Execution::giveUp(IncidentKind reason, const WarpInstruction& issued, std::string name) {
-  note(reason, issued, ptx::firstLane(issued.lanes)).name = std::move(name);
+  Incident& incident = note(reason, issued, ptx::firstLane(issued.lanes));
+  incident.name = std::move(name);
+  const bool isOfBlock = reason == IncidentKind::Endless || reason == IncidentKind::AwaitsLaterBlock;
+  incident.instructions = isOfBlock ? blockBudget_ : input.budget;
   throw LaunchStopped();
+}
+
+void Execution::lookCloser(const MemoryObject& object, Logging needed) const {
+  LoggingPlan next = logging;
+  next.raised[object.id] = needed;
+  if (needed == Logging::Full && object.space == StateSpace::Global) next.isInOrder = next.logsWritesFully = true;
+  throw NeedsCloserLook(std::move(next));
+}
+
+void Execution::requireOrder() {
+  logging.isInOrder = true;
+  if (hasCompany) throw NeedsCloserLook(logging);
 }
 
 Witness Execution::witness(const WarpInstruction& issued, size_t lane, Bytes offset, Bytes size) const {
@@ -95,14 +128,10 @@ void Execution::noteEach(IncidentKind kind, const WarpInstruction& issued, LaneM
   forEachLane(lanes, [&](size_t lane) { note(kind, issued, lane); });
 }
 
-void Execution::noteSteering(const Register& value, const WarpInstruction& issued) {
-  if (!value.marks.hasAny(static_cast<Marks>(~ptx::kAddress))) return;
-  const auto has = [&](Marks mark) { return (value.marks.with(mark) & issued.lanes) != 0; };
-  if (has(ptx::kLoaded)) report.isSteeredByMemory = true;
-  if (has(ptx::kApproximate)) report.pathUncertainty.isApproximate = true;
-  if (has(ptx::kVarying)) report.pathUncertainty.isVarying = true;
+void Execution::noteUndefinedSteering(const Register& value, const WarpInstruction& issued) {
+  // An undefined register holds whatever the worker's last block left there.
+  requireOrder();
   const LaneMask undefined = value.marks.with(ptx::kUndefined) & issued.lanes;
-  if (undefined == 0) return;
   report.isSteeredByUndefined = true;
   // Each lane is noted only the first time.
   noteEach(IncidentKind::UndefinedUse, issued, undefined & ~issued.warp.onUndefinedPath);
@@ -127,6 +156,31 @@ Lineage Execution::mix(Lineage a, Lineage b) {
   if (detail->isCut) return 0;
   detail->lineage.push_back({a, b});
   return static_cast<Lineage>(detail->lineage.size() - 1);
+}
+
+void Execution::absorb(Execution& other) {
+  for (auto& [key, tally] : other.tallies_) {
+    const auto [own, isNew] = tallies_.try_emplace(key, tally);
+    if (!isNew) mergeInto(own->second.incident, std::move(tally.incident));
+  }
+  report.instructions += other.spent();
+  mergeInto(report, other.report);
+}
+
+void Execution::keepOnlyStop() {
+  std::erase_if(tallies_, [](const auto& entry) {
+    return !stopsModel(entry.first.first) && entry.first.first != IncidentKind::StackOverflow;
+  });
+  LaunchReport kept;
+  kept.instructions = report.instructions;
+  kept.output = std::move(report.output);
+  kept.printedBytes = report.printedBytes;
+  kept.printedLines = report.printedLines;
+  report = std::move(kept);
+  for (auto& [key, tally] : tallies_) {
+    if (key.first == IncidentKind::OutOfBudget)
+      tally.incident.witnesses = {{{}, program.routines[launch.kernel->routine].instructions.front().line}};
+  }
 }
 
 void Execution::finish() {

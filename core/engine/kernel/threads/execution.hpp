@@ -1,23 +1,42 @@
 #pragma once
 
 #include <bitset>
+#include <functional>
 #include <stop_token>
 
 #include "core/engine/kernel/block_detail.hpp"
 #include "core/engine/kernel/threads/warp.hpp"
+#include "core/engine/ptx/addresses.hpp"
 
 namespace pitchlab {
 
-// What a launch starts from. The interpreter never changes it.
+// What a launch starts from.
 struct LaunchInput {
+  struct Source {
+    // Null if there is no such object.
+    Contents* contents = nullptr;
+    // Stores go to a copy of these, and else to the contents themselves.
+    bool isBorrowed = false;
+  };
+
   const Plan& plan;
   size_t step = 0;
-  // The buffers, and then the module's variables. Null for a variable that is a buffer, or is shared.
-  std::vector<const Contents*> memory;
+  // By index: the buffers, and then the module's variables. There is none for a variable that is a buffer, or is
+  // shared.
+  std::function<Source(size_t)> memory;
   // How many instructions of warps the launch may take.
   int64_t budget = 0;
   std::stop_token stop;
+  bool keepsDetail = false;
+
+  const Launch& launch() const { return std::get<Launch>(plan.steps[step].operation); }
 };
+
+// What a cooperative launch's kernel is told is the address of its grid's barrier.
+inline constexpr uint64_t kGridWorkspace = ptx::middleOfRegion(ptx::kGridRegion);
+
+// Of each incident.
+inline constexpr size_t kMostWitnesses = 4096;
 
 // Unwinds the interpreter when the model gives up.
 class LaunchStopped : public std::exception {};
@@ -34,15 +53,20 @@ struct BlockEvents {
   int missedBarrierLine = 0;
 };
 
-// What all parts of the interpreter share during one launch: its input, where it is, and what it has seen.
+// What all parts of one worker's interpreter share during a launch: its input, where it is, and what it has seen.
 class Execution {
  public:
-  explicit Execution(const LaunchInput& given);
+  Execution(const LaunchInput& given, LoggingPlan wanted);
 
   const LaunchInput& input;
   const Plan& plan;
   const Launch& launch;
   const ptx::Program& program;
+  LoggingPlan logging;
+  // Whether other workers may be running.
+  bool hasCompany = false;
+  // Called now and then with the instructions spent since the last time. Gives those that all workers have spent.
+  std::function<int64_t(int64_t)> checkIn;
   LaunchReport report;
   Clock clock;
   int64_t block = 0;
@@ -57,6 +81,7 @@ class Execution {
   // Of the kernel and the functions that it calls, and at most 8 bytes. Races are looked for in cells of this size.
   Bytes smallestStoreTo(StateSpace space) const;
 
+  // Also for a block that goes on after a barrier of the grid.
   void beginBlock(int64_t index);
   // Throws LaunchStopped when the budget is spent, or the run is cancelled.
   void spend(int64_t instructions, const WarpInstruction& issued) {
@@ -64,6 +89,10 @@ class Execution {
     if (untilCheck_ < 0) checkLimits(issued);
   }
   [[noreturn]] void giveUp(IncidentKind reason, const WarpInstruction& issued, std::string name = {});
+  // Throws NeedsCloserLook.
+  [[noreturn]] void lookCloser(const MemoryObject& object, Logging needed) const;
+  // For what depends on the order of blocks, such as printing. Throws NeedsCloserLook if it is too late for that.
+  void requireOrder();
 
   Witness witness(const WarpInstruction& issued, size_t lane, Bytes offset = {}, Bytes size = {}) const;
   // Adds a witness to the incident of this kind and `key`, which tells apart pieces of memory or textures. The
@@ -77,12 +106,24 @@ class Execution {
   }
   void noteEach(IncidentKind kind, const WarpInstruction& issued, LaneMask lanes);
   // For a value that decides a branch or an address. Its marks say how far the GPU's threads may take other paths.
-  void noteSteering(const Register& value, const WarpInstruction& issued);
+  void noteSteering(const Register& value, const WarpInstruction& issued) {
+    const Marks marks = value.marks.anyOf(issued.lanes);
+    if ((marks & ~ptx::kAddress) == 0) return;
+    report.isSteeredByMemory |= (marks & ptx::kLoaded) != 0;
+    report.pathUncertainty.isApproximate |= (marks & ptx::kApproximate) != 0;
+    report.pathUncertainty.isVarying |= (marks & ptx::kVarying) != 0;
+    if ((marks & ptx::kUndefined) != 0) noteUndefinedSteering(value, issued);
+  }
 
   // These do nothing unless a block is being recorded, and give 0 once its detail is full.
   Lineage record(const MemoryEvent& event);
   Lineage mix(Lineage a, Lineage b);
 
+  // Takes in what another worker has seen, as if one had run the blocks of both in their order.
+  void absorb(Execution& other);
+  // Forgets all but why the launch has stopped, since the rest depends on how far other workers had come.
+  void keepOnlyStop();
+  int64_t spent() const { return report.instructions - untilCheck_; }
   // Completes the report.
   void finish();
 
@@ -94,14 +135,16 @@ class Execution {
     std::bitset<1024> threads;
   };
 
+  void noteUndefinedSteering(const Register& value, const WarpInstruction& issued);
   void checkLimits(const WarpInstruction& issued);
-  int64_t spent() const { return report.instructions - untilCheck_; }
 
   // IncidentKind is a ranking, so the map has the gravest first, as the report wants them.
   std::map<std::pair<IncidentKind, size_t>, Tally> tallies_;
   // Instructions are counted in the report a batch ahead. This is what is left of the batch.
   int64_t untilCheck_ = 0;
   int64_t spentBeforeBlock_ = 0;
+  int64_t spentAtCheckIn_ = 0;
+  int64_t blockBudget_;
 };
 
 // The name that the source has for a variable of the module.

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/base/limits.hpp"
+#include "core/engine/kernel/threads/arithmetic_unit.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/engine/module/resources.hpp"
 #include "core/engine/ptx/addresses.hpp"
@@ -69,6 +70,9 @@ MarkedValue Frames::uniformValue(const Frame& frame, const ptx::Preset& preset) 
     case Origin::Block: return {static_cast<uint64_t>(indexIn(launch.grid, execution_.block).at(index))};
     case Origin::GridSize: return {static_cast<uint64_t>(launch.grid.at(index))};
     case Origin::DynamicSharedSize: return {launch.sharedMemory.asSize()};
+    case Origin::GridWorkspace:
+      if (!launch.isCooperative) return {};
+      return {kGridWorkspace >> index, ptx::kAddress};
     // The GPU may put a warp anywhere.
     case Origin::Warp: return {0, ptx::kVarying};
     case Origin::KernelParameter: {
@@ -109,8 +113,18 @@ Frame& Frames::freeFrame(const WarpInstruction& issued, const ptx::Routine& rout
     execution_.giveUp(execution_.report.hasRecursion ? IncidentKind::TooDeep : IncidentKind::TooMuchLocal, issued);
   Frame& frame = *issued.warp.frames.emplace_back(std::make_unique<Frame>());
   frame.routine = &routine;
-  frame.registers.resize(routine.registerCount);
-  for (const ptx::Preset& preset : routine.presets) fill(frame, issued.warp, preset);
+  const ptx::Shortcuts& shortcuts = *routine.shortcuts;
+  const auto [common, isFirst] = common_.try_emplace(&routine);
+  frame.common = &common->second;
+  if (isFirst) frame.common->registers.resize(static_cast<size_t>(std::ranges::count(shortcuts.isCommon, true)));
+  frame.registers = RegisterFile(shortcuts.isCommon, frame.common->registers);
+  for (const ptx::Preset& preset : routine.presets) {
+    if (isFirst || !shortcuts.isCommon[preset.id]) fill(frame, issued.warp, preset);
+  }
+  for (const ptx::PlainCalculation& each : shortcuts.constants) {
+    if (isFirst || !shortcuts.isCommon[each.out])
+      ArithmeticUnit::calculateInto(each, frame.registers.view(), frame.registers[each.out]);
+  }
   return frame;
 }
 
@@ -119,13 +133,18 @@ void Frames::enter(Frame& frame, const Warp& warp, LaneMask lanes) {
   const ptx::Routine& routine = *frame.routine;
   const bool isRecorded = execution_.detail != nullptr;
   frame.lanes = (frame.lanes & warp.live) | lanes;
-  frame.lineage.resize(isRecorded ? routine.registerCount : 0);
-  frame.locals.resize(Bytes(routine.localBytes), isRecorded);
-  frame.parameters.resize(Bytes(routine.parameterBytes), isRecorded);
+  const bool hasMemory = routine.localBytes + routine.parameterBytes > 0;
+  if (isRecorded || !frame.lineage.empty()) frame.lineage.resize(isRecorded ? routine.registerCount : 0);
+  if (hasMemory) {
+    frame.locals.resize(Bytes(routine.localBytes), isRecorded);
+    frame.parameters.resize(Bytes(routine.parameterBytes), isRecorded);
+  }
   // Only these presets change with the block or the depth of the call.
-  for (const ptx::Preset& preset : routine.presets) {
-    if (preset.origin == Origin::Block || preset.origin == Origin::Locals || preset.origin == Origin::Parameters)
-      fill(frame, warp, preset);
+  const bool isNewBlock = std::exchange(frame.common->block, execution_.block) != execution_.block;
+  const bool mayHaveMoved = hasMemory && frame.depth > 0;
+  for (const ptx::Preset& preset : isNewBlock || mayHaveMoved ? routine.presets : std::span<const ptx::Preset>()) {
+    const bool isOfCall = preset.origin == Origin::Locals || preset.origin == Origin::Parameters;
+    if (isOfCall || (isNewBlock && preset.origin == Origin::Block)) fill(frame, warp, preset);
   }
   const LaneMask wiped = frame.lanes == lanes ? ptx::kAllLanes : lanes;
   for (const ptx::RegisterId id : routine.unsetRegisters) frame.registers[id].marks.set(wiped, ptx::kUndefined);

@@ -30,6 +30,7 @@ class Frames {
   KernelMemory& memory_;
   // Stands in for a frame while the kernel has none yet.
   Frame noFrame_;
+  std::unordered_map<const ptx::Routine*, CommonRegisters> common_;
   Bytes allocated_;
   // The stack that the GPU takes for each call and those around it. Only kept if the launch has a limit.
   std::unordered_map<const Frame*, Bytes> stackInUse_;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/engine/kernel/memory/memory_object.hpp"
-#include "core/engine/ptx/program.hpp"
+#include "core/engine/ptx/shortcuts.hpp"
 
 // The state of a warp while its block runs.
 namespace pitchlab {
@@ -13,10 +13,40 @@ using ptx::Instruction;
 using ptx::Marks;
 using ptx::Register;
 
+// The registers that a block's frames of one routine have in common, and the block whose index they hold.
+struct CommonRegisters {
+  std::vector<Register> registers;
+  int64_t block = -1;
+};
+
+// A frame's registers. It has only some of them for itself.
+class RegisterFile {
+ public:
+  using View = Register* const*;
+
+  RegisterFile() = default;
+  // `common` has one for each that `isCommon` names, and must outlive this.
+  RegisterFile(const std::vector<bool>& isCommon, std::vector<Register>& common)
+      : own_(isCommon.size() - common.size()) {
+    Register* nextCommon = common.data();
+    Register* nextOwn = own_.data();
+    all_.reserve(isCommon.size());
+    for (const bool each : isCommon) all_.push_back(each ? nextCommon++ : nextOwn++);
+  }
+
+  Register& operator[](ptx::RegisterId id) const { return *all_[id]; }
+  View view() const { return all_.data(); }
+
+ private:
+  std::vector<Register> own_;
+  std::vector<Register*> all_;
+};
+
 // One call of a function, or of the kernel, by some lanes of a warp.
 struct Frame {
   const ptx::Routine* routine = nullptr;
-  std::vector<Register> registers;
+  RegisterFile registers;
+  CommonRegisters* common = nullptr;
   // For each register. Only while a block is being recorded.
   std::vector<Lanes<Lineage>> lineage;
   Scratch locals{StateSpace::Local, true};
@@ -42,6 +72,8 @@ struct Group {
     // It waits for other lanes at a shuffle, a vote or a __syncwarp.
     AtCollective,
     AtBarrier,
+    // It waits for the other blocks of a cooperative launch.
+    AtGridBarrier,
   };
   Frame* frame = nullptr;
   uint32_t next = 0;
