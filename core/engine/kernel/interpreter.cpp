@@ -27,7 +27,12 @@ void putBack(Warp& warp, const Group& group) {
     other.lanes |= group.lanes;
     return;
   }
-  warp.groups.push_back(group);
+  // Member by member. A wider copy would have to wait for the narrow stores that have just made the group.
+  Group& added = warp.groups.emplace_back();
+  added.frame = group.frame;
+  added.next = group.next;
+  added.lanes = group.lanes;
+  added.state = group.state;
 }
 
 void endLanes(Warp& warp, Group& group, LaneMask lanes) {
@@ -48,20 +53,12 @@ bool isFurtherBehind(const Group& a, const Group& b) {
   return a.frame->depth != b.frame->depth ? a.frame->depth > b.frame->depth : a.next < b.next;
 }
 
-// Takes out the group that runs next, with all others that are at the same place.
-std::optional<Group> takeNext(Warp& warp) {
-  if (warp.groups.size() == 1) {
-    const Group only = warp.groups.back();
-    if (only.state != State::Ready) return std::nullopt;
-    warp.groups.pop_back();
-    return only;
-  }
-  const Group* first = nullptr;
+// Takes out the ready group that runs next, with all others that are at the same place.
+[[gnu::noinline]] Group takeNext(Warp& warp) {
+  Group taken;
   for (const Group& group : warp.groups) {
-    if (group.state == State::Ready && (first == nullptr || isFurtherBehind(group, *first))) first = &group;
+    if (group.state == State::Ready && (taken.frame == nullptr || isFurtherBehind(group, taken))) taken = group;
   }
-  if (first == nullptr) return std::nullopt;
-  Group taken = *first;
   size_t kept = 0;
   for (const Group& group : warp.groups) {
     const bool joins = group.state == State::Ready && group.frame == taken.frame && group.next == taken.next;
@@ -73,7 +70,7 @@ std::optional<Group> takeNext(Warp& warp) {
 }
 
 bool hasGroupIn(const Warp& warp, State state) {
-  return std::ranges::find(warp.groups, state, &Group::state) != warp.groups.end();
+  return std::ranges::any_of(warp.groups, [state](const Group& group) { return group.state == state; });
 }
 
 bool isInCorner(const Launch& launch, ThreadId thread) { return std::ranges::max(globalIndexOf(launch, thread)) < 3; }
@@ -123,7 +120,7 @@ std::optional<Witness> Interpreter::runBlock(int64_t block) {
     warp.departures.clear();
     warp.inCorner = reachesCorner ? lanesInCorner(execution_.launch, block, warp) : 0;
     warp.groups.clear();
-    warp.groups.push_back({&frames_.startKernel(warp), 0, warp.live});
+    putBack(warp, {&frames_.startKernel(warp), 0, warp.live});
   }
 
   // Give up at once on a grid that would not fit the budget even if its threads did nothing.
@@ -165,7 +162,17 @@ void Interpreter::runWarp(Warp& warp) {
     if (group.state == State::Polling) group.state = State::Ready;
   }
   do {
-    while (const auto group = takeNext(warp)) runGroup(warp, *group);
+    while (hasGroupIn(warp, State::Ready)) {
+      Group group;
+      if (warp.groups.size() == 1) {
+        const Group& only = warp.groups.back();
+        group = {only.frame, only.next, only.lanes};
+        warp.groups.clear();
+      } else {
+        group = takeNext(warp);
+      }
+      runGroup(warp, group);
+    }
   } while (hasGroupIn(warp, State::AtCollective) && releaseCollectives(warp));
 }
 

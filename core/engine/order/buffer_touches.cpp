@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "core/engine/effects.hpp"
-#include "core/engine/kernel/coverage.hpp"
+#include "core/engine/kernel/region_list.hpp"
 
 namespace pitchlab {
 namespace {

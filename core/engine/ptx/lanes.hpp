@@ -63,7 +63,12 @@ struct LaneMarks {
   Lanes<Marks> lanes{};
 
   void set(LaneMask mask, Marks marks) {
-    if (mask == kAllLanes) return lanes.fill(marks);
+    if (mask == kAllLanes) {
+      using All [[gnu::vector_size(kWarpSize)]] = Marks;
+      const All all = All{} + marks;
+      std::memcpy(lanes.data(), &all, sizeof all);
+      return;
+    }
     auto words = std::bit_cast<std::array<uint64_t, 4>>(lanes);
     for (size_t word = 0; word < words.size(); ++word)
       words[word] ^= (words[word] ^ 0x0101010101010101U * marks) & bytesIn(mask, word);
@@ -94,12 +99,12 @@ struct LaneMarks {
       std::memcpy(&bits, &lanes[8 * word], sizeof bits);
       return bits ^ flip;
     };
+    // Mostly all lanes have the same.
+    const uint64_t first = wordAt(0);
+    if (first == std::rotl(first, 8) && first == wordAt(1) && first == wordAt(2) && first == wordAt(3) && mask != 0)
+      return static_cast<Marks>(first);
     uint64_t any = 0;
-    if (mask == kAllLanes) {
-      any = wordAt(0) | wordAt(1) | wordAt(2) | wordAt(3);
-    } else {
-      for (size_t word = 0; word < 4; ++word) any |= wordAt(word) & bytesIn(mask, word);
-    }
+    for (size_t word = 0; word < 4; ++word) any |= wordAt(word) & bytesIn(mask, word);
     any |= any >> 32U;
     any |= any >> 16U;
     return static_cast<Marks>(any | any >> 8U);

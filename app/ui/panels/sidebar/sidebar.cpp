@@ -15,9 +15,8 @@ void stepSections(SceneEditor& editor, const Snapshot& open, Selection& selectio
   }
   std::optional<size_t> textureStep;
   if (call.family == Family::Fetch) textureStep = textureStepOf(open.scene, open.step);
-  if (call.family == Family::CreateTexture) textureStep = open.step;
   // A surface has nothing to set but its array.
-  if (textureStep && open.scene.steps[*textureStep].call->id == CallId::CudaCreateSurfaceObject) textureStep.reset();
+  if (call.family == Family::CreateTexture && call.id != CallId::CudaCreateSurfaceObject) textureStep = open.step;
   const bool hasRectangle = hasRectangleControls(call);
   if (hasRectangle && section("section.call", true)) rectanglePanel(editor, open);
   if (textureStep && section("section.texture", true)) texturePanel(editor, open, *textureStep, selection);

@@ -6,8 +6,8 @@
 #include "core/analysis/findings/launch/launch_context.hpp"
 #include "core/analysis/findings/launch/reductions.hpp"
 #include "core/base/text.hpp"
-#include "core/engine/kernel/coverage.hpp"
 #include "core/engine/kernel/incident_text.hpp"
+#include "core/engine/kernel/region_list.hpp"
 #include "core/engine/ptx/lanes.hpp"
 
 namespace pitchlab {

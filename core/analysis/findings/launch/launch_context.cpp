@@ -4,8 +4,8 @@
 #include <ranges>
 
 #include "core/base/text.hpp"
-#include "core/engine/kernel/coverage.hpp"
 #include "core/engine/kernel/incident_text.hpp"
+#include "core/engine/kernel/region_list.hpp"
 #include "core/engine/module/module.hpp"
 
 namespace pitchlab {

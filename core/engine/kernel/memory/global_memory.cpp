@@ -215,13 +215,13 @@ void GlobalMemory::store(WarpAccess& access, GlobalObject& object) {
   });
 }
 
-PITCHLAB_WIDE_LOOPS std::optional<LaneMask> GlobalMemory::access(const WarpInstruction& issued, GlobalObject& object,
-                                                                 const Addresses* addresses) {
+PITCHLAB_WIDE_LOOPS bool GlobalMemory::access(const WarpInstruction& issued, GlobalObject& object,
+                                              const Addresses* addresses, LaneMask& faulted) {
   const uint64_t base = ptx::addressOfMemory(object.index);
   WarpAccess access(issued, object, addresses, addresses != nullptr ? base : base - issued.instruction.offset);
-  if (addresses == nullptr && !access.place.fits) return std::nullopt;
+  if (addresses == nullptr && !access.place.fits) return false;
   if (execution_.detail != nullptr) record(access, object);
-  return checks_.run(access, [&] {
+  faulted |= checks_.run(access, [&] {
     if (access.action() == Action::Load) return load(access, object);
     if (access.action() == Action::Atomic && object.logging != Logging::Full) return updates_.add(access, object);
     const size_t bytes = access.place.bytesPerRun(access.size());
@@ -230,6 +230,7 @@ PITCHLAB_WIDE_LOOPS std::optional<LaneMask> GlobalMemory::access(const WarpInstr
     if (access.action() == Action::Store) return store(access, object);
     update(access, object);
   });
+  return true;
 }
 
 std::pair<Marks, Lineage> GlobalMemory::noteTexel(const WarpInstruction& issued, size_t lane, GlobalObject& object,

@@ -16,9 +16,9 @@ class GlobalMemory {
   DeferredUpdates& updates() { return updates_; }
 
   void beginBlock() { hasLoadedPadding_ = false; }
-  // Gives the lanes that fault. With `addresses`, the lanes all lie in the object's region. Without, the first does,
-  // and nothing is done or given unless all lie inside the object.
-  std::optional<LaneMask> access(const WarpInstruction& issued, GlobalObject& object, const Addresses* addresses);
+  // Adds the lanes that fault to `faulted`. With `addresses`, the lanes all lie in the object's region. Without, the
+  // first does, and unless all lie inside the object this does nothing and gives false.
+  bool access(const WarpInstruction& issued, GlobalObject& object, const Addresses* addresses, LaneMask& faulted);
   // For a fetch, which reads the bytes itself. Shows the checks the access, and gives the texel's marks and lineage.
   std::pair<Marks, Lineage> noteTexel(const WarpInstruction& issued, size_t lane, GlobalObject& object,
                                       const Region& texel);

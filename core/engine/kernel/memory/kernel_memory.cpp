@@ -33,10 +33,11 @@ LaneMask KernelMemory::accessByObject(const WarpInstruction& issued) {
     faulted |= wild;
     if (lanes == wild) continue;
     const WarpInstruction part = issued.withLanes(lanes & ~wild);
-    const std::optional<LaneMask> failed =
-        object != nullptr ? global_.access(part, *object, &addresses)
-                          : scratch_.access(part, addresses[ptx::firstLane(part.lanes)], &addresses);
-    faulted |= failed.value_or(0);
+    if (object != nullptr) {
+      global_.access(part, *object, &addresses, faulted);
+    } else {
+      scratch_.access(part, addresses[ptx::firstLane(part.lanes)], &addresses, faulted);
+    }
   }
   return faulted;
 }

@@ -24,16 +24,18 @@ class KernelMemory {
     execution_.noteSteering(issued.address(), issued);
     ++execution_.request;
     // Mostly all lanes have real pointers, and are inside the object that the first one points to.
-    std::optional<LaneMask> faulted;
+    LaneMask faulted = 0;
     if ((marks.allOf(issued.lanes) & ptx::kAddress) != 0 && (marks.anyOf(issued.lanes) & ptx::kUndefined) == 0) {
       const uint64_t first = genericAddressOf(issued, ptx::firstLane(issued.lanes));
       const uint64_t region = ptx::regionOf(first);
       GlobalObject* object = region >= ptx::kFirstMemoryRegion ? global_.objects().in(region) : nullptr;
-      if (reaches(issued.instruction.space, region, object != nullptr))
-        faulted =
-            object != nullptr ? global_.access(issued, *object, nullptr) : scratch_.access(issued, first, nullptr);
+      if (reaches(issued.instruction.space, region, object != nullptr)) {
+        const bool isDone = object != nullptr ? global_.access(issued, *object, nullptr, faulted)
+                                              : scratch_.access(issued, first, nullptr, faulted);
+        if (isDone) return faulted;
+      }
     }
-    return faulted ? *faulted : accessByObject(issued);
+    return accessByObject(issued);
   }
   // Reads at most 8 bytes, unseen by the checks.
   std::optional<MarkedValue> peek(Frame& frame, size_t lane, uint64_t address, size_t size);

@@ -49,23 +49,31 @@ void withValueOfSize(size_t size, const Move& move) {
   move(uint16_t{});
 }
 
+// Eight values as one, so that each compiler moves them with vector instructions.
+template <class Value>
+struct Octet {
+  using Vector [[gnu::vector_size(kOctet * sizeof(Value))]] = Value;
+};
+
 // Loads a value for each of the 32 lanes of the access, from its offset in `memory`.
 template <class Value, class Held>
 void gatherWarp(const uint8_t* memory, const WarpAccess& access, Lanes<Held>& out) {
+  using Stored = Octet<Value>::Vector;
+  using HeldValues = Octet<Held>::Vector;
   const Addresses& offsets = access.place.offsets;
-  if (access.place.isRepeated) {
+  if (access.isContiguous()) {
 #pragma GCC unroll 4
     for (size_t first = 0; first < kWarpSize; first += kOctet) {
-      const Held value = valueAt<Value>(memory + offsets[first]);
-      for (size_t i = 0; i < kOctet; ++i) out[first + i] = value;
+      Stored values;
+      std::memcpy(&values, memory + offsets[first], sizeof values);
+      const auto held = __builtin_convertvector(values, HeldValues);
+      std::memcpy(&out[first], &held, sizeof held);
     }
-  } else if (access.isContiguous()) {
+  } else if (access.place.isRepeated) {
 #pragma GCC unroll 4
     for (size_t first = 0; first < kWarpSize; first += kOctet) {
-      const uint8_t* from = memory + offsets[first];
-      std::array<Held, kOctet> values;
-      for (size_t i = 0; i < kOctet; ++i) values[i] = valueAt<Value>(from + i * sizeof(Value));
-      for (size_t i = 0; i < kOctet; ++i) out[first + i] = values[i];
+      const HeldValues held = HeldValues{} + Held{valueAt<Value>(memory + offsets[first])};
+      std::memcpy(&out[first], &held, sizeof held);
     }
   } else {
 #pragma GCC unroll 8
@@ -83,10 +91,10 @@ void scatter(const Lanes<Held>& in, const WarpAccess& access, uint8_t* memory) {
   }
 #pragma GCC unroll 4
   for (size_t first = 0; first < kWarpSize; first += kOctet) {
-    uint8_t* to = memory + offsets[first];
-    std::array<Value, kOctet> values;
-    for (size_t i = 0; i < kOctet; ++i) values[i] = static_cast<Value>(in[first + i]);
-    for (size_t i = 0; i < kOctet; ++i) setValueAt(to + i * sizeof(Value), values[i]);
+    typename Octet<Held>::Vector held;
+    std::memcpy(&held, &in[first], sizeof held);
+    const auto values = __builtin_convertvector(held, typename Octet<Value>::Vector);
+    std::memcpy(memory + offsets[first], &values, sizeof values);
   }
 }
 

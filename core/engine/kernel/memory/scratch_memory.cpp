@@ -45,7 +45,7 @@ bool loadShared(const WarpAccess& access, const Scratch& shared) {
     const std::optional<Marks> marks = commonMarksIn<Value>(shared.marks.data() + i * sizeof(Value), access);
     if (!marks || (*marks & ptx::kUndefined) != 0) return false;
     loadValues<Value>(shared.bytes.data() + i * sizeof(Value), access, access.issued.out(i));
-    access.issued.out(i).marks.lanes.fill(*marks | ptx::kLoaded);
+    access.issued.out(i).marks.set(ptx::kAllLanes, *marks | ptx::kLoaded);
   }
   return true;
 }
@@ -220,23 +220,24 @@ void ScratchMemory::moveByLane(WarpAccess& access, Scratch& scratch) {
   access.changed = changed;
 }
 
-PITCHLAB_WIDE_LOOPS std::optional<LaneMask> ScratchMemory::access(const WarpInstruction& issued, uint64_t first,
-                                                                  const Addresses* addresses) {
+PITCHLAB_WIDE_LOOPS bool ScratchMemory::access(const WarpInstruction& issued, uint64_t first,
+                                               const Addresses* addresses, LaneMask& faulted) {
   const Instruction& instruction = issued.instruction;
   const Segment segment = segmentOf(issued.frame, first);
   if (segment.scratch == nullptr) {
-    if (addresses == nullptr) return std::nullopt;
+    if (addresses == nullptr) return false;
     const Bytes size(instruction.accessBytes());
     forEachLane(issued.lanes, [&](size_t lane) { execution_.note(IncidentKind::Wild, issued, lane, {}, size); });
-    return issued.lanes;
+    faulted |= issued.lanes;
+    return true;
   }
   Scratch& scratch = *segment.scratch;
   uint64_t base = segment.base;
   if (addresses == nullptr)
     base -= instruction.offset + (instruction.space == StateSpace::Shared ? ptx::baseOfRegion(ptx::kSharedRegion) : 0);
   WarpAccess access(issued, scratch, addresses, base);
-  if (addresses == nullptr && !access.place.fits) return std::nullopt;
-  return checks_.run(access, [&] {
+  if (addresses == nullptr && !access.place.fits) return false;
+  faulted |= checks_.run(access, [&] {
     if (execution_.detail != nullptr && !scratch.lineage.empty()) traceLineage(access, scratch);
     const bool isUsual = scratch.space == StateSpace::Shared && access.lanes == ptx::kAllLanes;
     if (isUsual && access.action() == Action::Atomic && addShared(access, scratch)) return;
@@ -246,6 +247,7 @@ PITCHLAB_WIDE_LOOPS std::optional<LaneMask> ScratchMemory::access(const WarpInst
       moveByLane<Value>(access, scratch);
     });
   });
+  return true;
 }
 
 std::optional<MarkedValue> ScratchMemory::peek(Frame& frame, size_t lane, uint64_t address, size_t size) {

@@ -18,7 +18,7 @@ class ScratchMemory {
   // Makes shared memory undefined, and gives how much there is of it.
   Bytes beginBlock();
   // As GlobalMemory::access, for the segment that `first` lies in.
-  std::optional<LaneMask> access(const WarpInstruction& issued, uint64_t first, const Addresses* addresses);
+  bool access(const WarpInstruction& issued, uint64_t first, const Addresses* addresses, LaneMask& faulted);
   // Reads at most 8 bytes, unseen by the checks.
   std::optional<MarkedValue> peek(Frame& frame, size_t lane, uint64_t address, size_t size);
 

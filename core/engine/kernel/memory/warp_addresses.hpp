@@ -52,10 +52,8 @@ struct alignas(32) WarpPlace {
   }
 
   template <class Address>
-  void setOffsets(const Lanes<Address>& addresses, uint64_t base) {
-    Addresses moved;
-    for (size_t lane = 0; lane < kWarpSize; ++lane) moved[lane] = addresses[lane] - base;
-    offsets = moved;
+  void setOffsets(const Lanes<Address>& __restrict addresses, uint64_t base) {
+    for (size_t lane = 0; lane < kWarpSize; ++lane) offsets[lane] = addresses[lane] - base;
   }
 
   // Sets the rest from the offsets. Each lane takes `size` bytes, a power of two, from an object of `room` bytes.
@@ -89,7 +87,7 @@ struct alignas(32) WarpPlace {
   // Whether each lane is `step` bytes further than the one before it, within its octet.
   bool hasOctets(uint64_t step) const {
     using Four [[gnu::vector_size(32)]] = uint64_t;
-    const Four lowSteps = {0, step, 2 * step, 3 * step};
+    const Four lowSteps = (Four{0, ~0ULL, 0, ~0ULL} & step) + (Four{0, 0, ~0ULL, ~0ULL} & (2 * step));
     const Four highSteps = lowSteps + 4 * step;
     Four differences = {};
 #pragma GCC unroll 4

@@ -24,7 +24,10 @@ std::optional<WarpInstruction> countedBarrierOf(Warp& warp) {
 }
 
 void letPass(Warp& warp) {
-  for (Group& group : warp.groups) group = {group.frame, group.next + 1, group.lanes};
+  for (Group& group : warp.groups) {
+    ++group.next;
+    group.state = State::Ready;
+  }
 }
 
 // A function's barrier is another one for each place that the function is called from.
