@@ -65,6 +65,11 @@ class Causes(ProgramTest):
     def test_dropped_cells(self):
         self.check_twins("reductions")
 
+    def test_the_heap_fragments_and_child_grids(self):
+        messages = " ".join(finding["message"] for finding in self.check_twins("library"))
+        for words in ["only 16 of its warp's 32", "a stride of 72 bytes", "That is in fill", "the block from malloc"]:
+            self.assertIn(words, messages)
+
     def test_host_calls(self):
         messages = " ".join(finding["message"] for finding in self.check_twins("calls"))
         for words in ["write h.size()*sizeof(float)", "gone was already freed. That was on line", "write 0x3f000000"]:

@@ -94,6 +94,7 @@ std::string whatHappened(const Incident& incident, const Plan& plan, const Launc
       // A program has lines and no steps, and the plan does not know the line.
       if (plan.recording) return tr("kernel.freed_earlier", access);
       return tr("kernel.freed", access, static_cast<int64_t>(buffer->freedAt.value_or(0)) + 1);
+    case IncidentKind::BadChildLaunch: return tr("child.bad_launch", thread, name);
     case IncidentKind::BadFree: return tr("heap.bad_free", thread);
     case IncidentKind::DoubleFree: return tr("heap.double_free", thread);
     case IncidentKind::PartialWarp: return tr("tensor.partial_warp", thread, first.offset);
@@ -159,6 +160,7 @@ FindingKind findingKindOf(const Incident& incident) {
     case IncidentKind::ArrayMemory: return FindingKind::ArrayAsPointer;
     case IncidentKind::BadFree:
     case IncidentKind::DoubleFree: return FindingKind::BadFree;
+    case IncidentKind::BadChildLaunch: return FindingKind::BadLaunch;
     case IncidentKind::UnequalTile: return FindingKind::BadArgument;
     case IncidentKind::MisalignedTile:
     case IncidentKind::MisalignedStride:
@@ -189,7 +191,15 @@ FindingKind findingKindOf(const Incident& incident) {
 
 std::string describe(const Incident& incident, const Plan& plan, const Launch& launch) {
   if (incident.kind == IncidentKind::Cancelled) return tr("kernel.cancelled");
-  const std::string sentence = onLine(plan, lineOf(incident), whatHappened(incident, plan, launch));
+  // Threads are named within their own grid.
+  Launch own = launch;
+  if (incident.child) {
+    own.grid = incident.child->grid;
+    own.block = incident.child->block;
+  }
+  std::string sentence = onLine(plan, lineOf(incident), whatHappened(incident, plan, own));
+  if (incident.child)
+    sentence = tr("text.two_sentences", sentence, tr("child.in_kernel", excerpt(incident.child->kernel)));
   const bool isCounted = incident.threads > 1 && !stopsModel(incident.kind) && incident.kind != IncidentKind::Padding &&
                          incident.kind != IncidentKind::LeftUnwritten;
   return isCounted ? tr("text.two_sentences", sentence, tr("kernel.threads_in_all", incident.threads)) : sentence;

@@ -265,7 +265,11 @@ bool Interpreter::branch(const WarpInstruction& issued, Group& group) {
   const std::optional<size_t> named = issued.callSite().function;
   if (!named) execution_.noteSteering(issued.address(), issued);
   const auto calleeOf = [&](size_t lane) {
-    if (!named && (issued.address().marks.lanes[lane] & ptx::kAddress) == 0) return routines.size();
+    // A program may copy a function's address in host code, where it loses its mark. A GPU has another.
+    if (!named && (issued.address().marks.lanes[lane] & ptx::kAddress) == 0) {
+      if (!execution_.plan.recording) return routines.size();
+      execution_.report.needsModel = true;
+    }
     return named.value_or(issued.address().wide[lane] - ptx::baseOfRegion(ptx::kFunctionRegion));
   };
   // Through a pointer, each lane may call another function.

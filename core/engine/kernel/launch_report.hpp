@@ -73,6 +73,7 @@ enum class IncidentKind : uint8_t {
   MisalignedStride,
   MissingLanes,
   Race,
+  BadChildLaunch,
   Padding,
   Unwritten,
   // The same in shared memory, after threads of the block have returned before a barrier.
@@ -135,6 +136,13 @@ struct Incident {
   int causeLine = 0;
   // Whether any of the races is between two warps.
   bool spansWarps = false;
+  // The grid that the witnesses are in, if a kernel launched it.
+  struct Child {
+    std::string kernel;
+    Extent grid;
+    Extent block;
+  };
+  std::optional<Child> child;
 };
 
 // How far one line's address moves from a thread to its neighbour, along x, y and z.
@@ -178,6 +186,7 @@ struct TextureUse {
 };
 
 class Backup;
+class DeviceHeap;
 struct VisitLog;
 
 // Kept only for a trace's last step, which is the one on show.
@@ -187,6 +196,8 @@ struct LaunchDetail {
   // What takes the trace's buffers back to then.
   std::map<BufferId, std::shared_ptr<const Backup>> backups;
   std::map<BufferId, std::shared_ptr<const VisitLog>> visits;
+  // Which blocks there were. May be null.
+  std::shared_ptr<const DeviceHeap> heap;
 };
 
 struct LaunchReport {
@@ -218,6 +229,8 @@ struct LaunchReport {
   bool changesHiddenVariables = false;
   // It uses what only the model has: its heap, or the address of a function that has been through the host's hands.
   bool needsModel = false;
+  // Then the report covers those grids too.
+  bool launchesKernels = false;
   // Whether a block may depend on those before it.
   bool doBlocksInteract = false;
   std::shared_ptr<const LaunchDetail> detail;

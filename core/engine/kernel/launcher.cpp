@@ -49,6 +49,7 @@ void settleMemory(GridRun& grid, const Plan& plan, LaunchReport& report) {
 std::shared_ptr<const LaunchDetail> detailOf(GridRun& grid, GridRun::Worker& worker) {
   const Execution& execution = worker.execution;
   auto detail = std::make_shared<LaunchDetail>();
+  detail->heap = execution.input.heap;
   for (const auto& [index, object] : grid.objects().all) {
     if (index < execution.plan.buffers.size()) {
       if (object.backup) detail->backups[index] = object.backup;
@@ -94,20 +95,24 @@ Verdict verdictOfLaunch(const Plan& plan, const Launch& launch, const LaunchRepo
     return {statusOf(worst.kind), Problem{findingKindOf(worst), describe(worst, plan, launch), {Role::Kernel}}, false};
   }
   Verdict verdict;
-  verdict.isSafeOnGpu = !report.isSteeredByUndefined && !report.mayLoadOutsideMemory &&
+  verdict.isSafeOnGpu = !report.isSteeredByUndefined && !report.mayLoadOutsideMemory && !report.needsModel &&
                         report.stack <= kLargestGpuStack &&
                         (!report.isSteeredByMemory || report.find(IncidentKind::Race) == nullptr);
   return verdict;
 }
 
 Launcher::Launcher(const Plan& plan, RowsOf rowsOf, LaunchControl control)
-    : plan_(plan), rowsOf_(std::move(rowsOf)), control_(std::move(control)) {
+    : plan_(plan),
+      rowsOf_(std::move(rowsOf)),
+      control_(std::move(control)),
+      heap_(std::make_shared<const DeviceHeap>()) {
   if (control_.threads == 0) control_.threads = std::max(std::thread::hardware_concurrency(), 1U);
   if (!plan.recording) control_.instructions = std::min(control_.instructions, limits::kSceneInstructions);
 }
 
 Contents* Launcher::contentsOf(size_t index, std::vector<Contents>& memory) {
   if (index < memory.size()) return &memory[index];
+  if (const DeviceHeap::Block* block = heap_->find(index + ptx::kFirstMemoryRegion)) return block->contents.get();
   index -= memory.size();
   if (const auto found = hidden_.find(index); found != hidden_.end()) return &found->second;
   const std::vector<ptx::Variable>& variables = plan_.module->program->variables;
@@ -134,21 +139,24 @@ LaunchReport Launcher::attempt(GridRun& grid, const LaunchInput& input) const {
   return std::move(report);
 }
 
-std::shared_ptr<const LaunchReport> Launcher::run(size_t step, std::vector<Contents>& memory, bool keepsDetail) {
-  const PlannedStep& planned = plan_.steps[step];
-  const auto* launch = planned.as<Launch>();
-  if (launch == nullptr || planned.verdict.problem) return nullptr;
-
+LaunchReport Launcher::runGrid(size_t step, const ChildLaunch* child, std::vector<Contents>& memory, bool keepsDetail,
+                               std::vector<ChildLaunch>& waiting) {
   const auto sourceOf = [&](size_t index) { return LaunchInput::Source{contentsOf(index, memory)}; };
-  const LaunchInput input{plan_, step, sourceOf, control_.instructions, control_.stop, keepsDetail};
-  const bool isExact = control_.isAlwaysExact || launch->isCooperative || isSmall(plan_, *launch);
+  const LaunchInput input{plan_, step, sourceOf, control_.instructions, control_.stop, keepsDetail, heap_, child};
+  const Launch& launch = input.launch();
+  const bool isExact = control_.isAlwaysExact || launch.isCooperative || isSmall(plan_, launch);
   LoggingPlan logging = isExact ? LoggingPlan::exact() : LoggingPlan();
   while (true) {
     GridRun grid(input, logging, control_.threads, control_.progress);
     try {
-      auto report = std::make_shared<LaunchReport>(attempt(grid, input));
-      control_.instructions -= report->instructions;
-      if (report->verdict.succeeds()) spreadUncertainty(*launch, *report, memory);
+      LaunchReport report = attempt(grid, input);
+      control_.instructions -= report.instructions;
+      if (report.verdict.succeeds()) spreadUncertainty(launch, report, memory);
+      std::optional<DeviceHeap>& heap = grid.objects().heap;
+      if (heap && report.verdict.succeeds()) heap_ = std::make_shared<const DeviceHeap>(std::move(*heap));
+      std::vector<ChildLaunch>& queued = grid.objects().children.queued;
+      std::ranges::stable_partition(queued, [](const ChildLaunch& each) { return !each.isTail; });
+      std::move(queued.rbegin(), queued.rend(), std::back_inserter(waiting));
       return report;
     } catch (const NeedsCloserLook& need) {
       grid.restoreMemory();
@@ -160,6 +168,30 @@ std::shared_ptr<const LaunchReport> Launcher::run(size_t step, std::vector<Conte
   }
 }
 
+std::shared_ptr<const LaunchReport> Launcher::run(size_t step, std::vector<Contents>& memory, bool keepsDetail) {
+  const PlannedStep& planned = plan_.steps[step];
+  const auto* launch = planned.as<Launch>();
+  if (planned.as<DeviceReset>() != nullptr) heap_ = std::make_shared<const DeviceHeap>();
+  if (launch == nullptr || planned.verdict.problem) return nullptr;
+
+  // The last one runs next.
+  std::vector<ChildLaunch> waiting;
+  auto report = std::make_shared<LaunchReport>(runGrid(step, nullptr, memory, keepsDetail, waiting));
+  if (!report->launchesKernels) return report;
+  for (bool goesOn = report->verdict.succeeds(); goesOn && !waiting.empty();) {
+    const ChildLaunch child = std::move(waiting.back());
+    waiting.pop_back();
+    LaunchReport own = runGrid(step, &child, memory, false, waiting);
+    goesOn = own.verdict.succeeds();
+    addChildReport(*report, std::move(own), child.launch);
+  }
+  tidyRegions(*report);
+  report->verdict = verdictOfLaunch(plan_, *launch, *report);
+  // The first grid's threads no longer tell who wrote a cell last.
+  if (keepsDetail) report->detail = std::make_shared<const LaunchDetail>();
+  return report;
+}
+
 BlockDetail recordBlock(const Plan& plan, size_t step, const LaunchReport& report, std::vector<const Contents*> after,
                         int64_t block, const std::stop_token& stop) {
   BlockDetail detail;
@@ -167,6 +199,8 @@ BlockDetail recordBlock(const Plan& plan, size_t step, const LaunchReport& repor
   // The launch itself did not get that far.
   const Incident* first = report.incidents.empty() ? nullptr : &report.incidents.front();
   detail.isCut = first != nullptr && stopsModel(first->kind) && first->witnesses.front().thread.block < block;
+  // Nor can memory be taken back to before the grids that it launched.
+  detail.isCut = detail.isCut || report.launchesKernels;
   if (detail.isCut) return detail;
 
   std::map<size_t, Contents> memory;
@@ -180,7 +214,8 @@ BlockDetail recordBlock(const Plan& plan, size_t step, const LaunchReport& repor
     backup->second->restoreInto(memory[index] = contents->copy());
     return {&memory[index]};
   };
-  const LaunchInput input{plan, step, sourceOf, limits::kSceneInstructions, stop};
+  LaunchInput input{plan, step, sourceOf, limits::kSceneInstructions, stop};
+  if (report.detail->heap) input.heap = report.detail->heap;
   try {
     GridRun(input, LoggingPlan::exact(), 1, nullptr).record(detail, report.doBlocksInteract);
   } catch (const LaunchStopped&) {

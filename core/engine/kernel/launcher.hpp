@@ -8,6 +8,7 @@
 
 namespace pitchlab {
 
+struct ChildLaunch;
 class GridRun;
 class LaunchProgress;
 struct LaunchInput;
@@ -41,6 +42,9 @@ class Launcher {
  private:
   // As LaunchInput::memory gives them.
   Contents* contentsOf(size_t index, std::vector<Contents>& memory);
+  // One grid, which is the step's own unless `child` is given. Those that it launches go on top of `waiting`.
+  LaunchReport runGrid(size_t step, const ChildLaunch* child, std::vector<Contents>& memory, bool keepsDetail,
+                       std::vector<ChildLaunch>& waiting);
   // Throws NeedsCloserLook and std::bad_alloc.
   LaunchReport attempt(GridRun& grid, const LaunchInput& input) const;
 
@@ -49,6 +53,7 @@ class Launcher {
   LaunchControl control_;
   // By their index among the module's variables.
   std::map<size_t, Contents> hidden_;
+  std::shared_ptr<const DeviceHeap> heap_;
 };
 
 // What CUDA answers after the launch. The message has the plan's names for buffers.

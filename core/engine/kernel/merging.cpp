@@ -75,7 +75,7 @@ void mergeInto(LaunchReport& all, const LaunchReport& other) {
   all.pathUncertainty.isVarying = all.pathUncertainty.isVarying || other.pathUncertainty.isVarying;
   for (bool LaunchReport::* const flag :
        {&LaunchReport::hasRecursion, &LaunchReport::isSteeredByMemory, &LaunchReport::followsStoredPointers,
-        &LaunchReport::mayLoadOutsideMemory, &LaunchReport::doBlocksInteract})
+        &LaunchReport::mayLoadOutsideMemory, &LaunchReport::doBlocksInteract, &LaunchReport::needsModel})
     all.*flag = all.*flag || other.*flag;
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
-#include "core/engine/ptx/emitter.hpp"
+#include "core/engine/ptx/access_steps.hpp"
 
 // Decodes branches, calls, barriers, fences, and what the lanes of a warp do together.
 namespace pitchlab::ptx {
@@ -88,6 +88,17 @@ void decodeCollective(const Statement& statement, const CollectiveForm& form, Em
   for (size_t i = 0; i < results.size(); ++i) instruction.out.at(i) = emitter.target(results[i], form.results[i]);
 }
 
+// Making a stream or an event in a kernel stores its handle. All have the same, since the model tells none apart.
+void emitHandle(const CallSite& site, Emitter& emitter) {
+  const std::string& name = emitter.program().routines[site.function.value_or(0)].name;
+  if (name != "__cudaCDP2StreamCreateWithFlags" && name != "__cudaCDP2EventCreateWithFlags") return;
+  require(site.values.size() == 3);
+  const RegisterId first =
+      emitter.preset({0, kLong, Origin::Parameters, 0, static_cast<uint64_t>(site.values[1].offset)});
+  const RegisterId place = emitLoad({first, StateSpace::Parameter}, kLong, 1, emitter).front();
+  emitStore({place}, kLong, std::array{emitter.literal(0x100, kLong)}, emitter);
+}
+
 // call (result), function, (arguments), prototype
 void decodeCall(const Statement& statement, Emitter& emitter) {
   CallSite site;
@@ -105,6 +116,7 @@ void decodeCall(const Statement& statement, Emitter& emitter) {
     }
   }
   require(site.function || pointer);
+  if (site.function) emitHandle(site, emitter);
   Instruction& instruction = emitter.emit(Action::Call);
   instruction.in.back() = pointer.value_or(kZero);
   instruction.target = static_cast<uint32_t>(emitter.routine().calls.size());

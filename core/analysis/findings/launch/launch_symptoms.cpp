@@ -118,8 +118,8 @@ void offerValues(const LaunchContext& context, LaunchSuspicion& suspicion, Buffe
 
 void addSymptom(LaunchContext& context, const Incident& incident) {
   const Witness& first = incident.witnesses.front();
-  const bool lacksShared =
-      incident.kind == IncidentKind::OutsideShared && incident.isDynamicShared && first.offset >= Bytes(0);
+  const bool lacksShared = incident.kind == IncidentKind::OutsideShared && incident.isDynamicShared &&
+                           first.offset >= Bytes(0) && !incident.child;
   const FindingKind kind = lacksShared ? FindingKind::BadLaunch : findingKindOf(incident);
   const Severity severity = kind == FindingKind::DivergentBarrier ? Severity::Error : severityOf(incident);
   // An incident of a kind that is already reported only adds its cells. Overruns are reported for each line.

@@ -22,7 +22,9 @@ std::vector<LaunchSuspicion> suspicionsAt(const StepContext& context, const std:
   }
   LaunchContext launch(context);
   // A run that the model gave up on shows only a part of what the kernel does.
-  if (launch.report.incidents.empty() || !stopsModel(launch.report.incidents.front().kind)) {
+  const bool isWhole = launch.report.incidents.empty() || !stopsModel(launch.report.incidents.front().kind);
+  // The step's grid and arguments say nothing of what other grids did.
+  if (isWhole && !launch.report.launchesKernels) {
     suspectScaledArguments(launch);
     suspectStrides(launch);
     suspectIndices(launch);

@@ -131,6 +131,8 @@ void RaceCheck::noteRace(const WarpAccess& access, size_t lane, const Conflict& 
   if (current.outlivesBlocks) execution().report.doBlocksInteract = true;
   const bool spansWarps = current.isInOtherBlock(conflict.earlier) || current.isInOtherWarp(conflict.earlier);
   const bool isMild = !spansWarps && reliesOnLockstep(access, lane, conflict.earlier);
+  // The libraries may count on what their makers know of the GPU.
+  if (isMild && access.issued.instruction.isInLibrary) return;
   const Witness witness = witnessOf(access, lane);
   Incident& incident =
       execution().noteIn(access.memory, isMild ? IncidentKind::WarpSynchronous : IncidentKind::Race, witness);

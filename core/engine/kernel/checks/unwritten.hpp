@@ -14,6 +14,8 @@ class UnwrittenCheck final : public AccessCheck {
     const LaneMask lanes = access.unwritten[0] | access.unwritten[1] | access.unwritten[2] | access.unwritten[3];
     // A struct is passed to a function whole, with any members that have no value yet.
     if (lanes == 0 || access.memory.space == StateSpace::Parameter) return;
+    if (access.memory.space == StateSpace::Global || !access.issued.instruction.isInLibrary)
+      execution().events.hasReadUnwritten = true;
     if (access.memory.space == StateSpace::Global) return noteValues(access);
     forEachLane(lanes, [&](size_t lane) {
       for (const LaneMask unwritten : access.unwritten) {

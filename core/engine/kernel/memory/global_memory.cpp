@@ -99,7 +99,7 @@ void setAllFlags(const BufferBytes& live, uint64_t offset, size_t size, bool isW
   if ((marks & ptx::kVarying) == 0 || !mayBePointer(access)) return marks;
   const uint64_t region = ptx::regionOf(valueAt<uint64_t>(object.live.bytes + offset));
   const size_t objects = execution_.plan.buffers.size() + execution_.program.variables.size();
-  if (region == 0 || region >= ptx::kFirstMemoryRegion + objects) return marks;
+  if (region == 0 || (region >= ptx::kFirstMemoryRegion + objects && !ptx::isHeapRegion(region))) return marks;
   execution_.report.followsStoredPointers = true;
   return ptx::kLoaded | ptx::kAddress;
 }
@@ -118,7 +118,7 @@ void GlobalMemory::storeMarks(const WarpInstruction& issued, size_t lane, Global
   // To store an undefined value is a mistake, but a struct's padding is stored along with its small members.
   const bool mayBePadding = (issued.instruction.count > 1 && size < Bytes(4)) ||
                             (hasLoadedPadding_ && !structSizeOf(execution_.plan, object).isZero());
-  if (!mayBePadding) execution_.note(IncidentKind::UndefinedUse, issued, lane);
+  if (!mayBePadding && !execution_.excusesUndefined(issued)) execution_.note(IncidentKind::UndefinedUse, issued, lane);
 }
 
 void GlobalMemory::load(WarpAccess& access, const GlobalObject& object) {

@@ -58,6 +58,9 @@ const ptx::Variable* GlobalObjects::describe(GlobalObject& object) const {
     object.refusal = refusalOf(buffer, plan, execution_.input.step);
     if (buffer.symbol != nullptr) variable = buffer.symbol->variable;
     granule = Bytes(int64_t{1} << std::countr_zero(buffer.type.size().asSize()));
+  } else if (ptx::isHeapRegion(object.index + ptx::kFirstMemoryRegion)) {
+    describeBlock(object);
+    granule = smallestStore_;
   } else {
     variable = &execution_.program.variables[object.index - plan.buffers.size()];
     object.name = sourceNameOf(*variable);
@@ -74,7 +77,7 @@ GlobalObject* GlobalObjects::open(uint64_t region) {
   GlobalObject*& recent = recent_[region % recent_.size()];
   if (const auto found = objects_.find(index); found != objects_.end()) return recent = &found->second;
   const std::scoped_lock lock(common_.mutex);
-  const LaunchInput::Source source = execution_.input.memory(index);
+  const LaunchInput::Source source = ptx::isHeapRegion(region) ? sourceInHeap(region) : execution_.input.memory(index);
   if (source.contents == nullptr) return nullptr;
 
   GlobalObject& object = objects_[index];

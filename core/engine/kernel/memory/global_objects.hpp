@@ -33,6 +33,11 @@ struct CommonObjects {
   std::mutex mutex;
   // By their index in LaunchInput::memory.
   std::map<size_t, CommonObject> all;
+  // Empty until the attempt allocates or frees.
+  std::optional<DeviceHeap> heap;
+  ChildLaunches children;
+  // Stands for the contents of every block that has been freed.
+  Contents freedBlock{Bytes(0)};
 };
 
 // One buffer, or one variable of the module, as one worker sees it.
@@ -92,7 +97,17 @@ class GlobalObjects {
   void endBlock();
   void forgetAll();
 
+  ChildLaunches& children() { return common_.children; }
+  // malloc and free. Both throw NeedsCloserLook.
+  uint64_t allocate(uint64_t size, int line);
+  DeviceHeap::Release release(uint64_t address);
+
  private:
+  const DeviceHeap& heap() const;
+  DeviceHeap& heapToChange();
+  LaunchInput::Source sourceInHeap(uint64_t region);
+  void describeBlock(GlobalObject& object) const;
+  void forgetBlock(uint64_t region);
   GlobalObject* open(uint64_t region);
   const ptx::Variable* describe(GlobalObject& object) const;
   void openForStores(GlobalObject& object);

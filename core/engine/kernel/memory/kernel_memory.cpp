@@ -25,7 +25,9 @@ LaneMask KernelMemory::accessByObject(const WarpInstruction& issued) {
 
     // A number that only looks like one of the model's addresses would lead nowhere on the GPU.
     const bool isReachable = reaches(issued.instruction.space, region, object != nullptr);
-    const LaneMask wild = isReachable ? lanes & ~pointers : lanes;
+    // The heap's launches stay off the GPU, so its addresses may have come by way of the host.
+    const LaneMask trusted = ptx::isHeapRegion(region) ? lanes : pointers;
+    const LaneMask wild = isReachable ? lanes & ~trusted : lanes;
     forEachLane(wild, [&](size_t lane) {
       const Bytes address = bytesOf(std::min<uint64_t>(addresses[lane], kLargest));
       execution_.note(IncidentKind::Wild, issued, lane, address, Bytes(issued.instruction.accessBytes()));

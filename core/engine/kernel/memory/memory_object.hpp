@@ -22,6 +22,8 @@ struct MemoryObject {
   std::string name;
   bool isDynamicShared = false;
   bool isReadOnly = false;
+  // The blocks that kernels allocate may be very many, so they share their incidents.
+  bool isOnHeap = false;
   // Why no access to it can work.
   std::optional<IncidentKind> refusal;
   Logging logging = Logging::Full;
@@ -42,6 +44,7 @@ struct Scratch : MemoryObject {
 
   // If so, the lanes' parts lie one after another.
   bool isPerLane;
+  bool startsAsZeros = false;
   std::vector<uint8_t> bytes;
   std::vector<ptx::Marks> marks;
   // Only while a block is being recorded.

@@ -105,6 +105,7 @@ ScratchMemory::ScratchMemory(Execution& execution) : execution_(execution), chec
   parameters_.size = bytesOf(launch.parameters.size());
   parameters_.bytes = launch.parameters;
   parameters_.marks.resize(launch.parameters.size());
+  if (execution.input.child != nullptr) parameters_.marks = execution.input.child->marks;
   for (const PassedAddress& passed : launch.addresses) {
     const uint64_t address = modelAddressOf(passed);
     setValueAt(&parameters_.bytes[passed.at.asSize()], address);
@@ -128,6 +129,7 @@ ScratchMemory::ScratchMemory(Execution& execution) : execution_(execution), chec
     const size_t segment = variable.isExtern ? 0 : addArray(Bytes(variable.size));
     segmentOfVariable_[index] = segment;
     shared_[segment].name = sourceNameOf(variable);
+    shared_[segment].startsAsZeros = variable.name == ptx::kReservedShared;
   }
 }
 
@@ -141,6 +143,7 @@ Bytes ScratchMemory::beginBlock() {
   Bytes size;
   for (Scratch& scratch : shared_) {
     scratch.makeUndefined(0);
+    if (scratch.startsAsZeros) std::ranges::fill(scratch.marks, Marks{0});
     scratch.hasUnloggedUpdates = false;
     scratch.resize(scratch.size, execution_.detail != nullptr);
     size = size + scratch.size;

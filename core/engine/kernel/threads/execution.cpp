@@ -86,6 +86,8 @@ void Execution::giveUp(IncidentKind reason, const WarpInstruction& issued, std::
 }
 
 void Execution::lookCloser(const MemoryObject& object, Logging needed) const {
+  // An attempt for each of the heap's blocks would be too many.
+  if (object.isOnHeap) throw NeedsCloserLook(LoggingPlan::exact());
   LoggingPlan next = logging;
   next.raised[object.id] = needed;
   if (needed == Logging::Full && object.space == StateSpace::Global) next.isInOrder = next.logsWritesFully = true;
@@ -115,7 +117,7 @@ Incident& Execution::note(IncidentKind kind, size_t key, const Witness& witness)
 }
 
 Incident& Execution::noteIn(const MemoryObject& memory, IncidentKind kind, const Witness& witness) {
-  Incident& incident = note(kind, memory.id, witness);
+  Incident& incident = note(kind, memory.isOnHeap ? ptx::kFirstHeapRegion : memory.id, witness);
   if (incident.witnesses.size() > 1) return incident;
   incident.buffer = memory.buffer;
   incident.name = memory.name;
@@ -132,6 +134,7 @@ void Execution::noteUndefinedSteering(const Register& value, const WarpInstructi
   // An undefined register holds whatever the worker's last block left there.
   requireOrder();
   const LaneMask undefined = value.marks.with(ptx::kUndefined) & issued.lanes;
+  if (excusesUndefined(issued)) return;
   report.isSteeredByUndefined = true;
   // Each lane is noted only the first time.
   noteEach(IncidentKind::UndefinedUse, issued, undefined & ~issued.warp.onUndefinedPath);

@@ -5,6 +5,8 @@
 #include <stop_token>
 
 #include "core/engine/kernel/block_detail.hpp"
+#include "core/engine/kernel/child_launches.hpp"
+#include "core/engine/kernel/memory/device_heap.hpp"
 #include "core/engine/kernel/threads/warp.hpp"
 #include "core/engine/ptx/addresses.hpp"
 
@@ -28,8 +30,14 @@ struct LaunchInput {
   int64_t budget = 0;
   std::stop_token stop;
   bool keepsDetail = false;
+  // The contents of its blocks come from `memory`, by their region as a buffer's do.
+  std::shared_ptr<const DeviceHeap> heap = std::make_shared<const DeviceHeap>();
+  // Null for the grid that the step itself launches.
+  const ChildLaunch* child = nullptr;
 
-  const Launch& launch() const { return std::get<Launch>(plan.steps[step].operation); }
+  const Launch& launch() const {
+    return child != nullptr ? child->launch : std::get<Launch>(plan.steps[step].operation);
+  }
 };
 
 // What a cooperative launch's kernel is told is the address of its grid's barrier.
@@ -51,6 +59,8 @@ struct BlockEvents {
   // The first thread that returned before a barrier, and that barrier.
   std::optional<Witness> earlyReturn;
   int missedBarrierLine = 0;
+  // Whether a thread has read unwritten global memory, or any unwritten memory in the user's own code.
+  bool hasReadUnwritten = false;
 };
 
 // What all parts of one worker's interpreter share during a launch: its input, where it is, and what it has seen.
@@ -103,6 +113,11 @@ class Execution {
   // For what happens in none.
   Incident& note(IncidentKind kind, const WarpInstruction& issued, size_t lane, Bytes offset = {}, Bytes size = {}) {
     return note(kind, 0, witness(issued, lane, offset, size));
+  }
+  // The libraries compute with unwritten temporary storage and idle lanes on purpose, and then pass over the results.
+  // So their use of an undefined value counts only if it may be one that the user gave them.
+  bool excusesUndefined(const WarpInstruction& issued) const {
+    return issued.instruction.isInLibrary && !events.hasReadUnwritten;
   }
   void noteEach(IncidentKind kind, const WarpInstruction& issued, LaneMask lanes);
   // For a value that decides a branch or an address. Its marks say how far the GPU's threads may take other paths.

@@ -4,6 +4,7 @@
 
 #include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
+#include "core/engine/kernel/threads/device_runtime.hpp"
 #include "core/engine/module/reflection.hpp"
 #include "core/engine/ptx/addresses.hpp"
 
@@ -160,6 +161,15 @@ class PrintfFormatter {
   uint64_t next_;
 };
 
+void giveResult(const WarpInstruction& issued, size_t lane, MarkedValue value) {
+  const ptx::Span result = issued.callSite().values.front();
+  const size_t at = issued.frame.parameters.indexOf(lane, static_cast<uint64_t>(result.offset));
+  for (size_t byte = 0; std::cmp_less(byte, result.size); ++byte, value.bits >>= 8U) {
+    issued.frame.parameters.bytes[at + byte] = static_cast<uint8_t>(value.bits);
+    issued.frame.parameters.marks[at + byte] = value.marks;
+  }
+}
+
 // int vprintf(const char* format, void* arguments)
 void print(Execution& execution, ThreadReader& reader, const WarpInstruction& issued, size_t lane) {
   const std::string format = reader.stringAt(reader.pointerAt(reader.addressOfValue(1)));
@@ -174,14 +184,39 @@ void print(Execution& execution, ThreadReader& reader, const WarpInstruction& is
   // kPrintCost covers an ordinary line.
   execution.spend(std::max<int64_t>(reader.bytesRead + std::ssize(text) - kOrdinaryLine, 0), issued);
   if ((reader.marks & ptx::kUndefined) != 0) execution.note(IncidentKind::UndefinedUse, issued, lane);
+  giveResult(issued, lane, {static_cast<uint64_t>(printer.count)});
+}
 
-  // Return the count.
-  const ptx::Span result = issued.callSite().values.front();
-  const size_t at = issued.frame.parameters.indexOf(lane, static_cast<uint64_t>(result.offset));
-  for (size_t byte = 0; std::cmp_less(byte, result.size); ++byte) {
-    issued.frame.parameters.bytes[at + byte] = byte == 0 ? static_cast<uint8_t>(printer.count) : 0;
-    issued.frame.parameters.marks[at + byte] = 0;
+// void* malloc(size_t size). Whether the heap is full depends on what other threads hold at the time.
+void allocateBlock(Execution& execution, GlobalObjects& objects, ThreadReader& reader, const WarpInstruction& issued,
+                   size_t lane) {
+  const uint64_t size = reader.numberAt(reader.addressOfValue(1), 8);
+  if ((reader.marks & ptx::kUndefined) != 0) execution.note(IncidentKind::UndefinedUse, issued, lane);
+  const uint64_t address = objects.allocate(size, issued.instruction.line);
+  giveResult(issued, lane, {address, address != 0 ? ptx::kAddress : ptx::kVarying});
+}
+
+// void free(void* block)
+void freeBlock(Execution& execution, GlobalObjects& objects, ThreadReader& reader, const WarpInstruction& issued,
+               size_t lane) {
+  const uint64_t address = reader.numberAt(reader.addressOfValue(0), 8);
+  if ((reader.marks & ptx::kUndefined) != 0) {
+    execution.note(IncidentKind::UndefinedUse, issued, lane);
+    return;
   }
+  const DeviceHeap::Release outcome = address != 0 ? objects.release(address) : DeviceHeap::Release::Done;
+  if (outcome == DeviceHeap::Release::FreedBefore) execution.note(IncidentKind::DoubleFree, issued, lane);
+  if (outcome == DeviceHeap::Release::NoBlock) execution.note(IncidentKind::BadFree, issued, lane);
+}
+
+void callRuntime(Execution& execution, GlobalObjects& objects, ThreadReader& reader, const WarpInstruction& issued,
+                 size_t lane, std::string_view name) {
+  if (issued.callSite().values.empty()) throw WildPointer();
+  const auto argument = [&](size_t index, size_t offset, size_t size) {
+    return reader.numberAt(reader.addressOfValue(index + 1) + offset, size);
+  };
+  giveResult(issued, lane, callDeviceRuntime(execution, objects, issued, lane, name, argument));
+  if ((reader.marks & ptx::kUndefined) != 0) execution.note(IncidentKind::UndefinedUse, issued, lane);
 }
 
 }  // namespace
@@ -189,13 +224,17 @@ void print(Execution& execution, ThreadReader& reader, const WarpInstruction& is
 LaneMask callSystem(Execution& execution, KernelMemory& memory, const WarpInstruction& issued,
                     const ptx::Routine& function) {
   const bool isAssertion = function.name == "__assertfail";
-  if (!isAssertion && function.name != "vprintf")
+  const bool isRuntime = isOfDeviceRuntime(function.name);
+  if (!isAssertion && !isRuntime && function.name != "vprintf" && function.name != "malloc" && function.name != "free")
     execution.giveUp(IncidentKind::NotModelled, issued, "call " + demangled(function.name));
   execution.spend(kPrintCost * std::popcount(issued.lanes), issued);
   LaneMask faulted = isAssertion ? issued.lanes : 0;
   forEachLane(issued.lanes, [&](size_t lane) {
     ThreadReader reader(memory, issued, lane);
     try {
+      if (isRuntime) return callRuntime(execution, memory.global().objects(), reader, issued, lane, function.name);
+      if (function.name == "malloc") return allocateBlock(execution, memory.global().objects(), reader, issued, lane);
+      if (function.name == "free") return freeBlock(execution, memory.global().objects(), reader, issued, lane);
       if (!isAssertion) return print(execution, reader, issued, lane);
       const std::string condition = reader.stringAt(reader.pointerAt(reader.addressOfValue(0)));
       Incident& incident = execution.note(IncidentKind::Assertion, issued, lane);
