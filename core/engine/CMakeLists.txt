@@ -4,7 +4,7 @@ add_layer(engine ON scene USES nlohmann_json::nlohmann_json)
 set_source_files_properties(memory/byte_flags.cpp memory/tile_on_cpu.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-O3;-fno-trapping-math>")
 
-# Nor does it unroll those over a warp's lanes, which halves the interpreter's speed.
+# Nor does it unroll those over a warp's lanes, where the interpreter spends its time.
 set_source_files_properties(kernel/access_log.cpp kernel/interpreter.cpp kernel/memory/global_memory.cpp
   kernel/memory/scratch_memory.cpp kernel/threads/whole_warp.cpp ptx/bit_operations.cpp ptx/conversions.cpp
   ptx/float_operations.cpp ptx/integer_operations.cpp PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>")

@@ -1,5 +1,6 @@
 #include "core/engine/kernel/interpreter.hpp"
 
+#include "core/engine/kernel/memory/usual_loads.hpp"
 #include "core/engine/kernel/threads/collectives.hpp"
 #include "core/engine/kernel/threads/system_calls.hpp"
 #include "core/engine/kernel/threads/whole_warp.hpp"
@@ -297,6 +298,7 @@ bool Interpreter::access(const WarpInstruction& issued, Group& group) {
   // The lanes of an atomic operation go one by one.
   execution_.spend(kAccessCost + (instruction.action == Action::Atomic ? std::popcount(issued.lanes) : 0), issued);
   ++group.next;
+  if (instruction.action == Action::Load && UsualLoad::tryLoad(execution_, memory_, issued)) return true;
   const bool isAtomic = instruction.scope != ptx::Scope::None;
   const bool isAtGridBarrier = isAtomic && execution_.launch.isCooperative && !instruction.hasNarrowAddress &&
                                ptx::regionOf(issued.address().wide[ptx::firstLane(issued.lanes)]) == ptx::kGridRegion;

@@ -11,6 +11,10 @@ class SeparationCheck final : public AccessCheck {
  public:
   using AccessCheck::AccessCheck;
 
+  // The ways to use an object. Each family and size of atomic operation is one more.
+  static constexpr int kPlain = 1;
+  static constexpr int kStores = 2;
+
   void before(WarpAccess& access) override {
     if (access.memory.logging == Logging::Full || access.lanes == 0) return;
     if (access.memory.space == StateSpace::Shared) return checkShared(access);
@@ -18,9 +22,6 @@ class SeparationCheck final : public AccessCheck {
   }
 
  private:
-  // The ways to use an object. Each family and size of atomic operation is one more.
-  static constexpr int kPlain = 1;
-  static constexpr int kStores = 2;
   static int wayOf(const ptx::AtomicOperation& atomic) { return 16 * atomic.family + atomic.type.bytes(); }
 
   // The race check still logs the stores, since two of them may meet.

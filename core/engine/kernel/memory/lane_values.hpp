@@ -20,7 +20,7 @@ inline uint64_t extended(uint64_t bits, ptx::Type type) {
 
 template <class Value>
 Value valueAt(const uint8_t* memory) {
-  Value value = 0;
+  Value value{};
   std::memcpy(&value, memory, sizeof value);
   return value;
 }
@@ -49,36 +49,32 @@ void withValueOfSize(size_t size, const Move& move) {
   move(uint16_t{});
 }
 
-// Eight values as one, so that each compiler moves them with vector instructions.
-template <class Value>
-struct Octet {
-  using Vector [[gnu::vector_size(kOctet * sizeof(Value))]] = Value;
-};
+// Eight neighbouring values, or one eight times.
+template <class Value, class Held>
+void loadOctet(const uint8_t* from, bool isRepeated, Held* to) {
+  if (isRepeated) {
+    const Held value = valueAt<Value>(from);
+    for (size_t i = 0; i < kOctet; ++i) to[i] = value;
+  } else if constexpr (sizeof(Value) == sizeof(Held)) {
+    std::memcpy(to, from, kOctet * sizeof(Value));
+  } else {
+    const auto values = valueAt<std::array<Value, kOctet>>(from);
+    for (size_t i = 0; i < kOctet; ++i) to[i] = values[i];
+  }
+}
 
 // Loads a value for each of the 32 lanes of the access, from its offset in `memory`.
 template <class Value, class Held>
 void gatherWarp(const uint8_t* memory, const WarpAccess& access, Lanes<Held>& out) {
-  using Stored = Octet<Value>::Vector;
-  using HeldValues = Octet<Held>::Vector;
   const Addresses& offsets = access.place.offsets;
-  if (access.isContiguous()) {
-#pragma GCC unroll 4
-    for (size_t first = 0; first < kWarpSize; first += kOctet) {
-      Stored values;
-      std::memcpy(&values, memory + offsets[first], sizeof values);
-      const auto held = __builtin_convertvector(values, HeldValues);
-      std::memcpy(&out[first], &held, sizeof held);
-    }
-  } else if (access.place.isRepeated) {
-#pragma GCC unroll 4
-    for (size_t first = 0; first < kWarpSize; first += kOctet) {
-      const HeldValues held = HeldValues{} + Held{valueAt<Value>(memory + offsets[first])};
-      std::memcpy(&out[first], &held, sizeof held);
-    }
-  } else {
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < kWarpSize; ++lane) out[lane] = valueAt<Value>(memory + offsets[lane]);
+  const bool isRepeated = access.place.isRepeated;
+  if (isRepeated || access.isContiguous()) {
+    for (size_t first = 0; first < kWarpSize; first += kOctet)
+      loadOctet<Value>(memory + offsets[first], isRepeated, &out[first]);
+    return;
   }
+#pragma GCC unroll 8
+  for (size_t lane = 0; lane < kWarpSize; ++lane) out[lane] = valueAt<Value>(memory + offsets[lane]);
 }
 
 // The reverse, for any lanes. Of lanes with one address, the last wins.
@@ -91,10 +87,9 @@ void scatter(const Lanes<Held>& in, const WarpAccess& access, uint8_t* memory) {
   }
 #pragma GCC unroll 4
   for (size_t first = 0; first < kWarpSize; first += kOctet) {
-    typename Octet<Held>::Vector held;
-    std::memcpy(&held, &in[first], sizeof held);
-    const auto values = __builtin_convertvector(held, typename Octet<Value>::Vector);
-    std::memcpy(memory + offsets[first], &values, sizeof values);
+    std::array<Value, kOctet> values;
+    for (size_t i = 0; i < kOctet; ++i) values[i] = static_cast<Value>(in[first + i]);
+    setValueAt(memory + offsets[first], values);
   }
 }
 

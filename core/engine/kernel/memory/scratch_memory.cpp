@@ -32,7 +32,6 @@ std::optional<Marks> commonMarksIn(const uint8_t* marks, const WarpAccess& acces
   const Marks first = marks[access.place.offsets[0]];
   const Held<Value> expected = inEachByte<Value>(first);
   Held<Value> differences = 0;
-#pragma GCC unroll 32
   for (size_t lane = 0; lane < kWarpSize; ++lane) differences |= words[lane] ^ expected;
   return differences == 0 ? std::optional(first) : std::nullopt;
 }

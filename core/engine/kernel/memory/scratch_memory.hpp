@@ -11,7 +11,7 @@ class ScratchMemory {
   explicit ScratchMemory(Execution& execution);
 
   const Scratch& kernelParameters() const { return parameters_; }
-  const std::vector<Scratch>& sharedArrays() const { return shared_; }
+  std::vector<Scratch>& sharedArrays() { return shared_; }
   // Nothing unless the variable is shared.
   std::optional<uint64_t> addressOf(size_t variable) const;
 

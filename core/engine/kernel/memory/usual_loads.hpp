@@ -5,8 +5,9 @@
 namespace pitchlab {
 
 // Most of a large launch's accesses are loads by a whole warp, of which each octet takes neighbouring cells or one
-// cell, from an object with light logging. This does such a load at a third of the cost, if no check would have anything
-// to say of it. Otherwise it leaves the load to KernelMemory, so it finds no mistake and words no rule of its own.
+// cell, from an object with light logging. This does such a load at a third of the cost, if no check would have
+// anything to say of it. Otherwise it leaves the load to KernelMemory, so it finds no mistake and words no rule of its
+// own.
 class UsualLoad {
  public:
   static bool tryLoad(Execution& execution, KernelMemory& memory, const WarpInstruction& issued) {
@@ -33,8 +34,9 @@ class UsualLoad {
   static bool tryLoad(Execution& execution, KernelMemory& memory, const WarpInstruction& issued) {
     const Instruction& instruction = issued.instruction;
     UsualLoad load;
-    const bool hasOctets = instruction.hasNarrowAddress ? load.findOctets(issued.address().narrow, sizeof(Value))
-                                                        : load.findOctets(issued.address().wide, sizeof(Value));
+    const bool hasOctets = instruction.hasNarrowAddress
+                               ? load.findOctets<uint32_t>(issued.address().narrow, sizeof(Value))
+                               : load.findOctets<uint64_t>(issued.address().wide, sizeof(Value));
     if (!hasOctets) return false;
     const uint64_t first = load.starts_[0] + instruction.offset;
     if (instruction.space == StateSpace::Shared) {
@@ -46,7 +48,8 @@ class UsualLoad {
     }
     const uint64_t region = ptx::regionOf(first);
     const bool mayBeGlobal = instruction.space != StateSpace::Local && instruction.space != StateSpace::Parameter;
-    GlobalObject* object = mayBeGlobal && region >= ptx::kFirstMemoryRegion ? memory.global().objects().in(region) : nullptr;
+    GlobalObject* object =
+        mayBeGlobal && region >= ptx::kFirstMemoryRegion ? memory.global().objects().in(region) : nullptr;
     return object != nullptr && issued.warp.inCorner == 0 &&
            load.placeIn(*object, ptx::middleOfRegion(region) - instruction.offset, sizeof(Value)) &&
            load.fromGlobal<Value>(execution, *object, issued);
@@ -137,7 +140,8 @@ class UsualLoad {
 
   template <class Value>
   void move(const uint8_t* memory, Marks marks, Register& out) const {
-    for (size_t i = 0; i < kOctets; ++i) loadOctet<Value>(memory + starts_[i], isRepeated_, &lanesFor<Value>(out)[i * kOctet]);
+    for (size_t i = 0; i < kOctets; ++i)
+      loadOctet<Value>(memory + starts_[i], isRepeated_, &lanesFor<Value>(out)[i * kOctet]);
     out.marks.set(ptx::kAllLanes, marks);
   }
 

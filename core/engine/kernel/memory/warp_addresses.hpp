@@ -24,6 +24,25 @@ LaneMask lanesInFirstObject(const Addresses& addresses, LaneMask lanes);
 // Lanes 0 to 7, 8 to 15 and so on.
 inline constexpr size_t kOctet = 8;
 
+// Whether each lane is `step` bytes further than the one before it, within its octet.
+template <class Address>
+bool hasOctetsOf(const Lanes<Address>& addresses, Address step) {
+  using Vector [[gnu::vector_size(32)]] = Address;
+  constexpr size_t kAtOnce = sizeof(Vector) / sizeof(Address);
+  static constexpr std::array<Address, kOctet> kPlaces{0, 1, 2, 3, 4, 5, 6, 7};
+  Vector differences = {};
+#pragma GCC unroll 8
+  for (size_t lane = 0; lane < kWarpSize; lane += kAtOnce) {
+    Vector own;
+    Vector places;
+    std::memcpy(&own, &addresses[lane], sizeof own);
+    std::memcpy(&places, &kPlaces[lane % kOctet], sizeof places);
+    differences |= (own - places * step) ^ addresses[lane - lane % kOctet];
+  }
+  const auto words = std::bit_cast<std::array<uint64_t, 4>>(differences);
+  return (words[0] | words[1] | words[2] | words[3]) == 0;
+}
+
 // Where some lanes go in one object. It has no initializers, since locate() fills it for every access.
 //
 // Mostly a warp's lanes take neighbouring cells, or all the same one: across the warp, or in each row of a narrow
@@ -84,26 +103,9 @@ struct alignas(32) WarpPlace {
   }
 
  private:
-  // Whether each lane is `step` bytes further than the one before it, within its octet.
-  bool hasOctets(uint64_t step) const {
-    using Four [[gnu::vector_size(32)]] = uint64_t;
-    const Four lowSteps = (Four{0, ~0ULL, 0, ~0ULL} & step) + (Four{0, 0, ~0ULL, ~0ULL} & (2 * step));
-    const Four highSteps = lowSteps + 4 * step;
-    Four differences = {};
-#pragma GCC unroll 4
-    for (size_t first = 0; first < kWarpSize; first += kOctet) {
-      Four low;
-      Four high;
-      std::memcpy(&low, &offsets[first], sizeof low);
-      std::memcpy(&high, &offsets[first + 4], sizeof high);
-      differences |= ((low - lowSteps) ^ offsets[first]) | ((high - highSteps) ^ offsets[first]);
-    }
-    return (differences[0] | differences[1] | differences[2] | differences[3]) == 0;
-  }
-
   void findRuns(uint64_t size) {
     const uint64_t step = offsets[1] - offsets[0];
-    if ((step != size && step != 0) || !hasOctets(step)) return;
+    if ((step != size && step != 0) || !hasOctetsOf(offsets, step)) return;
     isRepeated = step == 0;
     const auto follows = [&](size_t lane) { return offsets[lane] == offsets[lane - 1] + step; };
     run = kOctet;

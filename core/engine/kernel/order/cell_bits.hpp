@@ -20,6 +20,8 @@ class CellBits {
   template <class Visit>
   static void forEachLine(size_t first, size_t count, bool isWrite, const Visit& visit) {
     size_t line = first / kLine;
+    if (first % kLine + count <= kLine) [[likely]]
+      return visit(line, ((uint64_t{1} << count) - 1) << (first % kLine + (isWrite ? kLine : 0)));
     for (size_t start = first % kLine; count > 0; start = 0, ++line) {
       const size_t part = std::min(count, kLine - start);
       visit(line, ((uint64_t{1} << part) - 1) << (start + (isWrite ? kLine : 0)));
@@ -31,10 +33,12 @@ class CellBits {
   bool enter(size_t line, uint64_t bits, bool hasCompany) {
     const std::atomic_ref word(words_.data()[line]);
     uint64_t old = word.load(std::memory_order_relaxed);
-    if (!hasCompany) {
-      word.store(old | bits, std::memory_order_relaxed);
-    } else if ((old & bits) != bits) {
-      old = word.fetch_or(bits, std::memory_order_relaxed);
+    if ((old & bits) != bits) {
+      if (hasCompany) {
+        old = word.fetch_or(bits, std::memory_order_relaxed);
+      } else {
+        word.store(old | bits, std::memory_order_relaxed);
+      }
     }
     const uint64_t writes = bits >> kLine;
     return static_cast<uint32_t>((writes & old) | ((writes | bits) & old >> kLine)) == 0;

@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "core/backends/recorder/build/executable.hpp"
 #include "core/backends/recorder/build/toolchain.hpp"
 #include "core/backends/recorder/debug/call_stack.hpp"
 #include "core/base/files.hpp"
@@ -119,13 +120,14 @@ std::string sourceIn(const ScratchFolder& folder) {
 class MarkedRun {
  public:
   MarkedRun(const Build& build, const std::string& part)
-      : program({{"./marks", part}, {}, {}, {}, required(readFile(build.program))}, std::chrono::seconds(60), {}),
-        build_(build) {}
+      : program({{"./marks", part}, {}, {}, {}, required(readFile(build.program))}, nullptr, std::chrono::seconds(60),
+                {}),
+        functions_(Executable(build.program).functions) {}
 
   Report next() {
     while (true) {
       const Report report = program.next();
-      if (report.event != Event::Call || build_.functions.at(report.number) == "cudaMark") return report;
+      if (report.event != Event::Call || functions_.at(report.number) == "cudaMark") return report;
       program.resume(0);
     }
   }
@@ -142,7 +144,7 @@ class MarkedRun {
   RunningProgram program;
 
  private:
-  const Build& build_;
+  std::vector<std::string> functions_;
 };
 
 bool isBefore(const Report& first, const Report& second) {
@@ -212,8 +214,9 @@ void checkCallingBack(const Build& build) {
 // One test, since the build takes seconds.
 TEST(RunningProgram, ReportsGuardedAccessesAndTheOrderOfThreadsAndCallsBack) {
   const ScratchFolder folder;
-  const ProgramFiles files(sourceIn(folder), {});
-  const Build build = buildProgram(files, {}, folder, {});
+  const BuildOptions options = buildOptionsOf(sourceIn(folder), {});
+  const ProgramFiles files(options);
+  const Build build = buildProgram(files, options, folder, {});
   ASSERT_TRUE(build.errors.empty()) << build.errors.front().text;
   DebugInfo debug(build.program, files);
   checkGuards(build, debug);

@@ -155,7 +155,8 @@ TEST(LargeLaunch, NamesTheFirstBlockThatStopsOnAnyNumberOfThreads) {
 }
 
 TEST(LargeLaunch, ShowsWhoWroteACellAndWhatItRead) {
-  const Trace trace = traceOf(largeScene("in[x] = 2*in[x];\nflat[x] = in[x];"));
+  const Scene scene = largeScene("in[x] = 2*in[x];\nflat[x] = in[x];");
+  const Trace trace = must(runScene(scene, testBackends(), {.keepsDetail = true})).trace;
   const Witness writer = must(lastAccessTo(lastReport(trace), bufferNamed(trace.plan, "flat"), Bytes(4 * 1000)));
   EXPECT_EQ(writer.thread, (ThreadId{3, 232}));
   EXPECT_EQ(writer.line, 3);
