@@ -104,6 +104,11 @@ class VerifyCommand : public CliCommand {
     for (const auto& [spelling, results] : real) {
       const std::string difference = compareInstruction(spelling, model.at(spelling), results);
       if (difference.empty()) continue;
+      const InstructionResults plain = tryInstructionsUnoptimized(compiler, gpu.device, {spelling});
+      if (compareInstruction(spelling, model.at(spelling), plain.at(spelling)).empty()) {
+        out << tr("verify.optimizer", spelling, difference) << '\n';
+        continue;
+      }
       out << difference << '\n';
       ++differing;
     }

@@ -18,6 +18,8 @@ __managed__ int total;
 __global__ void count() { total++; }
 __global__ void fill(int* v, int value) { v[threadIdx.x] = value; }
 template <typename F> __global__ void each(F f) { f(threadIdx.x); }
+__global__ void addAll(int* v) { atomicAdd_system(v, 1); }
+__global__ void addOwn(int* v) { atomicAdd(v, 1); }
 __global__ void greet() { printf("hello\\n"); }
 int* pinned;
 int* managed;
@@ -37,6 +39,11 @@ CASES = {
         seen = managed[2];  // <- readEarly""",
     "readAfterLambda": """int* cells = managed; each<<<1, 4>>>([=] __device__(int i) { cells[i] = i; });
         seen = managed[1];  // <- readAfterLambda""",
+    "addTogether": "*managed = 0; addAll<<<1, 4>>>(managed); __sync_fetch_and_add(managed, 1);",
+    "addWithoutSystemScope": """*managed = 0; addOwn<<<1, 4>>>(managed);
+        __sync_fetch_and_add(managed, 1);  // <- addWithoutSystemScope""",
+    "readSystemSumEarly": """*managed = 0; addAll<<<1, 4>>>(managed);
+        seen = *managed;  // <- readSystemSumEarly""",
     "readBeside": "fill<<<1, 4, 0, streams[1]>>>(managed, 1); managed[4] = 3; seen = managed[4];",
     "readWhileCopiedFrom": "cudaMemcpyAsync(device, pinned, 16, cudaMemcpyDefault, streams[0]); seen = pinned[0];",
     "refillEarly": """cudaMemcpyAsync(device, pinned, 16, cudaMemcpyDefault, streams[0]);

@@ -36,7 +36,9 @@ class Programs(ProgramTest):
         self.assertEqual(saved | {"file": ""}, without_folder | {"file": ""})
 
     def test_each_program_has_its_output(self):
-        self.assertCountEqual(OUTPUTS, [f"{path.parent.name}/{path.stem}" for path in PROGRAMS.glob("*/*.cu")])
+        # What the measuring programs printed is in files beside them.
+        paths = [path for path in PROGRAMS.glob("*/*.cu") if path.parent.name != "measured"]
+        self.assertCountEqual(OUTPUTS, [f"{path.parent.name}/{path.stem}" for path in paths])
 
     def test_right_programs_print_what_a_gpu_printed_and_replay_the_same(self):
         for name, output in OUTPUTS.items():

@@ -162,6 +162,10 @@ bool areHalvesClose(const std::string& spelling, Type type, uint64_t model, uint
 InstructionResults tryInstructions(Compiler& compiler, Device* device) {
   std::vector<std::string> all;
   for (const auto& [spelling, operation] : allInstructions()) all.push_back(spelling);
+  return tryInstructions(compiler, device, all);
+}
+
+InstructionResults tryInstructions(Compiler& compiler, Device* device, const std::vector<std::string>& all) {
   InstructionResults results;
   for (size_t first = 0; first < all.size(); first += kInstructionsInKernel) {
     const auto spellings = std::span(all).subspan(first, std::min(kInstructionsInKernel, all.size() - first));

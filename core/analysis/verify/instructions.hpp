@@ -11,6 +11,8 @@ using InstructionResults = std::map<std::string, std::vector<uint64_t>, std::les
 
 // On the model if `device` is null. Throws GpuError, and InputError if a kernel does not run.
 InstructionResults tryInstructions(Compiler& compiler, Device* device);
+// Only those with these spellings.
+InstructionResults tryInstructions(Compiler& compiler, Device* device, const std::vector<std::string>& all);
 
 // Approximate instructions must come close, and all others be equal. `step` is 1 unless `real` is a sample of every
 // so many results. Gives the first difference in words, or nothing.

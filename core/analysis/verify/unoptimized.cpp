@@ -32,4 +32,9 @@ Scene withoutDriverOptimizer(Scene scene, Compiler& compiler) {
   return withCompiledSource(std::move(scene), marker);
 }
 
+InstructionResults tryInstructionsUnoptimized(Compiler& compiler, Device* device, const std::vector<std::string>& all) {
+  DebugMarker marker(compiler);
+  return tryInstructions(marker, device, all);
+}
+
 }  // namespace pitchlab

@@ -73,8 +73,8 @@ std::string whatHappened(const Incident& incident, const Plan& plan, const Launc
     case IncidentKind::AwaitsLaterBlock: return tr("kernel.awaits_later_block", thread, millions);
     case IncidentKind::OutOfBudget: return tr("kernel.out_of_budget", millions);
     case IncidentKind::TooManyBlocks: return tr("kernel.too_many_blocks", volumeOf(launch.grid), millions);
-    case IncidentKind::StuckGrid: return tr("grid.stuck", thread, indexText(launch.grid, other.thread.block));
-    case IncidentKind::GridNotCooperative: return tr("grid.not_cooperative");
+    case IncidentKind::StuckGrid: return tr("cooperative.stuck", thread, indexText(launch.grid, other.thread.block));
+    case IncidentKind::GridNotCooperative: return tr("cooperative.not_launched_so");
     case IncidentKind::TooMuchLocal: return tr("kernel.too_much_local", thread);
     case IncidentKind::TooDeep: return tr("kernel.too_deep", thread, static_cast<int64_t>(limits::kCallDepth));
     case IncidentKind::HostMemory: return tr("kernel.host_memory", thread, verbOf(first), name);

@@ -189,8 +189,9 @@ TEST(Picture, CanBeMadeForWildArguments) {
     view.cameras.at(i % 2) = {static_cast<double>(1 + random() % 3), {-70, -50}};
     expectCellsInsideTheirBuffers(subject, pictureOf(subject, view));
     ASSERT_FALSE(subject.account.empty());
-    ASSERT_THAT(plainText(subject.diagnosis->listing.steps.back()),
-                HasSubstr(subject.launch() != nullptr ? "<<<" : std::string(scene.steps.back().call->name)));
+    std::string call(scene.steps.back().call->name);
+    if (subject.launch() != nullptr) call = subject.launch()->isCooperative ? "cudaLaunchKernelEx" : "<<<";
+    ASSERT_THAT(plainText(subject.diagnosis->listing.steps.back()), HasSubstr(call));
     ++drawn;
   }
   EXPECT_GT(drawn, 2000);

@@ -127,8 +127,9 @@ TEST(Kernel, NamesAnInstructionThatIsNotModelledOnceAThreadReachesIt) {
   EXPECT_EQ(trace.steps.back().status, "unfinished");
   EXPECT_THAT(problemOf(trace), HasSubstr("Line 3: the instruction pmevent is not modelled"));
   EXPECT_THAT(rowOf(trace, "out", 0), testing::StartsWith(". ."));
-  EXPECT_THAT(problemOf(traceOf(kernelScene("float** a", "*a = (float*)malloc(4);", "1; 1; out"))),
-              HasSubstr("call malloc"));
+  Scene calling = kernelScene("float* a", "*a = __cudaCDP2Memcpy2DAsync();", "1; 1; out");
+  calling.source.insert(calling.source.begin(), "extern \"C\" __device__ int __cudaCDP2Memcpy2DAsync();");
+  EXPECT_THAT(problemOf(traceOf(calling)), HasSubstr("call __cudaCDP2Memcpy2DAsync"));
 }
 
 // Each of these could hang the GPU or end its context.

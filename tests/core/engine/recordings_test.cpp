@@ -19,6 +19,10 @@ std::string withDoubtsSettled(const Trace& trace, const std::string& name, std::
   const Bytes size = sizeOf(scalar);
   for (Bytes at; contents.mayBeUncertain() && at < contents.size(); at = at + size) {
     if (!contents.uncertaintyIn(at, size)) continue;
+    // The recording has no value for a function's address, which each machine has its own of.
+    if (recorded[2 * at.asSize()] == '?' && contents.uncertaintyIn(at, size).isVarying &&
+        trace.plan.buffers[id].symbol != nullptr)
+      recorded.replace(2 * at.asSize(), 2 * size.asSize(), hex, 2 * at.asSize(), 2 * size.asSize());
     std::array<uint8_t, 8> bytes{};
     for (size_t i = 0; i < size.asSize(); ++i)
       bytes.at(i) = static_cast<uint8_t>(std::stoi(recorded.substr(2 * (at.asSize() + i), 2), nullptr, 16));

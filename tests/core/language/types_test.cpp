@@ -99,12 +99,12 @@ TEST(WideIntegers, AreShownExactlyAndOutlastDrawing) {
   EXPECT_THAT(errorOf(parseCellValue("9007199254740993", {Scalar::LongLong})), HasSubstr("too large to draw exactly"));
 }
 
-TEST(Types, HalvesAndWideIntegersHaveNoChannelFormat) {
+TEST(Types, BfloatsAndWideIntegersHaveNoChannelFormat) {
   Scene scene = sceneOf(R"(
       {'call': 'cudaMallocArray', 'name': 'a', 'type': 'int', 'width': 4},
       {'call': 'cudaMalloc', 'name': 'd', 'type': 'int', 'size': 64},
       {'call': 'cudaCreateTextureObject', 'name': 't', 'resType': 'cudaResourceTypeLinear', 'devPtr': 'd', 'sizeInBytes': 64})");
-  for (const char* type : {"half", "long long"}) {
+  for (const char* type : {"nv_bfloat16", "long long"}) {
     scene.steps[0].set("type", type);
     scene.steps[2].set("channelFormat", type);
     const Trace trace = traceOf(scene);

@@ -79,5 +79,5 @@ int main() {
   apply<<<1, 1>>>(host[0], table, Job{9, host[1]}, out);
   printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
   for (int i = 0; i < 7; i++) printf("%d ", out[i]);
-  printf("\n%s\n", cudaGetErrorName(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20)));
+  printf("\n");
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/analysis/findings/suspicions.hpp"
+#include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 
 // width-in-elements and size-in-elements: a number of elements where CUDA takes bytes.
@@ -157,6 +158,17 @@ class WidthCheck {
   Bytes meant_ = type_.size() * width_.count;
 };
 
+// A library such as Thrust allocates scratch memory for values of several types, by a size that the program never
+// wrote.
+bool isByLibrary(const StepContext& context) {
+  const RecordedCall* recorded = context.step().recorded.get();
+  const std::vector<std::string>& source = context.scene().source;
+  if (recorded == nullptr || recorded->line < 1 || recorded->line > std::ssize(source)) return false;
+  const std::string& line = source[static_cast<size_t>(recorded->line - 1)];
+  const auto mentions = [&](const char* word) { return line.find(word) != std::string::npos; };
+  return parseInteger(context.text({Role::Width})) && !mentions("lloc") && !mentions("LLOC");
+}
+
 // Besides the size's own text, the evidence is a later call that needs just as much as it would be with its sizeof.
 void checkAllocation(const StepContext& context, BufferId id, Suspicions& found) {
   const Buffer& buffer = context.plan().buffers[id];
@@ -164,7 +176,7 @@ void checkAllocation(const StepContext& context, BufferId id, Suspicions& found)
   const std::string text = context.text(slot);
   const Bytes given(context.number(slot));
   if (buffer.space != Space::Device || buffer.size.isZero() || buffer.type.size() == Bytes(1) ||
-      context.mayCountBytes(text, buffer.type))
+      context.mayCountBytes(text, buffer.type) || isByLibrary(context))
     return;
   const Bytes meant = buffer.type.size() * given.count;
   const auto needsThatMuch = [&](const Use& use) {

@@ -59,10 +59,12 @@ bool asksForOpenMp(std::string_view line) {
   return (words[0] == "pragma" && words[1] == "omp") || (words[0] == "include" && words[1] == "omp.h");
 }
 
-// Without -rdc, nvcc makes such a variable a new one in each file.
+// Without -rdc, nvcc makes such a variable a new one in each file, and leaves a call of such a function unlinked.
 bool declaresDeviceExtern(std::string_view line) {
   const std::vector<std::string_view> words = splitAt(line.substr(0, line.find("//")), " \t");
   const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+  if (has("__device__") && words.back().ends_with(");") && line.find_first_of("{=") == std::string_view::npos)
+    return true;
   return has("extern") && !has("\"C\"") && !has("__shared__") &&
          (has("__device__") || has("__constant__") || has("__managed__"));
 }

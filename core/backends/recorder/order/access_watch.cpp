@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/engine/module/module.hpp"
+#include "core/engine/ptx/program.hpp"
+
 namespace pitchlab {
 namespace {
 
@@ -20,6 +23,16 @@ void addRows(const BufferTouch& touch, Address start, uint64_t exempt, std::vect
       guards.push_back({from, from + width.asSize(), touch.isWrite, exempt});
     }
   }
+}
+
+// Whether the kernel has atomic operations of system scope, which are made for working side by side with the host.
+bool sharesWithHost(const Plan& plan, size_t step) {
+  const auto* launch = plan.steps[step].as<Launch>();
+  if (launch == nullptr) return false;
+  const std::string_view ptx = plan.module->ptx;
+  const size_t entry = ptx.find(".entry " + plan.module->program->routines[launch->kernel->routine].name + "(");
+  if (entry == std::string_view::npos) return false;
+  return ptx.substr(entry, ptx.find(".entry ", entry + 1) - entry).find(".sys.") != std::string_view::npos;
 }
 
 }  // namespace
@@ -87,7 +100,9 @@ void AccessWatch::answer(const protocol::Report& report, int line) {
   for (const BufferTouch* touch : session_.order().pendingTouchesOn(id, {lane})) {
     if (!isPending(*touch, lane) || !contestedBytes(*touch, access)) continue;
     reported_.emplace(touch->step, id);
-    isStep = true;
+    // From then on, the program is taken to share that memory with the kernel on purpose.
+    const bool isShared = touch->isAtomic && report.isAtomic() && sharesWithHost(session_.plan(), touch->step);
+    isStep = isStep || !isShared;
   }
   if (!isStep) return;
   StepDraft draft(report.isWrite() ? CallId::HostStore : CallId::HostLoad);

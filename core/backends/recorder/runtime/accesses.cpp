@@ -85,7 +85,7 @@ struct Indexing {
 
 }  // namespace
 
-void checkAccess(const volatile void* memory, size_t size, bool isWrite, const void* caller) {
+void checkAccess(const volatile void* memory, size_t size, bool isWrite, const void* caller, bool isAtomic) {
   const auto address = std::bit_cast<uint64_t>(memory);
   if (isBusy || size == 0 || address >= kAddressEnd) return;
   size = std::min(size, kAddressEnd - address);
@@ -101,7 +101,7 @@ void checkAccess(const volatile void* memory, size_t size, bool isWrite, const v
   isBusy = true;
   const bool isGuarded = touchesGuard(address, size, isWrite);
   isBusy = false;
-  if (isGuarded) report(Event::Access, {address, writes, size});
+  if (isGuarded) report(Event::Access, {address, writes, size, isAtomic ? 1U : 0U});
 }
 
 // NOLINTBEGIN(*-reserved-identifier,*-identifier-naming): the compilers have chosen these names.

@@ -11,7 +11,7 @@ __extension__ using Word128 = unsigned __int128;
 
 template <class Word>
 Word load(volatile Word* word, const void* caller) {
-  checkAccess(word, sizeof(Word), false, caller);
+  checkAccess(word, sizeof(Word), false, caller, true);
   Word value = 0;
   if constexpr (sizeof(Word) <= sizeof(uint64_t)) {
     value = __atomic_load_n(word, __ATOMIC_SEQ_CST);
@@ -25,7 +25,7 @@ Word load(volatile Word* word, const void* caller) {
 // Gives the old value.
 template <class Word, class Change>
 Word update(volatile Word* word, const void* caller, const Change& change) {
-  checkAccess(word, sizeof(Word), true, caller);
+  checkAccess(word, sizeof(Word), true, caller, true);
   releaseObject(word);
   Word old = *word;
   while (!__sync_bool_compare_and_swap(word, old, static_cast<Word>(change(old)))) old = *word;

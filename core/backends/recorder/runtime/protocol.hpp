@@ -113,6 +113,8 @@ struct Report {
   // Of a Free, a Signal, an Access and an Overrun.
   uint64_t address() const { return registers[0]; }
   bool isWrite() const { return registers[1] != 0; }
+  // Of an Access.
+  bool isAtomic() const { return registers[3] != 0; }
   // Of an Access and an Overrun.
   uint64_t size() const { return registers[2]; }
   // Of an Overrun: its first byte outside, and whether it would write to the heap's own records.

@@ -35,7 +35,7 @@ void replaceGuards(std::span<const protocol::Guard> guards);
 bool touchesGuard(uint64_t address, uint64_t size, bool isWrite);
 
 // Reports what there is to report about an access that host code is about to make. `caller` is where it does so.
-void checkAccess(const volatile void* memory, size_t size, bool isWrite, const void* caller);
+void checkAccess(const volatile void* memory, size_t size, bool isWrite, const void* caller, bool isAtomic = false);
 
 // The calling thread's bit in a guard's mask. A thread that has no number yet has them all.
 inline thread_local constinit uint64_t threadBit = ~uint64_t{0};

@@ -108,7 +108,9 @@ void GlobalMemory::storeMarks(const WarpInstruction& issued, size_t lane, Global
                               Marks marks) {
   const Bytes size(issued.instruction.type.bytes());
   // A member that was loaded with its padding has to survive the copy, so the whole counts as written but varying.
-  if ((marks & ptx::kPadded) != 0) marks = static_cast<Marks>((marks & ~ptx::kUndefined) | ptx::kVarying);
+  // So does a library's result, whose marks may stem from idle lanes that it has passed over.
+  const bool isExcused = (marks & ptx::kUndefined) != 0 && execution_.excusesUndefined(issued);
+  if ((marks & ptx::kPadded) != 0 || isExcused) marks = static_cast<Marks>((marks & ~ptx::kUndefined) | ptx::kVarying);
   const bool isUndefined = (marks & ptx::kUndefined) != 0;
   const bool isWritten = !isUndefined && !hasLane(issued.warp.onUndefinedPath, lane);
   const Uncertainty uncertainty = isWritten ? uncertaintyOf(marks) : Uncertainty();
@@ -118,7 +120,7 @@ void GlobalMemory::storeMarks(const WarpInstruction& issued, size_t lane, Global
   // To store an undefined value is a mistake, but a struct's padding is stored along with its small members.
   const bool mayBePadding = (issued.instruction.count > 1 && size < Bytes(4)) ||
                             (hasLoadedPadding_ && !structSizeOf(execution_.plan, object).isZero());
-  if (!mayBePadding && !execution_.excusesUndefined(issued)) execution_.note(IncidentKind::UndefinedUse, issued, lane);
+  if (!mayBePadding) execution_.note(IncidentKind::UndefinedUse, issued, lane);
 }
 
 void GlobalMemory::load(WarpAccess& access, const GlobalObject& object) {

@@ -120,7 +120,7 @@ std::string sourceIn(const ScratchFolder& folder) {
 class MarkedRun {
  public:
   MarkedRun(const Build& build, const std::string& part)
-      : program({{"./marks", part}, {}, {}, {}, required(readFile(build.program))}, nullptr, std::chrono::seconds(60),
+      : program({{"./marks", part}, {}, {}, {}, Executable(build.program).image}, nullptr, std::chrono::seconds(60),
                 {}),
         functions_(Executable(build.program).functions) {}
 
