@@ -132,7 +132,10 @@ void RaceCheck::noteRace(const WarpAccess& access, size_t lane, const Conflict& 
   const bool spansWarps = current.isInOtherBlock(conflict.earlier) || current.isInOtherWarp(conflict.earlier);
   const bool isMild = !spansWarps && reliesOnLockstep(access, lane, conflict.earlier);
   // The libraries may count on what their makers know of the GPU.
-  if (isMild && access.issued.instruction.isInLibrary) return;
+  // That includes overwriting what an earlier block has read, once that block's status has come with no fence.
+  const bool hasLookedBack =
+      current.isInOtherBlock(conflict.earlier) && !conflict.wasWrite && execution().events.waitTime != 0;
+  if ((isMild || hasLookedBack) && access.issued.instruction.isInLibrary) return;
   const Witness witness = witnessOf(access, lane);
   Incident& incident =
       execution().noteIn(access.memory, isMild ? IncidentKind::WarpSynchronous : IncidentKind::Race, witness);

@@ -12,8 +12,9 @@ LaneMask KernelMemory::accessByObject(const WarpInstruction& issued) {
   Addresses addresses;
   for (size_t lane = 0; lane < kWarpSize; ++lane) addresses[lane] = genericAddressOf(issued, lane);
   const LaneMask pointers = pointer.marks.with(ptx::kAddress);
-  // Where an undefined address leads is not known, and is no second mistake.
-  const LaneMask unknown = pointer.marks.with(ptx::kUndefined) & issued.lanes;
+  // Where an undefined address leads is not known, and is no second mistake. A library's is right whatever it
+  // stems from.
+  const LaneMask unknown = execution_.excusesUndefined(issued) ? 0 : pointer.marks.with(ptx::kUndefined) & issued.lanes;
   forEachLane(unknown, [&](size_t lane) { leaveUndefined(issued, lane); });
 
   LaneMask faulted = 0;
