@@ -1,6 +1,7 @@
 #include "app/cli/terminal.hpp"
 
 #include <unistd.h>
+#include <algorithm>
 
 #include <climits>
 #include <csignal>

@@ -1,3 +1,4 @@
+#include <algorithm>
 
 #include "app/cli/report/run_report.hpp"
 #include "core/analysis/account/describe.hpp"

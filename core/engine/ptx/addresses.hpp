@@ -13,15 +13,21 @@ inline constexpr uint64_t kSharedRegion = 1;
 inline constexpr uint64_t kLocalRegion = 2;
 inline constexpr uint64_t kKernelParameterRegion = 3;
 inline constexpr uint64_t kFunctionRegion = 4;
-inline constexpr uint64_t kTextureRegion = 5;
-inline constexpr uint64_t kGridRegion = 7;
+inline constexpr uint64_t kGridRegion = 5;
+// An address that a kernel has stored is known again by its bits. So these lie far up, where a pair of ordinary numbers
+// does not look like one.
+inline constexpr uint64_t kTextureRegion = 0x2D9FFF;
 // One for each buffer, and then one for each of the module's variables.
-inline constexpr uint64_t kFirstMemoryRegion = 8;
+inline constexpr uint64_t kFirstMemoryRegion = kTextureRegion + 1;
 // One for each block that a kernel allocates. No address of the host lies that high.
 inline constexpr uint64_t kFirstHeapRegion = 0x500000;
 inline constexpr uint64_t kHeapRegions = 0x200000;
 
 constexpr bool isHeapRegion(uint64_t region) { return region - kFirstHeapRegion < kHeapRegions; }
+// Whether it is that of a function, a texture, one of so many buffers and variables, or a block of the heap.
+constexpr bool outlivesBlocks(uint64_t region, size_t objects) {
+  return region == kFunctionRegion || region - kTextureRegion <= objects || isHeapRegion(region);
+}
 constexpr uint64_t regionOf(uint64_t address) { return address >> kRegionBits; }
 constexpr uint64_t baseOfRegion(uint64_t region) { return region << kRegionBits; }
 constexpr uint64_t middleOfRegion(uint64_t region) { return baseOfRegion(region) + (uint64_t{1} << (kRegionBits - 1)); }

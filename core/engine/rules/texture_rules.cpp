@@ -179,7 +179,10 @@ std::optional<Problem> checkFetch(const Plan& plan, size_t step, TextureId id, s
   if (const int device = plan.steps[step - 1].device; texture.device != device || buffer.device != device) {
     return Problem{FindingKind::WrongDevice, tr("rule.other_device", name, device), {Role::Texture}};
   }
-  if (const std::string right = functionFor(texture); right != function) {
+  const std::string right = functionFor(texture);
+  // A 1D array is a 2D one of one row to the hardware, so many tutorials make theirs with a height of 1.
+  const bool isOneRow = function == "tex1D" && right == "tex2D" && buffer.space == Space::Array && texture.size[1] == 1;
+  if (right != function && !isOneRow) {
     const auto inFull = [](std::string stem) { return stem.starts_with("surf") ? stem + "read/write" : stem; };
     return Problem{FindingKind::TextureTypeMismatch,
                    tr("rule.wrong_fetch", inFull(std::string(function)), name, inFull(right)),

@@ -68,7 +68,7 @@ void ProgramPanel::readProgram(const Scene& scene) {
       Row& row = rows_[rowOfLine[event.line]];
       const std::string call = tr("place.field", excerpt(event.call), excerpt(event.text)) + "\n";
       if (row.calls.find(call) == std::string::npos) row.calls += call;
-      row.hasFailure = row.hasFailure || (event.text != "cudaSuccess" && event.text != "CUDA_SUCCESS");
+      row.hasFailure = row.hasFailure || (event.text != "cudaSuccess" && !event.text.ends_with("_SUCCESS"));
     }
     if (step < scene.steps.size() && scene.steps[step].recorded && rowOfLine.contains(scene.steps[step].recorded->line))
       rows_[rowOfLine[scene.steps[step].recorded->line]].steps.push_back(step);

@@ -99,7 +99,8 @@ void setAllFlags(const BufferBytes& live, uint64_t offset, size_t size, bool isW
   if ((marks & ptx::kVarying) == 0 || !mayBePointer(access)) return marks;
   const uint64_t region = ptx::regionOf(valueAt<uint64_t>(object.live.bytes + offset));
   const size_t objects = execution_.plan.buffers.size() + execution_.program.variables.size();
-  if (region == 0 || (region >= ptx::kFirstMemoryRegion + objects && !ptx::isHeapRegion(region))) return marks;
+  const bool isOfBlock = region >= ptx::kSharedRegion && region <= ptx::kKernelParameterRegion;
+  if (!isOfBlock && !ptx::outlivesBlocks(region, objects)) return marks;
   execution_.report.followsStoredPointers = true;
   return ptx::kLoaded | ptx::kAddress;
 }

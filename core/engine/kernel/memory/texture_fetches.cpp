@@ -114,7 +114,8 @@ void TextureFetches::count(const WarpInstruction& issued, size_t lane, TextureId
   if (mode.geometry == ptx::Geometry::Cube || mode.operation == ptx::TextureOperation::Gather) return;
   ++use.fetches;
   bool isLikeTexels = true;
-  for (size_t axis = 0; std::cmp_less(axis, texture.dimensions); ++axis) {
+  const bool isAlongRow = issued.instruction.texture.geometry == ptx::Geometry::OneD;
+  for (size_t axis = 0; std::cmp_less(axis, isAlongRow ? 1 : texture.dimensions); ++axis) {
     const auto size = static_cast<double>(texture.size.at(axis));
     const bool isNormalized = texture.normalizedCoords && texture.resource != ResourceType::Linear;
     const double texels = at.at(axis) * (isNormalized ? size : 1);

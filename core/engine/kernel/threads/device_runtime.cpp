@@ -54,13 +54,11 @@ void takeArguments(ChildLaunch& child, GlobalObjects& objects, uint64_t buffer, 
   for (size_t at = 0; at < bytes.size(); ++at)
     bytes[at] = static_cast<uint8_t>(objects.peek(buffer + at, 1).value_or(MarkedValue()).bits);
   child.marks.resize(bytes.size());
-  const uint64_t regions = ptx::kFirstMemoryRegion + execution.plan.buffers.size() + execution.program.variables.size();
+  const size_t count = execution.plan.buffers.size() + execution.program.variables.size();
   for (size_t at = 0; at + sizeof(uint64_t) <= bytes.size(); at += sizeof(uint64_t)) {
     uint64_t word = 0;
     std::memcpy(&word, &bytes[at], sizeof word);
-    const uint64_t region = ptx::regionOf(word);
-    if ((region >= ptx::kFunctionRegion && region < regions) || ptx::isHeapRegion(region))
-      std::fill_n(&child.marks[at], sizeof word, ptx::kAddress);
+    if (ptx::outlivesBlocks(ptx::regionOf(word), count)) std::fill_n(&child.marks[at], sizeof word, ptx::kAddress);
   }
 }
 
