@@ -1,8 +1,8 @@
 #include "app/cli/terminal.hpp"
 
 #include <unistd.h>
-#include <algorithm>
 
+#include <algorithm>
 #include <climits>
 #include <csignal>
 #include <cstring>

@@ -75,7 +75,7 @@ class ArrayMaker {
   }
 
   void addSurface() {
-    addArray(static_cast<uint8_t>(dice_.chance(0.8) ? ArrayFlag::SurfaceLoadStore : ArrayFlag()));
+    addArray(dice_.chance(0.8) ? static_cast<uint8_t>(ArrayFlag::SurfaceLoadStore) : uint8_t{0});
     draft_.add(CallId::CudaCreateSurfaceObject).fields = {
         {"name", "surface"}, {"resType", "cudaResourceTypeArray"}, {"array", sampling_.buffer.name}};
     const Extent size = sampling_.buffer.size;
@@ -122,8 +122,8 @@ class ArrayMaker {
              dimensions_ > 2 || flags_.has(ArrayFlag::Layered) ? dice_.between(1, isCube ? 2 : 4) : 1};
     if (isCube) size_ = {size_[0], size_[0], size_[2] * kCubeFaces};
     const auto longest = static_cast<uint64_t>(std::max({size_[0], size_[1], dimensions_ > 2 ? size_[2] : 1}));
-    if (dice_.chance(0.6))
-      levels_ = static_cast<int>(dice_.between(1, 2) == 1 ? 1 + (longest > 1 ? 1 : 0) : std::bit_width(longest));
+    const int allLevels = std::numeric_limits<uint64_t>::digits - std::countl_zero(longest);
+    if (dice_.chance(0.6)) levels_ = dice_.between(1, 2) == 1 ? std::min(2, allLevels) : allLevels;
 
     Step& step = draft_.add(levels_ > 0 ? CallId::CudaMallocMipmappedArray : CallId::CudaMalloc3DArray);
     step.fields = {{"name", "a"}, {"type", buffer.type.name()}, {"flags", constantName(Role::ArrayFlags, flags_.bits)}};

@@ -70,10 +70,11 @@ NumberSorts sortsOf(ptx::Type type, bool isSum) {
   if (type.kind == 's') return {{kAny, isSum ? 0x7FFFF : kAny, kAny, kAny, kAny}, {0, isSum ? 0x7FF80000U : 0}};
   const std::map<std::string, int> exponentWidths{{"f16", 5}, {"bf16", 8}, {"f32", 8}, {"f64", 11}};
   const int exponentBits = exponentWidths.at(type.name());
-  const int fractionBits = type.bits - 1 - exponentBits;
+  const int signBit = std::clamp(type.bits - 1, 0, 63);
+  const int fractionBits = signBit - exponentBits;
   const uint64_t repeat = type.bits == 16 ? 0x10001 : 1;
   const auto maskOf = [&](int varying) {
-    return (uint64_t{1} << (type.bits - 1) | ((uint64_t{1} << (fractionBits + varying)) - 1)) * repeat;
+    return (uint64_t{1} << signBit | ((uint64_t{1} << std::clamp(fractionBits + varying, 0, 63)) - 1)) * repeat;
   };
   const auto baseOf = [&](int exponent) { return (static_cast<uint64_t>(exponent) << fractionBits) * repeat; };
   const int bias = (1 << (exponentBits - 1)) - 1;

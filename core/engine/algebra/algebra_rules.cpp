@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/base/limits.hpp"
+#include "core/base/present.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/algebra/formula.hpp"
 #include "core/engine/rules/memory_use.hpp"
@@ -92,7 +93,7 @@ class AlgebraJudge {
     }
     if (!verdict) return std::nullopt;
 
-    Problem problem = verdict->problem.value();
+    Problem problem = present(verdict->problem);
     const FindingKind kind = problem.kind;
     const bool isNumber = operand.argument.role == Role::Alpha || operand.argument.role == Role::Beta ||
                           (operand.argument.role == Role::Result && arguments_.call().has({Role::PointerMode}));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/present.hpp"
 #include "core/engine/algebra/formula.hpp"
 #include "core/engine/memory/region_runs.hpp"
 
@@ -115,11 +116,11 @@ class FormulaRun {
     sums_.assign(static_cast<size_t>(rows.count * columns.count), 0);
     spoiltRows_.fill(false);
     spoiltColumns_.fill(false);
-    const int64_t total = formula_.second.value().rows;
+    const int64_t total = present(formula_.second).rows;
     for (int64_t start = 0; start < total; start += kTile) {
       const IndexRange depth = tileAt(start, total);
-      load(first_.value(), rows, depth, left_, [&](size_t i, size_t /*p*/) { spoiltRows_.at(i) = true; });
-      load(second_.value(), depth, columns, right_, [&](size_t /*p*/, size_t j) { spoiltColumns_.at(j) = true; });
+      load(present(first_), rows, depth, left_, [&](size_t i, size_t /*p*/) { spoiltRows_.at(i) = true; });
+      load(present(second_), depth, columns, right_, [&](size_t /*p*/, size_t j) { spoiltColumns_.at(j) = true; });
       addProduct(left_, right_, static_cast<size_t>(rows.count), static_cast<size_t>(depth.count), sums_);
     }
   }
@@ -159,7 +160,7 @@ class FormulaRun {
     const Bytes size = sizeOf(result.scalar);
     // A copy moves bytes, with all that is known of them.
     if (isCopy_) {
-      const Operand& from = formula_.first.value();
+      const Operand& from = present(formula_.first);
       const Contents& source = memory_[from.pointer.buffer.value_or(0)];
       if (&source != &results_ || from.at(row, column) != at) results_.copyFrom(source, from.at(row, column), at, size);
       return;

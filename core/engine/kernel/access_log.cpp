@@ -78,6 +78,20 @@ struct OctetTest {
   int64_t warpSync;
 };
 
+// Logs a whole warp's stores up to the first octet that may conflict, and gives the lanes that are left.
+LaneMask writeOctets(AccessStamp* writers, const AccessStamp* readers, const Addresses& offsets, unsigned shift,
+                     const CurrentAccess& current) {
+  const OctetTest test(current);
+  for (size_t lane = 0; lane < kWarpSize; lane += kOctet) {
+    const size_t cell = offsets[lane] >> shift;
+    const uint64_t first = current.stamp.bits + lane;
+    if (test.meetsAny(writers + cell, first) || (readers != nullptr && test.meetsAny(readers + cell, first)))
+      return ptx::kAllLanes << lane;
+    for (size_t i = 0; i < kOctet; ++i) writers[cell + i].bits = first + i;
+  }
+  return 0;
+}
+
 }  // namespace
 
 AccessLog::AccessLog(Bytes size, Bytes granule)
@@ -200,15 +214,7 @@ PITCHLAB_WIDE_LOOPS LaneMask AccessLog::write(const WarpPlace& place, size_t siz
   const AccessStamp* readers = hasReads_ ? readers_.data() : nullptr;
   // Only global memory has cells that a store leaves unchanged since before the launch.
   if (place.isContiguous() && size == granule().asSize() && (changed == lanes || !current.outlivesBlocks)) {
-    const OctetTest test(current);
-    for (size_t lane = 0; lane < kWarpSize; lane += kOctet) {
-      const size_t cell = place.offsets[lane] >> shift_;
-      const uint64_t first = current.stamp.bits + lane;
-      AccessStamp* writers = writers_.data() + cell;
-      if (test.meetsAny(writers, first) || (readers != nullptr && test.meetsAny(readers + cell, first))) break;
-      for (size_t i = 0; i < kOctet; ++i) writers[i].bits = first + i;
-      lanes &= ~(0xFFU << lane);
-    }
+    lanes = writeOctets(writers_.data(), readers, place.offsets, shift_, current);
   }
   const CurrentAccess ofWarp = current;
   for (; lanes != 0; lanes &= lanes - 1) {

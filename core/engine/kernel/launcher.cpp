@@ -156,7 +156,8 @@ LaunchReport Launcher::runGrid(size_t step, const ChildLaunch* child, std::vecto
       if (heap && report.verdict.succeeds()) heap_ = std::make_shared<const DeviceHeap>(std::move(*heap));
       std::vector<ChildLaunch>& queued = grid.objects().children.queued;
       std::ranges::stable_partition(queued, [](const ChildLaunch& each) { return !each.isTail; });
-      std::move(queued.rbegin(), queued.rend(), std::back_inserter(waiting));
+      std::ranges::reverse(queued);
+      std::ranges::move(queued, std::back_inserter(waiting));
       return report;
     } catch (const NeedsCloserLook& need) {
       grid.restoreMemory();

@@ -63,7 +63,7 @@ void fuseHalfProducts(Function& function) {
   for (const Statement& statement : statements) {
     const size_t counted = halfSumOf(statement).empty() ? statement.operands.size() : 1;
     for (size_t i = 0; i < counted; ++i) countMentions(statement.operands[i], mentions);
-    if (statement.target) isTarget[*statement.target] = true;
+    isTarget[statement.target.value_or(statements.size())] = true;
   }
   for (size_t at = 0; at < statements.size(); ++at) {
     Statement& sum = statements[at];

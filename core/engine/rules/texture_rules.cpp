@@ -183,7 +183,7 @@ std::optional<Problem> checkFetch(const Plan& plan, size_t step, TextureId id, s
   // A 1D array is a 2D one of one row to the hardware, so many tutorials make theirs with a height of 1.
   const bool isOneRow = function == "tex1D" && right == "tex2D" && buffer.space == Space::Array && texture.size[1] == 1;
   if (right != function && !isOneRow) {
-    const auto inFull = [](std::string stem) { return stem.starts_with("surf") ? stem + "read/write" : stem; };
+    const auto inFull = [](const std::string& stem) { return stem.starts_with("surf") ? stem + "read/write" : stem; };
     return Problem{FindingKind::TextureTypeMismatch,
                    tr("rule.wrong_fetch", inFull(std::string(function)), name, inFull(right)),
                    {Role::Texture}};

@@ -22,11 +22,11 @@ Result<Trace> runOnGpu(const Scene& scene, const Gpu& gpu, RunControl control) t
 
 }  // namespace
 
-Result<SceneRun> runScene(const Scene& scene, const Backends& backends, const RunControl& given) try {
-  RunControl control = given;
-  if (control.progress == nullptr) control.progress = backends.progress;
+Result<SceneRun> runScene(const Scene& scene, const Backends& backends, const RunControl& control) try {
+  RunControl watched = control;
+  if (watched.progress == nullptr) watched.progress = backends.progress;
   if (needsCompiling(scene))
-    return runScene(withCompiledSource(scene, *backends.compiler, control.stop), backends, control);
+    return runScene(withCompiledSource(scene, *backends.compiler, watched.stop), backends, watched);
   // Planning comes first, so that a bad scene is refused without waiting for CUDA to start.
   auto plan = planScene(scene);
   if (!plan) return Failure{plan.error()};
@@ -34,12 +34,12 @@ Result<SceneRun> runScene(const Scene& scene, const Backends& backends, const Ru
   std::string gpuFailure;
   if (backends.choice != BackendChoice::Model) {
     const Result<Gpu>& gpu = backends.findGpu();
-    auto trace = gpu ? runOnGpu(scene, *gpu, control) : Failure{gpu.error()};
+    auto trace = gpu ? runOnGpu(scene, *gpu, watched) : Failure{gpu.error()};
     if (trace) return SceneRun{std::move(*trace), {}};
     if (backends.choice == BackendChoice::Gpu) return Failure{tr("gpu.cannot_run", trace.error())};
     if (gpu) gpuFailure = trace.error();
   }
-  return SceneRun{runPlan(std::move(*plan), control), gpuFailure};
+  return SceneRun{runPlan(std::move(*plan), watched), gpuFailure};
 } catch (const std::bad_alloc& error) {
   return Failure{messageOf(error)};
 }

@@ -116,7 +116,8 @@ class ReferenceSearch {
     if (references_.contains(name) && references_.at(name).readsNormalized)
       members.emplace("readMode", "cudaReadModeNormalizedFloat");
     std::string code = "cudaTextureDesc sampler = {}; ";
-    for (const auto& [member, value] : members) code += "sampler." + member + " = " + value + "; ";
+    for (const auto& [member, value] : members)
+      code.append("sampler.").append(member).append(" = ").append(value).append("; ");
     return code;
   }
 

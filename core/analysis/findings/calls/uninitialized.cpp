@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/analysis/findings/suspicions.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/timeline.hpp"

@@ -22,7 +22,10 @@ struct ClashContext {
   // Whether a program destroys some stream between the two steps. That is no step, so it is not known which.
   bool destroysStream() const;
   // Whether the step is the work of a graph's node.
-  bool isInGraph(size_t step) const { return laneOf(step).stream && plan.streams[*laneOf(step).stream].isOfGraph; }
+  bool isInGraph(size_t step) const {
+    const std::optional<StreamId> stream = laneOf(step).stream;
+    return stream && plan.streams[*stream].isOfGraph;
+  }
   // Both steps come from one launch of a graph.
   bool lacksEdge() const;
   // The first step of the graph's launch that this one comes from.

@@ -149,10 +149,10 @@ uint64_t allocateArray(ApiCall& call, CallId id, std::vector<Field> fields, cons
 
 // Without the padding at its end, which even a full initializer leaves unset.
 CUDA_ARRAY3D_DESCRIPTOR arrayDescriptorIn(ApiCall& call) {
-  CUDA_ARRAY3D_DESCRIPTOR array{};
-  constexpr size_t kSize = offsetof(CUDA_ARRAY3D_DESCRIPTOR, Flags) + sizeof array.Flags;
-  std::memcpy(&array, call.readStruct(call.argument(1), kSize).data(), kSize);
-  return array;
+  constexpr size_t kSize = offsetof(CUDA_ARRAY3D_DESCRIPTOR, Flags) + sizeof(CUDA_ARRAY3D_DESCRIPTOR::Flags);
+  std::array<uint8_t, sizeof(CUDA_ARRAY3D_DESCRIPTOR)> bytes{};
+  std::memcpy(bytes.data(), call.readStruct(call.argument(1), kSize).data(), kSize);
+  return std::bit_cast<CUDA_ARRAY3D_DESCRIPTOR>(bytes);
 }
 
 // Both APIs have the number of levels third among the registers.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/backends/recorder/api/flags.hpp"
+#include "core/base/present.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
@@ -123,7 +124,7 @@ uint64_t unmapMemory(ApiCall& call) {
     if (first >= end || first + size <= start) continue;
     if (first < start || first + size > end) call.stopAsNotModelled(tr("record.mapping_grows"));
     StepDraft draft(CallId::CuMemFree);
-    draft.set("dptr", call.session.addresses.textOf(call.session.addresses.onDevice(first).value()));
+    draft.set("dptr", call.session.addresses.textOf(present(call.session.addresses.onDevice(first))));
     draft.recorded = {call.stack.line(), call.name};
     submit(call, std::move(draft));
     memory.opened.erase(first);

@@ -6,6 +6,7 @@
 #include <climits>
 
 #include "core/backends/recorder/api/api.hpp"
+#include "core/base/present.hpp"
 #include "core/engine/module/module.hpp"
 
 namespace pitchlab {
@@ -54,7 +55,7 @@ void setSampler(StepDraft& draft, const ApiState::Reference::Sampler& sampler) {
 uint64_t makeObject(ApiCall& call, Address address, ApiState::Reference& reference) {
   Session& session = call.session;
   release(call, reference);
-  StepDraft draft = reference.binding.value();
+  StepDraft draft = present(reference.binding);
   if (reference.sampler) setSampler(draft, *reference.sampler);
   const auto variable = call.stack.objectAt(address, 1);
   const TextureName name{placeholder('t', session.claimNumber()), variable ? variable->path : ""};

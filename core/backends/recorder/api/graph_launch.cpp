@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/backends/recorder/api/graph.hpp"
+#include "core/base/present.hpp"
 #include "core/engine/effects.hpp"
 #include "core/language/expression.hpp"
 
@@ -118,7 +119,7 @@ class GraphLauncher {
 
   // With the buffers that the graphs' allocations are by now.
   StepDraft currentStepOf(const NodeWork& work) const {
-    StepDraft draft = work.step.value();
+    StepDraft draft = present(work.step);
     if (state_.allocations.empty()) return draft;
     const auto currentName = [&](std::string_view word) {
       const auto owner = state_.allocationNames.find(word);

@@ -52,8 +52,8 @@ NodeWork workOfKernel(ApiCall& call, Address address) {
                         .grid = {parameters.gridDim.x, parameters.gridDim.y, parameters.gridDim.z},
                         .block = {parameters.blockDim.x, parameters.blockDim.y, parameters.blockDim.z},
                         .sharedMemory = parameters.sharedMemBytes,
-                        .arguments = bitsOf(parameters.kernelParams),
-                        .extra = bitsOf(parameters.extra)};
+                        .arguments = std::bit_cast<Address>(parameters.kernelParams),
+                        .extra = std::bit_cast<Address>(parameters.extra)};
   // The driver's struct may have a library's kernel in the function's place.
   if (request.function == 0 && call.isDriver())
     request.function = call.read<Address>(address + offsetof(CUDA_KERNEL_NODE_PARAMS, kern));

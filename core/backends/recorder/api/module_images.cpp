@@ -45,7 +45,7 @@ struct FatBinaryEntry {
 template <class Struct>
 Struct structAt(std::string_view bytes) {
   Struct value{};
-  std::memcpy(&value, bytes.data(), std::min(bytes.size(), sizeof value));
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

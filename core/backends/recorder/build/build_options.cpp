@@ -292,14 +292,13 @@ class ArgumentReader {
 
   void readHostArguments() {
     while (!words_.empty()) {
-      if (!words_.front().starts_with('-')) {
-        options_.compiling.push_back("-Xcompiler=" + takeWord());
-      } else if (takeSwitch("fopenmp fopenmp=* openmp")) {
+      const bool isOption = words_.front().starts_with('-');
+      if (isOption && takeSwitch("fopenmp fopenmp=* openmp")) {
         options_.usesOpenMp = true;
       } else if (words_.front().starts_with("-Wl,")) {
         const std::string list = takeWord().substr(4);
         for (const std::string_view item : splitAt(list, ",")) addForLinker(std::string(item));
-      } else if (!takeSwitch(kBlindingHostOptions) && !readSharedOption()) {
+      } else if (!isOption || (!takeSwitch(kBlindingHostOptions) && !readSharedOption())) {
         options_.compiling.push_back("-Xcompiler=" + takeWord());
       }
     }

@@ -28,6 +28,26 @@ bool isLibraryHeader(std::string_view path) {
   return path.find("/cccl/") != std::string_view::npos || path.find("/cooperative_groups") != std::string_view::npos;
 }
 
+struct CodePlace {
+  // 0 if none of the program's own files is named.
+  int ownLine = 0;
+  // Empty for an intrinsic, which belongs to the code that calls it.
+  std::optional<bool> isInLibrary = {};
+};
+
+// ".loc 2 40 3, function_name ..., inlined_at 1 12 5" names two places, each by file, line and column.
+CodePlace codePlaceOf(const std::vector<std::string_view>& words, std::map<std::string_view, std::string_view>& paths,
+                      const ProgramFiles& files) {
+  CodePlace place;
+  for (size_t i = 0; i + 2 < words.size() && place.ownLine == 0; ++i) {
+    if (i != 0 && words[i] != "inlined_at") continue;
+    const std::string_view path = paths[words[i + 1]];
+    place.ownLine = files.lineOf(path, parseInteger(words[i + 2]).value_or(0));
+    if (!place.isInLibrary && (place.ownLine != 0 || isLibraryHeader(path))) place.isInLibrary = place.ownLine == 0;
+  }
+  return place;
+}
+
 // Covers that many bytes with unsigned numbers, each as large as fits.
 std::vector<ParameterPart> wordsIn(Bytes size) {
   std::vector<ParameterPart> words;
@@ -98,21 +118,11 @@ std::string DeviceCode::withOwnLines(const std::string& ptx) const {
     if (isInSection || words[0] == ".section") {
       isInSection = words.back() != "}";
     } else if (words[0] == ".loc") {
-      // ".loc 2 40 3, function_name ..., inlined_at 1 12 5" names two places, each by file, line and column.
-      bool isDecided = false;
-      for (size_t i = 0; i + 2 < words.size(); ++i) {
-        if (i != 0 && words[i] != "inlined_at") continue;
-        const std::string_view path = paths[words[i + 1]];
-        const int own = files_.lineOf(path, parseInteger(words[i + 2]).value_or(0));
-        // An intrinsic belongs to the code that calls it.
-        if (!isDecided && (own != 0 || isLibraryHeader(path))) {
-          isInLibrary = own == 0;
-          isDecided = true;
-        }
-        if (own == 0) continue;
-        text += ".loc 1 " + std::to_string(own) + " 0\n";
+      const CodePlace place = codePlaceOf(words, paths, files_);
+      isInLibrary = place.isInLibrary.value_or(isInLibrary);
+      if (place.ownLine != 0) {
+        text += ".loc 1 " + std::to_string(place.ownLine) + " 0\n";
         isMarked = false;
-        break;
       }
       if (isInLibrary && !std::exchange(isMarked, true)) text += ".loc 2 1 0\n";
     } else if (!isHeading || ptx_.empty()) {

@@ -15,7 +15,7 @@ std::optional<IncidentKind> refusalOf(const Buffer& buffer, const Plan& plan, si
   if (buffer.space == Space::Array) return IncidentKind::ArrayMemory;
   if (!buffer.isAliveAfter(step)) return IncidentKind::Freed;
   if (buffer.size.isZero()) return IncidentKind::Wild;
-  const Launch& launch = std::get<Launch>(plan.steps[step].operation);
+  const auto& launch = std::get<Launch>(plan.steps[step].operation);
   const bool isElsewhere = isOnDevice(buffer.space) && !buffer.isManaged && buffer.device != launch.device;
   if (isElsewhere && !launch.hasPeerAccess) return IncidentKind::OtherDevice;
   return std::nullopt;

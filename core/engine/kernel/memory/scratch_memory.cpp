@@ -30,7 +30,7 @@ std::optional<Marks> commonMarksIn(const uint8_t* marks, const WarpAccess& acces
   Lanes<Held<Value>> words;
   gatherWarp<Value>(marks, access, words);
   const Marks first = marks[access.place.offsets[0]];
-  const Held<Value> expected = inEachByte<Value>(first);
+  const Held<Value> expected{inEachByte<Value>(first)};
   Held<Value> differences = 0;
   for (size_t lane = 0; lane < kWarpSize; ++lane) differences |= words[lane] ^ expected;
   return differences == 0 ? std::optional(first) : std::nullopt;
@@ -65,7 +65,7 @@ bool storeShared(WarpAccess& access, Scratch& shared) {
   scatter<Value>(lanesFor<Value>(values), access, shared.bytes.data());
   LaneMask changed = 0;
   for (size_t lane = 0; lane < kWarpSize; ++lane) {
-    const Held<Value> apart = static_cast<Value>(old[lane] ^ lanesFor<Value>(values)[lane]);
+    const Held<Value> apart{static_cast<Value>(old[lane] ^ lanesFor<Value>(values)[lane])};
     changed |= (apart | (marks[lane] & inEachByte<Value>(ptx::kUndefined))) != 0 ? ptx::kLaneBits[lane] : 0;
   }
   access.changed = changed;

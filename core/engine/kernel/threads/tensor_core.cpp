@@ -58,7 +58,8 @@ struct TileFactor {
     for (size_t lane = 0; lane < kWarpSize; ++lane) {
       const size_t line = lane / kLanesInLine;
       for (size_t i = 0; i < instruction.count; ++i) {
-        const uint64_t bits = issued.in(operand).get(lane, true) >> (i * static_cast<size_t>(instruction.type.bits));
+        const uint64_t bits =
+            issued.in(operand).get(lane, true) >> (i * static_cast<size_t>(instruction.type.bits) % 64);
         const Term term = elementOf(bits, instruction.type);
         values[lane % kLanesInLine * instruction.count + i][line] = term.value;
         exponents[lane % kLanesInLine * instruction.count + i][line] = term.exponent;
@@ -79,7 +80,7 @@ double powerOfTwo(int exponent) { return std::bit_cast<double>(static_cast<uint6
 uint32_t floatBitsOf(double sum) {
   if (std::isnan(sum)) return 0x7FFFFFFF;
   const auto nearest = static_cast<float>(sum);
-  uint32_t bits = std::bit_cast<uint32_t>(nearest);
+  auto bits = std::bit_cast<uint32_t>(nearest);
   if (std::abs(double{nearest}) > std::abs(sum) && std::abs(sum) < 0x1p128) --bits;
   return bits == 0x80000000U ? 0 : bits;
 }

@@ -101,7 +101,7 @@ TEST(LargeLaunch, GivesWhatFullLoggingGivesOnAnyNumberOfThreads) {
       {"flat[atomicAdd(ints, 1)] = s;"},
       {"for (int d = 16; d; d /= 2) s += __shfl_down_sync(~0u, s + x, d);\nflat[x] = s;"},
       {"flat[x] = s + tex2D<float>(tex, x % 201, x/200);"},
-      {"flat[x] = s; if (x % 9000 == 8999) printf(\"%d\\n\", x);"},
+      {R"(flat[x] = s; if (x % 9000 == 8999) printf("%d\n", x);)"},
       {"flat[x] = s; *ints = 1;"},
       {"flat[x + 300] = s;", {Outside}},
       {"in[x] = s + flat[x % 5000];", {Unwritten, UndefinedUse}},
@@ -136,7 +136,7 @@ TEST(LargeLaunch, ThatFaultsLeavesMemoryAsItWas) {
   const Trace trace = traceOf(largeScene("in[x] = __expf(1); flat[x] = 2; if (x == n - 1) __trap();"));
   EXPECT_EQ(lastReport(trace).verdict.status, Status::LaunchFailure);
   const Contents& in = trace.buffers[bufferNamed(trace.plan, "in")].contents;
-  EXPECT_EQ(loadScalar(Scalar::Float, in.at(Bytes(4 * 50'000))), 50'000);
+  EXPECT_EQ(loadScalar(Scalar::Float, in.at(Bytes(4) * 50'000)), 50'000);
   EXPECT_FALSE(in.uncertaintyIn(Bytes(0), in.size()));
   const Contents& flat = trace.buffers[bufferNamed(trace.plan, "flat")].contents;
   EXPECT_TRUE(flat.isUnwritten(Bytes(0), flat.size()));
@@ -157,13 +157,13 @@ TEST(LargeLaunch, NamesTheFirstBlockThatStopsOnAnyNumberOfThreads) {
 TEST(LargeLaunch, ShowsWhoWroteACellAndWhatItRead) {
   const Scene scene = largeScene("in[x] = 2*in[x];\nflat[x] = in[x];");
   const Trace trace = must(runScene(scene, testBackends(), {.keepsDetail = true})).trace;
-  const Witness writer = must(lastAccessTo(lastReport(trace), bufferNamed(trace.plan, "flat"), Bytes(4 * 1000)));
+  const Witness writer = must(lastAccessTo(lastReport(trace), bufferNamed(trace.plan, "flat"), Bytes(4) * 1000));
   EXPECT_EQ(writer.thread, (ThreadId{3, 232}));
   EXPECT_EQ(writer.line, 3);
   const BlockDetail detail = inspectBlock(trace, 3, {});
   const MemoryEvent* write = detail.eventOf(bufferNamed(trace.plan, "flat"), writer);
   ASSERT_NE(write, nullptr);
-  EXPECT_EQ(detail.sourcesOf(*write).at(0)->offset, Bytes(4 * 1000));
+  EXPECT_EQ(detail.sourcesOf(*write).at(0)->offset, Bytes(4) * 1000);
   EXPECT_THAT(rowOf(trace, "in", 0), ::testing::StartsWith("0 2 4 6"));
 }
 
