@@ -1,5 +1,6 @@
 #include "core/analysis/verify/instructions.hpp"
 
+#include "core/analysis/verify/unoptimized.hpp"
 #include "core/engine/ptx/program.hpp"
 #include "tests/support/recordings.hpp"
 #include "tests/support/scenes.hpp"
@@ -25,7 +26,12 @@ TEST(Instructions, GiveOnTheModelWhatTheGpuGave) { expectAsOnGpu(tryInstructions
 
 TEST(Instructions, GiveItAgainOnTheGpu) {
   SKIP_WITHOUT_GPU();
-  expectAsOnGpu(tryInstructions(testCompiler(), testGpu()->device));
+  InstructionResults results = tryInstructions(testCompiler(), testGpu()->device);
+  // The optimizer of driver 580 makes these give 1 in place of 1.0.
+  const std::vector<std::string> miscompiled{"set.eq.f16.f16", "set.eq.bf16.bf16", "set.equ.bf16.bf16"};
+  for (auto& [spelling, bits] : tryInstructionsUnoptimized(testCompiler(), testGpu()->device, miscompiled))
+    results[spelling] = std::move(bits);
+  expectAsOnGpu(results);
 }
 
 TEST(Instructions, AreComparedToTheBitUnlessApproximate) {

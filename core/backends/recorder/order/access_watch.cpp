@@ -60,14 +60,19 @@ void AccessWatch::addGuardsOf(BufferId id, const std::map<uint32_t, LaneId>& lan
     const bool hasRead = function.touched.contains({id, false});
     if (!function.touched.contains({id, true})) guards.push_back({start, end, !hasRead, ~bitOf(thread)});
   }
+  // A host function may start a thread, which is not known yet. So what its own thread has not waited for stays
+  // guarded.
   const auto ofThreads = std::views::values(lanes);
-  for (const BufferTouch* touch : session_.order().pendingTouchesOn(id, {ofThreads.begin(), ofThreads.end()})) {
+  std::vector<LaneId> watched(ofThreads.begin(), ofThreads.end());
+  const std::vector<Lane>& all = session_.order().lanes().all();
+  for (LaneId lane = 0; lane < all.size() && !functions_.empty(); ++lane) {
+    if (!all[lane].stream && functions_.contains(static_cast<uint32_t>(all[lane].thread))) watched.push_back(lane);
+  }
+  for (const BufferTouch* touch : session_.order().pendingTouchesOn(id, watched)) {
+    const bool isNeeded = std::ranges::any_of(watched, [&](LaneId lane) { return isPending(*touch, lane); });
     uint64_t exempt = 0;
-    bool isNeeded = false;
     for (const auto& [thread, lane] : lanes) {
-      const bool waits = isPending(*touch, lane);
-      isNeeded = isNeeded || waits;
-      if (!waits) exempt |= bitOf(thread);
+      if (!isPending(*touch, lane)) exempt |= bitOf(thread);
     }
     if (isNeeded) addRows(*touch, start, exempt, guards);
   }
