@@ -1,5 +1,6 @@
 #include "core/analysis/verify/tensor_products.hpp"
 
+#include <algorithm>
 #include <array>
 #include <map>
 
