@@ -1,12 +1,25 @@
 #include "core/edit/change.hpp"
 
 #include <algorithm>
+#include <ranges>
 
+#include "core/base/text.hpp"
 #include "core/scene/calls/call.hpp"
 
 namespace pitchlab {
 
+std::vector<std::string> editedLines(const std::vector<std::string>& source, const std::vector<LineEdit>& edits) {
+  const std::vector<std::string_view> before = linesOf(source);
+  std::vector<std::string> lines(before.begin(), before.end());
+  for (const LineEdit& edit : std::views::reverse(edits)) {
+    const auto first = lines.begin() + edit.at - 1;
+    lines.insert(lines.erase(first, first + edit.removed), edit.lines.begin(), edit.lines.end());
+  }
+  return lines;
+}
+
 Scene Change::appliedTo(Scene scene) const {
+  if (!edits.empty() && !scene.recording) scene.source = editedLines(scene.source, edits);
   // From the last to the first, so that the indices of the others stay right.
   for (size_t i = splices.size(); i-- > 0;) {
     const Splice& splice = splices[i];
