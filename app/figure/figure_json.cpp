@@ -63,10 +63,10 @@ void readProbe(FigureSpec& spec, const Json& json) {
   spec.probe = probe;
 }
 
-void readCompared(FigureSpec& spec, const Json& json) {
+void readSideBySide(FigureSpec& spec, const Json& json) {
   const std::vector<std::string> names = listOf(json, textOf);
   expect(names.size() == 2, "figure.two_names");
-  spec.compared = {names[0], names[1]};
+  spec.sideBySide = {names[0], names[1]};
 }
 
 void readPick(FigureSpec& spec, const Json& json) {
@@ -145,7 +145,7 @@ constexpr std::array kFields{
     Field{"crop", readCrops, cropsJson},
     Field{"probe", readProbe, [](const S& s) { return orNull(s.probe); }},
     plain<&S::allAddressModes, flagOf>("allAddressModes"),
-    Field{"buffers", readCompared, [](const S& s) { return orNull(s.compared); }},
+    Field{"buffers", readSideBySide, [](const S& s) { return orNull(s.sideBySide); }},
     Field{"hex", [](S& s, const Json& json) { s.radix = flagOf(json) ? Radix::Hex : Radix::Decimal; },
           [](const S& s) { return Json(s.radix == Radix::Hex); }},
     plain<&S::foldsPadding, flagOf>("foldPadding"),

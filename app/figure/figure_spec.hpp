@@ -75,7 +75,9 @@ struct FigureSpec {
   std::map<std::string, Crop> crops;
   std::optional<Coordinate> probe;
   bool allAddressModes = false;
-  std::optional<std::array<std::string, 2>> compared;
+  std::optional<std::array<std::string, 2>> sideBySide;
+  std::optional<Expectation> expectation;
+  std::optional<ValueRange> colourRange;
   Radix radix = Radix::Decimal;
   bool foldsPadding = true;
   Colouring colouring = Colouring::Value;

@@ -90,8 +90,8 @@ void checkChoices(const ShownStep& shown, const FigureSpec& spec) {
   if ((spec.probe || spec.allAddressModes) && !subject.showsFetch()) throw InputError(tr("figure.needs_fetch"));
   if (spec.rowsDone && *spec.rowsDone > subject.rows.count)
     throw InputError(tr("figure.too_many_rows", subject.rows.count));
-  if (!spec.compared) return;
-  for (const std::string& name : *spec.compared) paneNamed(subject, name);
+  if (!spec.sideBySide) return;
+  for (const std::string& name : *spec.sideBySide) paneNamed(subject, name);
 }
 
 // Checks what the figure names, and finds its hovered cell and its callouts.
@@ -145,7 +145,7 @@ bool ShownStep::isWrong() const {
 ShownStep FigureMaker::run(const Scene& scene, const FigureSpec& spec) {
   if (scene.steps.empty()) throw InputError(tr("figure.no_steps"));
   if (spec.step >= scene.steps.size()) throw InputError(tr("figure.no_such_step", std::ssize(scene.steps)));
-  SubjectRequest request{scene, spec.step, spec.probe, spec.allAddressModes, spec.rowsDone, spec.compared};
+  SubjectRequest request{scene, spec.step, spec.probe, spec.allAddressModes, spec.rowsDone, spec.sideBySide};
   request.scene.sourceDraft.reset();
   std::shared_ptr<const Diagnosis>& known = diagnoses_[spec.language];
   auto subject = std::make_shared<const Subject>(required(runSubject(request, backends_, known, stop_)));

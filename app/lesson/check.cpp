@@ -86,7 +86,7 @@ struct Checker {
   // The numbers in the title and the question are those of the first page.
   void checkPage(const Lesson& lesson, const LessonPage& page) {
     const Subject subject =
-        show({page.scene, page.step, page.view.probe, page.view.allAddressModes, {}, page.view.compared});
+        show({page.scene, page.step, page.view.probe, page.view.allAddressModes, {}, page.view.sideBySide});
     checkText(page.text, subject);
     checkText(page.answer, subject);
     if (page.prediction) checkPrediction(*page.prediction, page, subject);

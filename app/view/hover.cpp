@@ -213,7 +213,7 @@ std::optional<Hover> hoverAt(const Subject& subject, const View& view, const Sta
     explainAccess(hover, subject, view.threads);
   } else if (transfer == nullptr || !explainTransfer(hover, subject, *transfer)) {
     hover.lines.push_back(ownArithmetic(*cell));
-    if (subject.isComparison()) linkToOrigin(hover, subject);
+    if (subject.isSideBySide()) linkToOrigin(hover, subject);
     if (transfer != nullptr) hover.lines.push_back(tr("hover.not_copied"));
   }
   if (subject.plan().buffers[*pane.buffer].flags.has(ArrayFlag::SurfaceLoadStore)) {

@@ -43,7 +43,7 @@ std::string titleOf(const Group& group, bool hasSecondDevice) {
 std::pair<std::optional<BufferId>, std::optional<BufferId>> endsOf(const Subject& subject) {
   // A kernel may use many buffers, and the arrow joins the two that the outer panes show.
   if (subject.launch() != nullptr) {
-    if (subject.isComparison()) return {};
+    if (subject.isSideBySide()) return {};
     const auto on = [&](const Pane& pane, Side side) { return pane.side == side ? pane.buffer : std::nullopt; };
     return {on(subject.panes.front(), Side::Source), on(subject.panes.back(), Side::Destination)};
   }

@@ -42,6 +42,9 @@ inline constexpr Bytes kProgramMemory{int64_t{16} << 30};
 // All that its host code hands to CUDA over the whole run. Bytes that it hands over again unchanged count once.
 inline constexpr Bytes kRecordedData{int64_t{16} << 30};
 inline constexpr Bytes kProgramOutput{int64_t{1} << 20};
+// A host array that is kept as a result's reference, and all of them together.
+inline constexpr Bytes kReference{int64_t{128} << 20};
+inline constexpr Bytes kReferences{int64_t{512} << 20};
 inline constexpr int64_t kProgramCalls = 5'000'000;
 // For a table or a picture that becomes a matrix.
 inline constexpr int64_t kImportedScalars = int64_t{64} << 20;

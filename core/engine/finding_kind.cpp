@@ -45,6 +45,8 @@ constexpr auto kKinds = std::to_array<FindingKindInfo>({
     {GridTooSmall, "grid-too-small", Warning, "A launch's threads do not come to all cells"},
     {NoBoundsCheck, "no-bounds-check", Error, "Surplus threads overrun, for want of a guard or with a wrong one"},
     {DroppedCells, "dropped-cells", Warning, "A reduction leaves some of its cells out"},
+    {WrongResult, "wrong-result", Warning,
+     "Cells differ from the program's own reference. As an error: from what you compare them with"},
     {BadLaunch, "bad-launch", Error,
      "CUDA refuses the grid, the block or the shared size, or an `extern __shared__` array is too small"},
     {Race, "race", Error, "Two threads touch one cell in no fixed order and one writes"},

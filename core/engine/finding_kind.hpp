@@ -39,6 +39,7 @@ enum class FindingKind : uint8_t {
   GridTooSmall,
   NoBoundsCheck,
   DroppedCells,
+  WrongResult,
   BadLaunch,
   Race,
   DivergentBarrier,

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -71,6 +72,23 @@ struct HostEvent {
   bool operator==(const HostEvent&) const = default;
 };
 
+// A host array that has as many numbers as a result which a step gave to the host, and so may say what that was meant
+// to be. No call reads it, so it is never saved.
+struct HostReference {
+  std::string name;
+  Scalar scalar = Scalar::Float;
+  std::shared_ptr<const std::vector<uint8_t>> bytes;
+  // What its words hold where nothing has written.
+  uint32_t unwritten = 0;
+  // The name of the result's buffer.
+  std::string result;
+  // Its name or the program's use of it shows that it is the reference.
+  bool isEvident = false;
+  // And the two differ by more than rounding explains.
+  bool disagrees = false;
+  bool operator==(const HostReference&) const = default;
+};
+
 // Where a step stands in the program.
 struct RecordedCall {
   int line = 0;
@@ -90,6 +108,7 @@ struct RecordedCall {
   bool isDeclared = false;
   // Of a launch: cudaLimitMallocHeapSize, if the program has set it.
   Bytes heapLimit = {};
+  std::vector<HostReference> references = {};
 
   bool operator==(const RecordedCall&) const = default;
 };

@@ -18,11 +18,13 @@ struct Inspection {
 // What the user has chosen to look at, besides the step. Panels change it directly, since none of it is saved or
 // undone.
 struct Selection {
-  // These four go into the SubjectRequest, which describes them.
+  // These go into the SubjectRequest, which describes them.
   std::optional<Coordinate> probe;
   bool showsAllAddressModes = false;
   std::optional<int64_t> rowsDone;
-  std::optional<std::array<std::string, 2>> compared;
+  std::optional<std::array<std::string, 2>> sideBySide;
+  std::optional<Expectation> expectation;
+  std::optional<ValueRange> colourRange;
 
   std::optional<Inspection> inspection;
   // Whether the map of buffers takes the place of the line of memory. Empty leaves that to the scene.
@@ -33,7 +35,7 @@ struct Selection {
     std::array<std::string, 2> names = subject.namesOnShow();
     const std::string replaced = std::exchange(names.at(side), name);
     if (names.at(1 - side).empty()) names.at(1 - side) = replaced.empty() ? name : replaced;
-    compared = names;
+    sideBySide = names;
     view.cameras = {};
   }
 };

@@ -28,7 +28,7 @@ FigureSpec figureOnShow(const Subject& subject, const View& view, const Box& can
   const SubjectRequest& request = subject.request;
   spec.step = request.step;
   spec.rowsDone = request.rowsDone;
-  spec.compared = request.compared;
+  spec.sideBySide = request.sideBySide;
   spec.radix = view.radix;
   spec.foldsPadding = view.foldsPadding;
   spec.panels.set(FigurePanel::Map, view.showsMap);

@@ -56,7 +56,7 @@ void LessonPlayer::show(const Scene& scene) {
   selection.showsMap = choiceOfMap(*open);
   selection.probe = wanted.probe;
   selection.showsAllAddressModes = wanted.allAddressModes;
-  selection.compared = wanted.compared;
+  selection.sideBySide = wanted.sideBySide;
   workspace_.updateView();
   View& view = workspace_.view();
   view.radix = wanted.radix;

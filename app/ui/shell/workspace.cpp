@@ -38,12 +38,12 @@ const std::shared_ptr<const SubjectRequest>& Workspace::request() {
   const auto open = snapshot();
   const bool isCurrent = requested_.lock() == open && request_->probe == selection.probe &&
                          request_->allAddressModes == selection.showsAllAddressModes &&
-                         request_->rowsDone == selection.rowsDone && request_->compared == selection.compared;
+                         request_->rowsDone == selection.rowsDone && request_->sideBySide == selection.sideBySide;
   if (isCurrent) return request_;
   requested_ = open;
   request_ = std::make_shared<const SubjectRequest>(SubjectRequest{open->sceneWithoutDraft(), open->step,
                                                                    selection.probe, selection.showsAllAddressModes,
-                                                                   selection.rowsDone, selection.compared});
+                                                                   selection.rowsDone, selection.sideBySide});
   return request_;
 }
 
@@ -54,7 +54,7 @@ void Workspace::followSnapshot() {
   if (before == now) return;
   if (before && !haveSameDrawing(*before, *now)) drawnLast_ = tab_;
   if (before && before->scene.steps.size() != now->scene.steps.size()) selection.inspection.reset();
-  if (before && before->step != now->step && !selection.compared) view().cameras = {};
+  if (before && before->step != now->step && !selection.sideBySide) view().cameras = {};
   if (!before || before->step != now->step)
     view().threads = {view().threads.colouring, view().threads.scope, {}, {}, {}, {}};
   selection.rowsDone.reset();
@@ -75,7 +75,7 @@ void Workspace::updateView() {
 void Workspace::clearSelection() {
   followed_.reset();
   selection.probe.reset();
-  selection.compared.reset();
+  selection.sideBySide.reset();
   selection.inspection.reset();
   notice.reset();
 }

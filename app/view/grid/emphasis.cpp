@@ -33,7 +33,7 @@ bool areTied(Slot a, Slot b) { return tieOf(a) == tieOf(b); }
 
 void drawFindingCells(Picture& picture, const Subject& subject, const View& view, const Grid& grid) {
   const auto& problem = subject.verdict().problem;
-  const bool showsCulprit = problem && !problem->culprit.isEmpty() && !subject.isComparison();
+  const bool showsCulprit = problem && !problem->culprit.isEmpty() && !subject.isSideBySide();
   for (const Finding& finding : subject.findings()) {
     // The bytes that broke the rule are red already, and a note is not worth covering the picture for.
     const bool waitsForPointer =

@@ -85,7 +85,7 @@ void drawTouched(Picture& picture, const Grid& grid, const Region& region, bool 
 // The step's problem, if it blames some bytes on this pane's side.
 const Problem* problemOn(const Subject& subject, const Pane& pane) {
   const auto& problem = subject.verdict().problem;
-  if (!problem || subject.isComparison()) return nullptr;
+  if (!problem || subject.isSideBySide()) return nullptr;
   return problem->argument.side == pane.side && !problem->culprit.isEmpty() ? &*problem : nullptr;
 }
 

@@ -11,7 +11,7 @@ bool SubjectRequest::hasLaunches() const {
 }
 
 std::array<std::string, 2> Subject::namesOnShow() const {
-  if (request.compared) return *request.compared;
+  if (request.sideBySide) return *request.sideBySide;
   const auto nameOf = [&](const Pane& pane) { return pane.buffer ? plan().buffers[*pane.buffer].name : std::string(); };
   // A fetch's further panes are the window's own, and have no names in the scene.
   const bool hasSecond = panes.size() == 2 || (panes.size() > 2 && !showsFetch());

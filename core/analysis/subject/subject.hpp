@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/analysis/account/account.hpp"
+#include "core/analysis/compare/expectation.hpp"
 #include "core/analysis/history/playback.hpp"
 #include "core/analysis/subject/pane.hpp"
 #include "core/engine/order/order.hpp"
@@ -13,6 +14,8 @@
 #include "core/scene/folds.hpp"
 
 namespace pitchlab {
+
+struct CellComparison;
 
 // What the user wants to see. The probe and the four address modes are real calls, which run after the
 // chosen step and are never saved.
@@ -25,7 +28,11 @@ struct SubjectRequest {
   // Stops a copy or a memset after that many rows.
   std::optional<int64_t> rowsDone = {};
   // The names of two buffers to show in place of the call's.
-  std::optional<std::array<std::string, 2>> compared = {};
+  std::optional<std::array<std::string, 2>> sideBySide = {};
+  // What a buffer is compared with, whichever step is on show.
+  std::optional<Expectation> expectation = {};
+  // The values that get the lightest and the darkest colour. Empty leaves that to each pane's own.
+  std::optional<ValueRange> colourRange = {};
   bool operator==(const SubjectRequest&) const = default;
 
   // Only then can a run take without end, or be stopped.
@@ -43,6 +50,9 @@ struct Diagnosis {
   // The results of all steps, for the next edit. Null if the subject's own trace has them.
   std::shared_ptr<const Trace> results = {};
   std::vector<FoldedRounds> folds = foldsOf(scene);
+  // What the user has asked to compare, and what came of that. Its findings are among the others.
+  std::optional<Expectation> expectation = {};
+  std::shared_ptr<const CellComparison> comparison = {};
 
   std::span<const Finding> findingsAt(size_t step) const;
   std::optional<Severity> worstAt(size_t step) const;
@@ -67,15 +77,17 @@ struct Subject {
   const Plan& plan() const { return run.trace.plan; }
   const PlannedStep& planned() const { return plan().steps[request.step]; }
   std::span<const Finding> findings() const { return diagnosis->findingsAt(request.step); }
-  bool isComparison() const { return request.compared.has_value(); }
-  bool showsFetch() const { return !isComparison() && planned().call().family == Family::Fetch; }
+  // Null unless something is being compared.
+  const CellComparison* comparison() const { return diagnosis->comparison.get(); }
+  bool isSideBySide() const { return request.sideBySide.has_value(); }
+  bool showsFetch() const { return !isSideBySide() && planned().call().family == Family::Fetch; }
   // Null unless the step is one. It has threads to look at if it has run.
   const Launch* launch() const { return planned().as<Launch>(); }
   const LaunchReport* report() const { return trace().launches.at(request.step); }
   bool hasThreads() const { return report() != nullptr; }
   const Verdict& verdict() const { return trace().verdict(request.step); }
   // Null unless the two panes are a copy's two sides.
-  const Transfer* shownTransfer() const { return isComparison() ? nullptr : planned().as<Transfer>(); }
+  const Transfer* shownTransfer() const { return isSideBySide() ? nullptr : planned().as<Transfer>(); }
   std::vector<BufferId> shownBuffers() const;
   // Of the first and the last pane's buffer.
   std::array<std::string, 2> namesOnShow() const;

@@ -103,7 +103,7 @@ std::vector<Pane> choosePanes(const Subject& subject, const SubjectScene& ran) {
   const Trace& trace = subject.trace();
   const size_t step = subject.request.step;
   const Family family = subject.planned().call().family;
-  if (const auto& names = subject.request.compared)
+  if (const auto& names = subject.request.sideBySide)
     return {paneNamed(trace, names->front()), paneNamed(trace, names->back())};
   if (family == Family::CreateTexture) return {textureSourcePane(trace.plan, trace.launches, step)};
   if (const Launch* launch = subject.launch()) return launchPanes(subject, *launch);
@@ -136,7 +136,7 @@ void setRange(Pane& pane, Subject& subject, const Subject* earlier) {
     pane.range = {first.low / unit, first.high / unit};
   } else if (&pane == &source || !source.buffer || source.type.scalar != pane.type.scalar) {
     pane.range = ownRangeOf(pane, subject, earlier);
-  } else if (subject.isComparison()) {
+  } else if (subject.isSideBySide()) {
     // Either of the two may have the wider range.
     const ValueRange own = ownRangeOf(pane, subject, earlier);
     source.range = pane.range = {std::min(first.low, own.low), std::max(first.high, own.high)};
@@ -159,7 +159,7 @@ std::string missingName(const Scene& scene, size_t index, Side side) {
 }
 
 std::string whyNoMemory(const Subject& subject) {
-  if (subject.isComparison()) return tr("pane.not_alive");
+  if (subject.isSideBySide()) return tr("pane.not_alive");
   if (const auto* choice = subject.planned().as<DeviceChoice>()) return tr("pane.current_device", choice->device);
   if (subject.planned().call().family == Family::Order) return tr("order.no_bytes");
   if (effectsOf(subject.plan(), subject.request.step).frees) return tr("pane.freed");

@@ -56,7 +56,7 @@ SubjectScene sceneToRun(const SubjectRequest& request) {
   }
   scene.steps.resize(request.step + 1);
   scene.isExcerpt = true;
-  if (scene.steps.back().call->family == Family::Fetch && !request.compared) addTextureSteps(toRun, request);
+  if (scene.steps.back().call->family == Family::Fetch && !request.sideBySide) addTextureSteps(toRun, request);
   return toRun;
 }
 

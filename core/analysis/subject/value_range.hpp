@@ -7,6 +7,7 @@ namespace pitchlab {
 struct ValueRange {
   double low = 0;
   double high = 1;
+  bool operator==(const ValueRange&) const = default;
 };
 
 // Covers 0 and the matrix's finite values. A large matrix is judged by an even sample of its cells.

@@ -21,7 +21,7 @@ TEST(FindingKinds, EachHasACase) {
   // These come from a scene's file, a budget, streams or a whole program, and have tests of their own.
   constexpr std::array kTestedElsewhere{Unfinished,   OutputCut,    BadSource,   NotModelled,
                                         ProgramEnded, UnknownField, MissingSync, StackOverflow,
-                                        ShallowCopy,  Outdated,     NoInput};
+                                        ShallowCopy,  Outdated,     NoInput,     WrongResult};
   for (const FindingKindInfo& info : allFindingKinds()) {
     const auto cases = std::ranges::count(findingCases(), info.kind, &FindingCase::kind) +
                        std::ranges::count(kernelCases(), info.kind, &KernelCase::kind) +

@@ -81,7 +81,7 @@ void scrubber(const Snapshot& open, std::optional<int64_t> rowsDone, const Subje
 
 // The two lists that set any two buffers side by side.
 void comparisonMenu(const Snapshot& open, const Subject* subject, Selection& selection, View& view) {
-  if (!beginMenu("compare.menu", selection.compared.has_value())) return;
+  if (!beginMenu("compare.menu", selection.sideBySide.has_value())) return;
   std::vector<std::string> names;
   for (const Buffer& buffer : open.plan.buffers) {
     if (buffer.isAliveAfter(open.step)) names.push_back(buffer.name);
@@ -92,8 +92,8 @@ void comparisonMenu(const Snapshot& open, const Subject* subject, Selection& sel
     if (const auto chosen = dropdown(control, names, positionIn(names, subject->namesOnShow().at(side)), 170))
       selection.compare(*subject, side, names[*chosen], view);
   }
-  ImGui::BeginDisabled(!selection.compared);
-  if (listItem("compare.end", false)) selection.compared.reset();
+  ImGui::BeginDisabled(!selection.sideBySide);
+  if (listItem("compare.end", false)) selection.sideBySide.reset();
   ImGui::EndDisabled();
   ImGui::EndPopup();
 }
