@@ -70,6 +70,8 @@ constexpr auto kKinds = std::to_array<FindingKindInfo>({
     {Overlap, "overlap", Error, "A copy's source and destination overlap"},
     {BadArgument, "bad-argument", Error, "Any other unusable argument, such as `NULL`"},
     {BadSource, "bad-source", Error, "The source, a newer draft of it, or a program does not compile"},
+    {StridedAccess, "strided-access", Note, "A line moves many times the sectors of global memory that it needs"},
+    {BankConflict, "bank-conflict", Note, "A line's lanes wait for each other at the banks of shared memory"},
     {NotPortable, "not-portable", Note,
      "It works on the measured GPUs, but the documentation does not promise it. The fix is the portable form"},
     {Outdated, "outdated", Note,

@@ -57,6 +57,8 @@ enum class FindingKind : uint8_t {
   Overlap,
   BadArgument,
   BadSource,
+  StridedAccess,
+  BankConflict,
   NotPortable,
   Outdated,
   NotModelled,

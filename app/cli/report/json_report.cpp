@@ -1,6 +1,8 @@
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/report/run_report.hpp"
+#include "core/engine/kernel/traffic/launch_traffic.hpp"
 #include "core/scene/host_events.hpp"
 #include "core/scene/scene_file.hpp"
 
@@ -92,6 +94,32 @@ Json stepsJson(const Trace& trace) {
   return steps;
 }
 
+// Adds what each launch asked of memory, and how long a GPU took for it.
+void addTraffic(Json& steps, const Trace& trace) {
+  for (size_t i = 0; i < trace.steps.size(); ++i) {
+    Json& step = steps[i];
+    if (const std::optional<float>& time = trace.steps[i].milliseconds)
+      step["gpuMicroseconds"] = std::lround(*time * 1000);
+    const LaunchTraffic* traffic = trafficAt(trace.launches, i);
+    if (traffic == nullptr) continue;
+    for (const TrafficKind kind : kTrafficKinds) {
+      const TrafficCount total = traffic->totalOf(kind);
+      step["traffic"][nameOf(kind)] = total.count;
+      step["idealTraffic"][nameOf(kind)] = total.ideal;
+    }
+    step["trafficByLine"] = Json::array();
+    for (const LineTraffic& each : traffic->lines) {
+      Json line;
+      addLine(line, each.line(), trace.plan.recording.get());
+      line.update({{"access", nameOf(each.kind())},
+                   {"requests", each.total.requests},
+                   {"count", each.total.count},
+                   {"ideal", each.total.ideal}});
+      step["trafficByLine"].push_back(std::move(line));
+    }
+  }
+}
+
 // The buffers that are alive after the last step, by name.
 Json buffersJson(const Trace& trace) {
   Json::object_t buffers;
@@ -148,6 +176,7 @@ std::string jsonReport(const std::string& file, const Scene& scene, const SceneR
             {"buffers", buffersJson(run.trace)},
             {"findings", findingsJson(findings, run.trace.plan)},
             {"stdout", outputOf(run.trace)}};
+  addTraffic(json["steps"], run.trace);
   if (scene.recording) addProgram(json, scene);
   if (!run.trace.disagreements.empty()) json["disagreements"] = run.trace.disagreements;
   if (!run.gpuFailure.empty()) json["gpuFailure"] = run.gpuFailure;

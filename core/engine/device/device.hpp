@@ -39,6 +39,8 @@ struct GpuStep {
   bool succeeded = true;
   // What a kernel printed.
   std::string output = {};
+  // How long a kernel ran, if that was measured.
+  std::optional<float> milliseconds = {};
 };
 
 // One plan on its way through a device. It throws GpuError if CUDA fails, or if CUDA makes or frees an object

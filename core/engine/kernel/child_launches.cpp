@@ -4,6 +4,7 @@
 
 #include "core/base/limits.hpp"
 #include "core/engine/kernel/merging.hpp"
+#include "core/engine/kernel/traffic/launch_traffic.hpp"
 #include "core/engine/module/module.hpp"
 
 namespace pitchlab {
@@ -39,10 +40,18 @@ void joinTouching(std::vector<Region>& regions) {
   regions = std::move(kept);
 }
 
+std::shared_ptr<const LaunchTraffic> trafficOfBoth(const LaunchReport& a, const LaunchReport& b) {
+  if (!a.traffic || !b.traffic) return nullptr;
+  auto both = std::make_shared<LaunchTraffic>(*a.traffic);
+  for (const LineTraffic& line : b.traffic->lines) both->add(line);
+  return both;
+}
+
 }  // namespace
 
 void addChildReport(LaunchReport& all, LaunchReport child, const Launch& launch) {
   mergeInto(all, child);
+  all.traffic = trafficOfBoth(all, child);
   for (Incident& incident : child.incidents) addChildIncident(all.incidents, std::move(incident), launch);
   for (const auto& [id, use] : child.buffers) {
     BufferUse& whole = all.buffers[id];

@@ -298,6 +298,7 @@ bool Interpreter::access(const WarpInstruction& issued, Group& group) {
   // The lanes of an atomic operation go one by one.
   execution_.spend(kAccessCost + (instruction.action == Action::Atomic ? std::popcount(issued.lanes) : 0), issued);
   ++group.next;
+  if (instruction.machineAccesses != 0 && execution_.traffic) execution_.traffic->count(issued, execution_.block);
   if (instruction.action == Action::Load && UsualLoad::tryLoad(execution_, memory_, issued)) return true;
   const bool isAtomic = instruction.scope != ptx::Scope::None;
   const bool isAtGridBarrier = isAtomic && execution_.launch.isCooperative && !instruction.hasNarrowAddress &&

@@ -187,6 +187,7 @@ struct TextureUse {
 
 class Backup;
 class DeviceHeap;
+struct LaunchTraffic;
 struct VisitLog;
 
 // Kept only for a trace's last step, which is the one on show.
@@ -233,6 +234,8 @@ struct LaunchReport {
   bool launchesKernels = false;
   // Whether a block may depend on those before it.
   bool doBlocksInteract = false;
+  // Null if the launch faulted or did not end.
+  std::shared_ptr<const LaunchTraffic> traffic;
   std::shared_ptr<const LaunchDetail> detail;
 
   const Incident* find(IncidentKind kind) const;

@@ -134,6 +134,7 @@ LaunchReport Launcher::attempt(GridRun& grid, const LaunchInput& input) const {
   }
   worker.execution.finish();
   report.verdict = verdictOfLaunch(plan_, input.launch(), report);
+  if (!report.verdict.succeeds()) report.traffic = nullptr;
   settleMemory(grid, plan_, report);
   if (input.keepsDetail) report.detail = detailOf(grid, worker);
   return std::move(report);
@@ -142,7 +143,8 @@ LaunchReport Launcher::attempt(GridRun& grid, const LaunchInput& input) const {
 LaunchReport Launcher::runGrid(size_t step, const ChildLaunch* child, std::vector<Contents>& memory, bool keepsDetail,
                                std::vector<ChildLaunch>& waiting) {
   const auto sourceOf = [&](size_t index) { return LaunchInput::Source{contentsOf(index, memory)}; };
-  const LaunchInput input{plan_, step, sourceOf, control_.instructions, control_.stop, keepsDetail, heap_, child};
+  LaunchInput input{plan_, step, sourceOf, control_.instructions, control_.stop, keepsDetail, heap_, child};
+  input.countsTraffic = control_.countsTraffic;
   const Launch& launch = input.launch();
   const bool isExact = control_.isAlwaysExact || launch.isCooperative || isSmall(plan_, launch);
   LoggingPlan logging = isExact ? LoggingPlan::exact() : LoggingPlan();
@@ -169,6 +171,19 @@ LaunchReport Launcher::runGrid(size_t step, const ChildLaunch* child, std::vecto
   }
 }
 
+// A loop may launch a few kernels 100,000 times, with the same counts in each round.
+void Launcher::shareTraffic(LaunchReport& report) {
+  constexpr size_t kRemembered = 8;
+  if (!report.traffic) return;
+  const auto same = std::ranges::find_if(recentTraffic_, [&](const auto& each) { return *each == *report.traffic; });
+  if (same != recentTraffic_.end()) {
+    report.traffic = *same;
+    return;
+  }
+  if (recentTraffic_.size() == kRemembered) recentTraffic_.pop_back();
+  recentTraffic_.insert(recentTraffic_.begin(), report.traffic);
+}
+
 std::shared_ptr<const LaunchReport> Launcher::run(size_t step, std::vector<Contents>& memory, bool keepsDetail) {
   const PlannedStep& planned = plan_.steps[step];
   const auto* launch = planned.as<Launch>();
@@ -178,6 +193,7 @@ std::shared_ptr<const LaunchReport> Launcher::run(size_t step, std::vector<Conte
   // The last one runs next.
   std::vector<ChildLaunch> waiting;
   auto report = std::make_shared<LaunchReport>(runGrid(step, nullptr, memory, keepsDetail, waiting));
+  shareTraffic(*report);
   if (!report->launchesKernels) return report;
   for (bool goesOn = report->verdict.succeeds(); goesOn && !waiting.empty();) {
     const ChildLaunch child = std::move(waiting.back());

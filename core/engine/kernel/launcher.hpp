@@ -24,6 +24,8 @@ struct LaunchControl {
   LaunchProgress* progress = nullptr;
   // Gives large launches the full logging that small ones get. See Logging.
   bool isAlwaysExact = false;
+  // Off only to measure what the counting costs.
+  bool countsTraffic = true;
 };
 
 // Runs a plan's launches on the CPU. They share one budget of instructions, and the module's variables that are
@@ -47,6 +49,7 @@ class Launcher {
                        std::vector<ChildLaunch>& waiting);
   // Throws NeedsCloserLook and std::bad_alloc.
   LaunchReport attempt(GridRun& grid, const LaunchInput& input) const;
+  void shareTraffic(LaunchReport& report);
 
   const Plan& plan_;
   RowsOf rowsOf_;
@@ -54,6 +57,7 @@ class Launcher {
   // By their index among the module's variables.
   std::map<size_t, Contents> hidden_;
   std::shared_ptr<const DeviceHeap> heap_;
+  std::vector<std::shared_ptr<const LaunchTraffic>> recentTraffic_;
 };
 
 // What CUDA answers after the launch. The message has the plan's names for buffers.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/engine/ptx/access_steps.hpp"
+#include "core/engine/ptx/machine/machine_accesses.hpp"
 #include "core/engine/ptx/shortcuts.hpp"
 #include "core/engine/ptx/signals.hpp"
 
@@ -60,9 +61,9 @@ std::vector<RegisterId> findUnsetRegisters(const Routine& routine) {
   return {unset.begin(), unset.end()};
 }
 
-void decodeBody(const Program& program, const Function& function, Routine& routine) {
+// Gives the first instruction of each statement, and of the `ret` that it adds.
+std::vector<uint32_t> decodeBody(const Program& program, const Function& function, Routine& routine) {
   Emitter emitter(program, function, routine);
-  // The first instruction of each statement, by which branches find their targets.
   std::vector<uint32_t> starts;
   // A `ret` is added, so that no path runs off the end.
   const Statement last{"ret", {}, {}, function.statements.empty() ? 0 : function.statements.back().line, {}};
@@ -78,6 +79,7 @@ void decodeBody(const Program& program, const Function& function, Routine& routi
   routine.unsetRegisters = findUnsetRegisters(routine);
   markSignals(routine);
   routine.shortcuts = std::make_shared<const Shortcuts>(shortcutsOf(routine));
+  return starts;
 }
 
 template <class Named>
@@ -123,7 +125,9 @@ Program decode(Syntax syntax) {
   // All routines are named first, since a body may call one that comes later.
   for (const FunctionHeader& header : syntax.functions)
     static_cast<FunctionHeader&>(program.routines.emplace_back()) = header;
-  for (size_t i = 0; i < syntax.functions.size(); ++i) decodeBody(program, syntax.functions[i], program.routines[i]);
+  std::vector<std::vector<uint32_t>> starts(syntax.functions.size());
+  for (size_t i = 0; i < starts.size(); ++i) starts[i] = decodeBody(program, syntax.functions[i], program.routines[i]);
+  for (size_t i = 0; i < starts.size(); ++i) findMachineAccesses(program, i, syntax.functions[i], starts[i]);
   return program;
 }
 

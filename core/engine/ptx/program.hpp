@@ -124,6 +124,9 @@ struct Instruction {
   // An index into the routine's instructions for a branch, its calls for a call, or its notModelled.
   uint32_t target = 0;
   int line = 0;
+  // Of a load or a store: which of the routine's machine accesses are counted when it is made.
+  uint32_t firstMachineAccess = 0;
+  uint8_t machineAccesses = 0;
 
   RegisterId address() const { return in.back(); }
   int accessBytes() const { return type.bytes() * count; }
@@ -186,6 +189,16 @@ struct CallSite {
   std::vector<Span> values;
 };
 
+// A load or a store of global or shared memory, as the GPU's machine code has it. See machine/machine_accesses.hpp.
+struct MachineAccess {
+  // Where it starts, from the address of its instruction, and how many bytes it takes.
+  int8_t shift = 0;
+  uint8_t size = 0;
+  bool isShared = false;
+  // It also stands for later ones on its line that must cost the same.
+  int times = 1;
+};
+
 struct Shortcuts;
 
 // A kernel or a device function, decoded. One without a body, such as vprintf, is the driver's.
@@ -200,6 +213,7 @@ struct Routine : FunctionHeader {
   int64_t parameterBytes = 0;
   int64_t localBytes = 0;
   std::vector<CallSite> calls;
+  std::vector<MachineAccess> machineAccesses;
   // The statements that the model has no meaning for, as messages quote them.
   std::vector<std::string> notModelled;
   std::shared_ptr<const Shortcuts> shortcuts;

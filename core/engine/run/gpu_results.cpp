@@ -51,7 +51,7 @@ void adoptGpuStep(Trace& trace, size_t step, StepResult& result, const GpuStep& 
   const LaunchReport* report = trace.launches.at(step);
   if (report != nullptr && report->isOutputExact && !haveSameCharacters(real.output, result.output))
     trace.disagreements.push_back(tr("trace.other_output", number));
-  result = {real.status, real.succeeded, Backend::Gpu, {}, real.output};
+  result = {real.status, real.succeeded, Backend::Gpu, {}, real.output, real.milliseconds};
 }
 
 void adoptGpuBytes(Trace& trace, BufferId id) {

@@ -31,6 +31,8 @@ struct StepResult {
   UnwrittenReads reads = {};
   // What a kernel printed, on the backend that ran it.
   std::string output = {};
+  // How long a kernel ran on the GPU. The model has no such time.
+  std::optional<float> milliseconds = {};
   // Of all that the result depends on.
   uint64_t fingerprint = 0;
 };

@@ -35,6 +35,7 @@ Execution::Execution(const LaunchInput& given, LoggingPlan wanted)
       blockBudget_(budgetOfBlock(plan, launch)) {
   if (HandOvers::areNeededBy(program, launch.kernel->routine))
     handOvers = std::make_unique<HandOvers>(clock, volumeOf(launch.block));
+  if (input.countsTraffic) traffic = std::make_unique<TrafficCounter>(program, launch.kernel->routine);
 }
 
 Bytes Execution::smallestStoreTo(StateSpace space) const {
@@ -168,6 +169,7 @@ void Execution::absorb(Execution& other) {
   }
   report.instructions += other.spent();
   mergeInto(report, other.report);
+  if (other.traffic) other.traffic->addTo(absorbedTraffic_);
 }
 
 void Execution::keepOnlyStop() {
@@ -195,6 +197,9 @@ void Execution::finish() {
     report.incidents.push_back(std::move(tally.incident));
   }
   tallies_.clear();
+  if (!traffic) return;
+  traffic->addTo(absorbedTraffic_);
+  report.traffic = std::make_shared<const LaunchTraffic>(std::move(absorbedTraffic_));
 }
 
 std::string sourceNameOf(const ptx::Variable& variable) {

@@ -8,6 +8,7 @@
 #include "core/engine/kernel/child_launches.hpp"
 #include "core/engine/kernel/memory/device_heap.hpp"
 #include "core/engine/kernel/threads/warp.hpp"
+#include "core/engine/kernel/traffic/traffic_counter.hpp"
 #include "core/engine/ptx/addresses.hpp"
 
 namespace pitchlab {
@@ -34,6 +35,7 @@ struct LaunchInput {
   std::shared_ptr<const DeviceHeap> heap = std::make_shared<const DeviceHeap>();
   // Null for the grid that the step itself launches.
   const ChildLaunch* child = nullptr;
+  bool countsTraffic = false;
 
   const Launch& launch() const {
     return child != nullptr ? child->launch : std::get<Launch>(plan.steps[step].operation);
@@ -87,6 +89,8 @@ class Execution {
   // Null unless the kernel needs them.
   std::unique_ptr<HandOvers> handOvers;
   BlockEvents events;
+  // Null unless the input asks for it.
+  std::unique_ptr<TrafficCounter> traffic;
 
   // Of the kernel and the functions that it calls, and at most 8 bytes. Races are looked for in cells of this size.
   Bytes smallestStoreTo(StateSpace space) const;
@@ -160,6 +164,8 @@ class Execution {
   int64_t spentBeforeBlock_ = 0;
   int64_t spentAtCheckIn_ = 0;
   int64_t blockBudget_;
+  // What other workers have counted.
+  LaunchTraffic absorbedTraffic_;
 };
 
 // The name that the source has for a variable of the module.

@@ -1,0 +1,46 @@
+#include "core/engine/kernel/traffic/launch_traffic.hpp"
+
+#include <algorithm>
+
+namespace pitchlab {
+namespace {
+
+std::pair<int, TrafficKind> lineAndKindOf(const LineTraffic& each) { return {each.line(), each.kind()}; }
+
+}  // namespace
+
+TrafficCount& TrafficCount::operator+=(const TrafficCount& other) {
+  requests += other.requests;
+  count += other.count;
+  ideal += other.ideal;
+  return *this;
+}
+
+TrafficCount LaunchTraffic::totalOf(TrafficKind kind) const {
+  TrafficCount total;
+  for (const LineTraffic& each : lines) {
+    if (each.kind() == kind) total += each.total;
+  }
+  return total;
+}
+
+const LineTraffic* LaunchTraffic::find(int line, TrafficKind kind) const {
+  const auto found = std::ranges::find(lines, std::pair(line, kind), lineAndKindOf);
+  return found == lines.end() ? nullptr : &*found;
+}
+
+void LaunchTraffic::add(const LineTraffic& more) {
+  const auto place = std::ranges::lower_bound(lines, lineAndKindOf(more), {}, lineAndKindOf);
+  if (place == lines.end() || lineAndKindOf(*place) != lineAndKindOf(more)) {
+    lines.insert(place, more);
+    return;
+  }
+  place->total += more.total;
+  // The order is total, so the choice does not depend on which worker ran which block.
+  const auto order = [](const LineTraffic& each) {
+    return std::tuple(-each.worstRank, each.worst.thread, each.worst.addresses, each.worst.size, each.worst.lanes);
+  };
+  if (order(more) < order(*place)) *place = {place->total, more.worst, more.worstRank};
+}
+
+}  // namespace pitchlab

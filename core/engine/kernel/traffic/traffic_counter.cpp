@@ -1,0 +1,105 @@
+#include "core/engine/kernel/traffic/traffic_counter.hpp"
+
+#include "core/engine/ptx/addresses.hpp"
+
+namespace pitchlab {
+namespace {
+
+// The lanes of an access with generic addresses that lead to global memory, or to shared memory.
+LaneMask lanesLeadingTo(bool wantsShared, const ptx::Lanes<uint64_t>& addresses, LaneMask lanes) {
+  LaneMask leading = 0;
+  ptx::forEachLane(lanes, [&](size_t lane) {
+    const uint64_t region = ptx::regionOf(addresses[lane]);
+    const bool leads = wantsShared ? region == ptx::kSharedRegion : region >= ptx::kFirstMemoryRegion;
+    leading |= leads ? ptx::kLaneBits[lane] : 0;
+  });
+  return leading;
+}
+
+TrafficKind kindOfAccess(bool isInShared, ptx::Action action) {
+  if (action == ptx::Action::Load) return isInShared ? TrafficKind::SharedLoad : TrafficKind::GlobalLoad;
+  return isInShared ? TrafficKind::SharedStore : TrafficKind::GlobalStore;
+}
+
+}  // namespace
+
+template <class Address>
+TrafficCounter::Cost& TrafficCounter::costOfShape(Tally& tally, ptx::Lanes<Address>& shape,
+                                                  const ptx::Lanes<Address>& addresses, uint64_t offset) {
+  const Address first = addresses[0];
+  Address differences = 0;
+  for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) differences |= (addresses[lane] - first) ^ shape[lane];
+  const uint64_t object = (first + offset) >> ptx::SharedSegments::kBits;
+  if (differences != 0 || object != tally.object) {
+    for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) shape[lane] = addresses[lane] - first;
+    tally.object = object;
+    tally.costs.fill({});
+  }
+  return tally.costs[first % kSectorBytes];
+}
+
+// A cost that is remembered has been here before, so only a new one can be the worst.
+[[gnu::noinline]] TrafficCounter::Cost TrafficCounter::workOut(Tally& tally, const WarpInstruction& issued,
+                                                               const ptx::MachineAccess& access, int64_t block) {
+  const Instruction& instruction = issued.instruction;
+  const uint64_t offset = instruction.offset + static_cast<uint64_t>(access.shift);
+  const Register& pointer = issued.address();
+  request_.lanes = issued.lanes;
+  if (instruction.space == StateSpace::Generic)
+    request_.lanes = lanesLeadingTo(access.isShared, pointer.wide, issued.lanes);
+  if (request_.lanes == 0) return {0, 0};
+  const uint64_t kept = access.isShared ? ~uint32_t{0} : ~uint64_t{0};
+  ptx::forEachLane(request_.lanes, [&](size_t lane) {
+    request_.addresses[lane] = (pointer.get(lane, !instruction.hasNarrowAddress) + offset) & kept;
+  });
+  request_.kind = kindOfAccess(access.isShared, instruction.action);
+  request_.size = access.size;
+
+  const RequestCost cost = costOf(request_, layout_);
+  const int rank = (cost.count - cost.ideal) * 64 + std::popcount(request_.lanes);
+  if (rank > tally.worstRank) {
+    ptx::forEachLane(~request_.lanes, [&](size_t lane) { request_.addresses[lane] = 0; });
+    request_.line = instruction.line;
+    request_.thread = {block, issued.warp.firstThread};
+    tally.worst = request_;
+    tally.worstRank = rank;
+  }
+  return {static_cast<uint8_t>(cost.count), static_cast<uint8_t>(cost.ideal)};
+}
+
+PITCHLAB_WIDE_LOOPS void TrafficCounter::count(const WarpInstruction& issued, int64_t block) {
+  const Instruction& instruction = issued.instruction;
+  if (issued.frame.routine != routine_) {
+    routine_ = issued.frame.routine;
+    ofRoutine_ = tallies_.try_emplace(routine_, routine_->machineAccesses.size()).first->second.data();
+  }
+  const size_t end = instruction.firstMachineAccess + instruction.machineAccesses;
+  for (size_t index = instruction.firstMachineAccess; index < end; ++index) {
+    const ptx::MachineAccess& access = routine_->machineAccesses[index];
+    Tally& tally = ofRoutine_[index];
+    Cost ofSomeLanes;
+    Cost* cost = &ofSomeLanes;
+    if (issued.lanes == ptx::kAllLanes) {
+      const Register& pointer = issued.address();
+      cost = instruction.hasNarrowAddress ? &costOfShape(tally, tally.narrowShape, pointer.narrow, instruction.offset)
+                                          : &costOfShape(tally, tally.wideShape, pointer.wide, instruction.offset);
+    }
+    if (cost->count == Cost::kUnknown) *cost = workOut(tally, issued, access, block);
+    tally.total.requests += cost->count != 0 ? 1 : 0;
+    tally.total.count += cost->count;
+    tally.total.ideal += cost->ideal;
+  }
+}
+
+void TrafficCounter::addTo(LaunchTraffic& traffic) const {
+  for (const auto& [routine, tallies] : tallies_) {
+    for (size_t index = 0; index < tallies.size(); ++index) {
+      const auto [requests, count, ideal] = tallies[index].total;
+      const int64_t times = routine->machineAccesses[index].times;
+      if (requests > 0)
+        traffic.add({{requests * times, count * times, ideal * times}, tallies[index].worst, tallies[index].worstRank});
+    }
+  }
+}
+
+}  // namespace pitchlab

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/engine/kernel/threads/warp.hpp"
+#include "core/engine/kernel/traffic/launch_traffic.hpp"
+
+namespace pitchlab {
+
+// Counts the sectors and wavefronts of one worker's loads and stores. It is no AccessCheck, since it must see a warp's
+// request whole, wherever its lanes go, and also the loads that UsualLoad does.
+//
+// An access in a kernel nearly always has the same shape, by which its lanes lie apart. So each keeps the shape that it
+// last had, and what that cost.
+class TrafficCounter {
+ public:
+  TrafficCounter(const ptx::Program& program, size_t kernel) : layout_(program, kernel) {}
+
+  // For an instruction with machine accesses, before it is carried out.
+  void count(const WarpInstruction& issued, int64_t block);
+  void addTo(LaunchTraffic& traffic) const;
+
+ private:
+  struct Cost {
+    // kUnknown until it has been worked out.
+    uint8_t count = kUnknown;
+    uint8_t ideal = 0;
+    static constexpr uint8_t kUnknown = 0xFF;
+  };
+
+  // Of one machine access.
+  struct Tally {
+    TrafficCount total;
+    // The upper bits of lane 0's address, which say what it points to.
+    uint64_t object = ~uint64_t{0};
+    // Of a whole warp with this shape, by where in a sector lane 0 is.
+    std::array<Cost, kSectorBytes> costs;
+    ptx::Lanes<uint32_t> narrowShape{};
+    ptx::Lanes<uint64_t> wideShape{};
+    WarpRequest worst;
+    int worstRank = -1;
+  };
+
+  template <class Address>
+  Cost& costOfShape(Tally& tally, ptx::Lanes<Address>& shape, const ptx::Lanes<Address>& addresses, uint64_t offset);
+  Cost workOut(Tally& tally, const WarpInstruction& issued, const ptx::MachineAccess& access, int64_t block);
+
+  SharedLayout layout_;
+  std::map<const ptx::Routine*, std::vector<Tally>> tallies_;
+  // The entry that was last used.
+  const ptx::Routine* routine_ = nullptr;
+  Tally* ofRoutine_ = nullptr;
+  // Kept, so that it need not be cleared each time.
+  WarpRequest request_;
+};
+
+}  // namespace pitchlab
