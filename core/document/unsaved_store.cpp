@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/base/encoding.hpp"
 #include "core/base/files.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
@@ -47,6 +48,37 @@ std::optional<Document> documentIn(const fs::path& file, Compiler& compiler, con
   return document;
 }
 
+// The two paths, the encoding and the edited text, each up to a zero, and then the bytes that the work started from.
+std::string contentsOf(const EditedFile& file) {
+  return joined({file.path, file.program, file.saved.encoding, file.buffer.text(), file.saved.bytes}, {"\0", 1});
+}
+
+std::optional<EditedFile> editedFileIn(const fs::path& file) {
+  const auto contents = readFile(file.string());
+  std::string_view rest = contents ? std::string_view(*contents) : "";
+  std::array<std::string, 4> parts;
+  for (std::string& part : parts) {
+    if (rest.find('\0') == std::string_view::npos) return std::nullopt;
+    part = rest.substr(0, rest.find('\0'));
+    rest.remove_prefix(part.size() + 1);
+  }
+  const auto& [path, program, encoding, text] = parts;
+  return EditedFile{
+      path, program, {std::string(rest), encoding, withPlainLines(inUtf8(rest, encoding))}, TextBuffer(text)};
+}
+
+void claimEdits(const fs::path& file, std::vector<UnsavedStore::Orphan>& orphans) {
+  std::optional<EditedFile> edited = editedFileIn(file);
+  if (!edited) return;
+  const auto now = readFile(edited->path);
+  std::error_code ignored;
+  if (now && decodedText(*now) == edited->buffer.text()) {
+    fs::remove(file, ignored);
+  } else {
+    orphans.push_back({file, Document(Scene()), std::move(edited)});
+  }
+}
+
 }  // namespace
 
 bool UnsavedStore::lock(const fs::path& folder) {
@@ -63,6 +95,10 @@ std::vector<UnsavedStore::Orphan> UnsavedStore::claimOrphans(Compiler& compiler,
     if (!lock(folder)) continue;
     std::error_code ignored;
     for (const fs::path& file : entriesOf(folder)) {
+      if (file.extension() == ".edits") {
+        claimEdits(file, orphans);
+        continue;
+      }
       auto document = file.extension() == ".unsaved" ? documentIn(file, compiler, stop) : std::nullopt;
       // Half written when its window was killed, or saved just before.
       const bool isSpent = document ? !document->hasUnsavedChanges() : file.extension() != ".unsaved";
@@ -75,16 +111,36 @@ std::vector<UnsavedStore::Orphan> UnsavedStore::claimOrphans(Compiler& compiler,
   return orphans;
 }
 
-Result<Done> UnsavedStore::keep(size_t slot, const Scene& scene, const std::string& path, uint64_t fileDigest) {
+Result<Done> UnsavedStore::makeOwnFolder() {
   std::error_code error;
-  if (own_.empty() || !fs::exists(own_, error)) {
-    fs::create_directories(all_, error);
-    std::string name = (all_ / "XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr)
-      return Failure{tr("file.unwritable", withoutControlCharacters(all_.string()), std::strerror(errno))};
-    own_ = name;
-    lock(own_);
+  if (!own_.empty() && fs::exists(own_, error)) return Done{};
+  fs::create_directories(all_, error);
+  std::string name = (all_ / "XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr)
+    return Failure{tr("file.unwritable", withoutControlCharacters(all_.string()), std::strerror(errno))};
+  own_ = name;
+  lock(own_);
+  return Done{};
+}
+
+Result<Done> UnsavedStore::keepEdits(const std::vector<EditedFile>& files) {
+  const auto copyOf = [&](size_t index) { return own_ / (std::to_string(index) + ".edits"); };
+  for (size_t i = 0; i < files.size(); ++i) {
+    auto kept = makeOwnFolder();
+    if (kept) kept = writeFileAtomically(copyOf(i).string(), contentsOf(files[i]), kAnyFile);
+    if (!kept) return kept;
+    editsKept_ = std::max(editsKept_, i + 1);
   }
+  std::error_code ignored;
+  while (editsKept_ > files.size()) fs::remove(copyOf(--editsKept_), ignored);
+  // Only if it is empty.
+  if (!own_.empty()) fs::remove(own_, ignored);
+  return Done{};
+}
+
+Result<Done> UnsavedStore::keep(size_t slot, const Scene& scene, const std::string& path, uint64_t fileDigest) {
+  if (auto made = makeOwnFolder(); !made) return made;
+  std::error_code error;
   const std::string contents = (path.empty() ? "" : fs::absolute(path, error).string()) + '\0' + sceneToJson(scene) +
                                '\0' + std::to_string(fileDigest);
   if (contents.size() > limits::kSceneFile.asSize()) return Failure{tr("limit.file", limits::kSceneFile.count >> 20)};

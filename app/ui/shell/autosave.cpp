@@ -31,6 +31,7 @@ Autosave::~Autosave() {
   worker_.reset();
   if (!files_.hasQuit()) return;
   for (size_t slot = 0; slot < kept_.size(); ++slot) store_.drop(slot);
+  std::ignore = store_.keepEdits({});
   removeFiles(superseded_);
 }
 
@@ -41,6 +42,20 @@ void Autosave::takeAnswer(std::chrono::milliseconds patience) {
   if (!*answer && !hasFailed_) workspace_.notify({tr("recovery.failed", answer->error())});
   hasFailed_ = !*answer;
   if (*answer) std::ranges::move(**answer, std::back_inserter(orphans_));
+}
+
+// Copies of all edited files without their history, if any has changed.
+std::optional<std::vector<EditedFile>> Autosave::changedEdits() {
+  const std::vector<EditedFile*> unsaved = files_.program.edits.files.unsaved();
+  std::vector<std::pair<const EditedFile*, int64_t>> revisions;
+  revisions.reserve(unsaved.size());
+  for (const EditedFile* file : unsaved) revisions.emplace_back(file, file->buffer.revision());
+  if (std::exchange(keptEdits_, revisions) == revisions) return std::nullopt;
+  std::vector<EditedFile> copies;
+  copies.reserve(unsaved.size());
+  for (const EditedFile* file : unsaved)
+    copies.push_back({file->path, file->program, file->saved, TextBuffer(file->buffer.text())});
+  return copies;
 }
 
 void Autosave::catchUp() {
@@ -56,9 +71,11 @@ void Autosave::catchUp() {
     std::optional<Document>& work = changed[slot];
     if (tab.needsSaving()) work.emplace(tab.document().scene(), tab.document().path(), tab.document().fileDigest());
   }
-  if (changed.empty()) return;
+  const auto edits = changedEdits();
+  if (changed.empty() && !edits) return;
 
-  const auto write = [this, changed, superseded = std::exchange(superseded_, {})](const std::stop_token& /*stop*/) {
+  const auto write = [this, changed, edits,
+                      superseded = std::exchange(superseded_, {})](const std::stop_token& /*stop*/) {
     for (const auto& [slot, work] : changed) {
       if (work) {
         required(store_.keep(slot, work->scene(), work->path(), work->fileDigest()));
@@ -66,20 +83,32 @@ void Autosave::catchUp() {
         store_.drop(slot);
       }
     }
+    if (edits) required(store_.keepEdits(*edits));
     removeFiles(superseded);
     return Orphans();
   };
   worker_->start(write, kPause);
 }
 
+void Autosave::recover(const UnsavedStore::Orphan& orphan) {
+  if (orphan.edited) {
+    files_.program.edits.files.restore(*orphan.edited);
+    superseded_.push_back(orphan.file);
+    // Like any other opening, this asks before it runs the program.
+    if (!files_.program.shows(orphan.edited->program)) workspace_.report(files_.open(orphan.edited->program));
+    return;
+  }
+  files_.afterSecuring(Workspace::tabFor(orphan.document.scene()), [this, orphan] {
+    workspace_.open(orphan.document);
+    superseded_.push_back(orphan.file);
+  });
+}
+
 void Autosave::offerLastOrphan() {
   const UnsavedStore::Orphan orphan = orphans_.back();
-  const auto recover = [this, orphan] {
+  const auto accept = [this, orphan] {
     orphans_.pop_back();
-    files_.afterSecuring(Workspace::tabFor(orphan.document.scene()), [this, orphan] {
-      workspace_.open(orphan.document);
-      superseded_.push_back(orphan.file);
-    });
+    recover(orphan);
   };
   const auto discard = [this] {
     removeFiles({orphans_.back().file});
@@ -87,11 +116,11 @@ void Autosave::offerLastOrphan() {
   };
   const Scene& scene = orphan.document.scene();
   const std::string name = orphan.document.path().empty() ? scene.title : orphan.document.path();
-  const std::string text = tr("recovery.question", name.empty() ? tr("bar.untitled") : withoutControlCharacters(name),
-                              counted("count.steps", std::ssize(scene.steps)));
-  const std::vector<DialogButton> answers{{"recovery.recover", recover},
-                                          {"recovery.discard", discard},
-                                          {"recovery.later", [this] { orphans_.pop_back(); }}};
+  std::string text = tr("recovery.question", name.empty() ? tr("bar.untitled") : withoutControlCharacters(name),
+                        counted("count.steps", std::ssize(scene.steps)));
+  if (orphan.edited) text = tr("editing.recover", withoutControlCharacters(orphan.edited->path));
+  const std::vector<DialogButton> answers{
+      {"recovery.recover", accept}, {"recovery.discard", discard}, {"recovery.later", [this] { orphans_.pop_back(); }}};
   showQuestion(tr("recovery.title"), text, answers, 110);
 }
 

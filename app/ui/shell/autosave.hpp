@@ -6,7 +6,7 @@
 
 namespace pitchlab {
 
-// Keeps a copy of each tab's unsaved work, and offers what an earlier window left behind.
+// Keeps a copy of each tab's unsaved work and of programs' edited files, and offers what an earlier window left behind.
 class Autosave {
  public:
   // Does nothing without a folder.
@@ -21,6 +21,8 @@ class Autosave {
   using Orphans = std::vector<UnsavedStore::Orphan>;
 
   void takeAnswer(std::chrono::milliseconds patience);
+  std::optional<std::vector<EditedFile>> changedEdits();
+  void recover(const UnsavedStore::Orphan& orphan);
   void offerLastOrphan();
 
   Workspace& workspace_;
@@ -32,6 +34,8 @@ class Autosave {
   std::vector<std::filesystem::path> superseded_;
   // For each tab, the revision that its copy is of.
   std::array<std::optional<int64_t>, 2> kept_;
+  // The same for the edited files.
+  std::vector<std::pair<const EditedFile*, int64_t>> keptEdits_;
   bool hasFailed_ = false;
   // The only one to use the store while it exists. Its first job gives the orphans, whose source it has to compile.
   std::unique_ptr<Background<Orphans>> worker_ = std::make_unique<Background<Orphans>>(workspace_.wake);

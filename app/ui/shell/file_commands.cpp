@@ -1,5 +1,6 @@
 #include "app/ui/shell/file_commands.hpp"
 
+#include "app/ui/dialogs/gallery_dialog.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
@@ -22,6 +23,17 @@ auto loading(std::string path) {
 void FileCommands::startAgain() {
   const Scene scene = workspace_.tab() == Tab::Copy ? startingCopyScene() : startingTextureScene();
   afterSecuring(workspace_.tab(), [this, scene] { workspace_.open(Document(scene)); });
+}
+
+void FileCommands::startProgram() {
+  showGallery([this](const std::string& name, std::string_view text) {
+    dialog.open({tr("gallery.save_title"), name, {".cu"}}, [this, text](const std::string& path) -> Result<Done> {
+      if (extensionOf(path) != ".cu") return Failure{tr("gallery.needs_cu")};
+      // The dialog has asked about replacing a file. What runs is Pitchlab's own text, and no stranger's.
+      const auto written = writeFileAtomically(path, text, kAnyFile);
+      return written ? open(path, {}, true) : written;
+    });
+  });
 }
 
 void FileCommands::chooseAndOpen() {
@@ -98,6 +110,7 @@ void FileCommands::reload(const std::function<void()>& then) {
 }
 
 void FileCommands::save(const std::function<void()>& then) {
+  if (!then && program.wantsSaving()) return program.saveAndRun();
   const Document& document = workspace_.document();
   if (document.path().empty()) return saveAs(then);
   const auto overwrite = [this, then, path = document.path()] { workspace_.report(saveTo(then, path)); };
@@ -138,7 +151,9 @@ void FileCommands::quit() {
   // An edit that is still compiling is work to ask about, too.
   workspace_.compiling.afterwards([this] {
     const Tab other = workspace_.otherTab();
-    afterSecuring(workspace_.tab(), [this, other] { afterSecuring(other, [this] { hasQuit_ = true; }); });
+    afterSecuring(workspace_.tab(), [this, other] {
+      afterSecuring(other, [this] { program.edits.afterSecuring([this] { hasQuit_ = true; }); });
+    });
   });
 }
 

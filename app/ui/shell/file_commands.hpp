@@ -20,6 +20,8 @@ class FileCommands {
 
   // Puts the starting scene back in this tab.
   void startAgain();
+  // Offers the gallery, asks where the chosen program is to go, and runs it.
+  void startProgram();
   void chooseAndOpen();
   // A scene, a program or a matrix. A file that cannot be opened leaves the open scenes alone. A scene whose source has
   // to be compiled opens in a later frame, and what is wrong with it then comes as a notice.

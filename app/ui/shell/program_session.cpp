@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "app/ui/shell/file_commands.hpp"
+#include "app/ui/shell/kept_view.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "app/ui/widgets/form.hpp"
 #include "app/ui/widgets/progress_bar.hpp"
@@ -84,11 +85,34 @@ void ProgramSession::run(const std::string& path, const ProgramOptions& options,
   path_ = path;
   options_ = options;
   options_.keepsDetail = true;
+  isBuilt_ = isExecutableFile(path);
   shownAt_.reset();
   record();
 }
 
+bool ProgramSession::isOnShow() const {
+  const Shared<Recording>& open = workspace_.document().scene().recording;
+  return shownAt_ == workspace_.openings() && open && open->files.front().name == shown_.recording->files.front().name;
+}
+
+bool ProgramSession::shows(const std::string& path) const {
+  std::error_code missing;
+  return isOnShow() && fs::equivalent(path, path_, missing);
+}
+
+bool ProgramSession::wantsSaving() {
+  const Scene& latest = notBuilt_ ? *notBuilt_ : shown_;
+  return isEditable() && (edits.isTyping || !edits.files.unsaved(latest.recording.get()).empty());
+}
+
+void ProgramSession::saveAndRun() {
+  if (!isEditable()) return;
+  const Scene& latest = notBuilt_ ? *notBuilt_ : shown_;
+  edits.save(edits.files.unsaved(latest.recording.get()), [this] { record(); });
+}
+
 void ProgramSession::record() {
+  edits.files.followDisk();
   watcher_.cancel();
   std::exchange(stopping_, {}).request_stop();
   startedAt_ = fs::file_time_type::clock::now();
@@ -111,7 +135,7 @@ void ProgramSession::watch(const Recording& recording) {
   std::map<std::string, fs::file_time_type> times;
   // An executable changes when it is built anew, and not with its sources.
   const std::vector<Recording::File> built{{path_}};
-  for (const Recording::File& file : isExecutableFile(path_) ? built : recording.files) {
+  for (const Recording::File& file : isBuilt_ ? built : recording.files) {
     const auto time = timeOf(file.name, startedAt_);
     times[file.name] = time > startedAt_ && time <= fs::file_time_type::clock::now() ? startedAt_ : time;
   }
@@ -125,10 +149,22 @@ void ProgramSession::watch(const Recording& recording) {
   });
 }
 
+void ProgramSession::take(RecordedProgram recorded) {
+  // Something else has been opened while the program ran again.
+  if (shownAt_ && shownAt_ != workspace_.openings()) return;
+  watch(*recorded.scene.recording);
+  notBuilt_.reset();
+  if (recorded.scene.recording->ending.reason == Ending::Reason::NotBuilt && isOnShow() && !shown_.steps.empty()) {
+    notBuilt_ = std::move(recorded.scene);
+    return;
+  }
+  run_ = std::move(recorded.run);
+  show(std::move(recorded.scene));
+}
+
 // A new run of the program on show keeps the user's place. Anything else opens like a file.
 void ProgramSession::show(Scene scene) {
-  watch(*scene.recording);
-  const bool isRefresh = shownAt_ == workspace_.openings() && workspace_.document().scene().recording;
+  const bool isRefresh = isOnShow();
   const Scene& open = workspace_.document().scene();
   // Widths are kept from run to run, so they are no change that could be lost.
   shown_.widths = open.widths;
@@ -136,13 +172,8 @@ void ProgramSession::show(Scene scene) {
   if (isRefresh) scene.widths = open.widths;
   const Tab tab = isRefresh ? workspace_.tab() : Workspace::tabFor(scene);
   const auto replace = [this, isRefresh, scene = std::move(scene)] {
-    const auto before = workspace_.snapshot();
-    const bool keepsStep = isRefresh && before->scene.steps.size() == scene.steps.size();
-    if (isRefresh) {
-      workspace_.substitute(scene, keepsStep ? before->step : mostTellingStep(scene), Workspace::History::Keep);
-    } else {
-      workspace_.open(Document(scene));
-    }
+    const bool keepsStep = isRefresh && showRunInPlace(workspace_, scene);
+    if (!isRefresh) workspace_.open(Document(scene));
     shown_ = scene;
     shownAt_ = workspace_.openings();
     seeksFinding_ = !keepsStep;
@@ -151,16 +182,10 @@ void ProgramSession::show(Scene scene) {
   files_.afterSecuring(tab, replace);
 }
 
-void ProgramSession::catchUp(const Subject* subject) {
-  if (auto answer = recorder_.take(); answer && *answer) {
-    run_ = (*answer)->run;
-    show(std::move((*answer)->scene));
-  } else if (answer && !stopping_.stop_requested()) {
-    workspace_.notify({tr("notice.not_opened", withoutControlCharacters(path_), answer->error())});
-  }
-  // The permission ends when something else takes the program's place.
-  if (watcher_.take() && shownAt_ == workspace_.openings()) record();
-
+void ProgramSession::showProgress() {
+  // The user can go on reading and typing while the program is built again.
+  const bool isNeeded = !isEditable() || input_->isAsked() || !progress_.glance().text.empty();
+  if (!isNeeded || hasDialog() || isCoveredByPopup()) return;
   const auto drawProgress = [this] {
     const bool isAsked = input_->isAsked();
     wrappedText(tr(isAsked ? "input.asked" : "running.progress_text"), theme().muted);
@@ -173,8 +198,22 @@ void ProgramSession::catchUp(const Subject* subject) {
     if (cancelButton("running.stop")) stopping_.request_stop();
     return recorder_.isIdle();
   };
-  if (!recorder_.isIdle() && !hasDialog() && !isCoveredByPopup())
-    showDialog({tr("running.progress", excerpt(fs::path(path_).filename().string())), drawProgress, 440});
+  showDialog({tr("running.progress", excerpt(fs::path(path_).filename().string())), drawProgress, 440});
+}
+
+void ProgramSession::catchUp(const Subject* subject) {
+  if (auto answer = recorder_.take(); answer && *answer) {
+    take(std::move(**answer));
+  } else if (answer) {
+    if (!stopping_.stop_requested())
+      workspace_.notify({tr("notice.not_opened", withoutControlCharacters(path_), answer->error())});
+    if (isOnShow()) watch(*shown_.recording);
+  }
+  // The permission ends when something else takes the program's place.
+  if (watcher_.take() && shownAt_ == workspace_.openings()) record();
+  // Unlike a letter, this key also works in the editor.
+  if (ImGui::IsKeyPressed(ImGuiKey_F9, false) && !hasDialog()) saveAndRun();
+  if (!recorder_.isIdle()) showProgress();
 
   // A program opens at its first warning or error, which is known only once its scene has run.
   if (!seeksFinding_ || subject == nullptr || !workspace_.isShownBy(*subject)) return;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/ui/shell/program_edits.hpp"
 #include "app/ui/shell/typed_input.hpp"
 #include "app/ui/shell/workspace.hpp"
 #include "core/document/background.hpp"
@@ -12,10 +13,10 @@ namespace pitchlab {
 class FileCommands;
 
 // A user's .cu program in the window: asks before it runs, records it off the window's thread, and does so again
-// whenever one of its files is saved.
+// whenever one of its files is saved, here or by another editor.
 class ProgramSession {
  public:
-  ProgramSession(Workspace& workspace, FileCommands& files) : workspace_(workspace), files_(files) {}
+  ProgramSession(Workspace& workspace, FileCommands& files) : edits(workspace), workspace_(workspace), files_(files) {}
   ~ProgramSession() { stopping_.request_stop(); }
 
   void open(const std::string& path, const ProgramOptions& given, bool runsUnasked);
@@ -26,9 +27,24 @@ class ProgramSession {
   std::shared_ptr<const Trace> takeRun() { return std::exchange(run_, nullptr); }
   bool isIdle() const { return recorder_.isIdle(); }
 
+  // Whether the open scene is a run of sources that the user has agreed to run. Only those can be edited and run again.
+  bool isEditable() const { return isOnShow() && !isBuilt_; }
+  bool shows(const std::string& path) const;
+  // The latest try, if it did not build. The run before it then stays on show.
+  const Scene* notBuilt() const { return isOnShow() && notBuilt_ ? &*notBuilt_ : nullptr; }
+  // Whether Save is meant for the program's text, and not for its scene.
+  bool wantsSaving();
+  void saveAndRun();
+  void stop() { stopping_.request_stop(); }
+
+  ProgramEdits edits;
+
  private:
   void run(const std::string& path, const ProgramOptions& options, const std::string& firstInput = {});
+  bool isOnShow() const;
   void record();
+  void take(RecordedProgram recorded);
+  void showProgress();
   void show(Scene scene);
   void watch(const Recording& recording);
 
@@ -37,6 +53,8 @@ class ProgramSession {
   // The file that the user has agreed to run.
   std::string path_;
   ProgramOptions options_;
+  // It is an executable.
+  bool isBuilt_ = false;
   // The line that each run gets as its first input, and the input of the latest run.
   std::string firstInput_;
   std::shared_ptr<TypedInput> input_;
@@ -44,6 +62,7 @@ class ProgramSession {
   std::optional<int64_t> shownAt_;
   // As it was recorded, before any edit.
   Scene shown_;
+  std::optional<Scene> notBuilt_;
   bool seeksFinding_ = false;
   std::filesystem::file_time_type startedAt_;
   std::stop_source stopping_;

@@ -1,49 +1,52 @@
 #pragma once
 
-#include "app/ui/panels/report/program_panel.hpp"
-#include "app/ui/panels/report/report_panels.hpp"
-#include "app/ui/panels/report/source_panel.hpp"
-#include "app/ui/shell/export_menu.hpp"
+#include "app/ui/shell/code_area.hpp"
+#include "app/ui/widgets/widgets.hpp"
 
 namespace pitchlab {
 
-// The two panels below the picture, each with two pages: host code or the source, and the account or the output.
+// What goes with the picture: the code, and pages about the step, such as its account and the output.
 class ReportArea {
  public:
-  ReportArea(Workspace& workspace, ExportMenu& exports) : workspace_(workspace), exports_(exports) {}
+  ReportArea(Workspace& workspace, ExportMenu& exports, ProgramSession& program)
+      : code(workspace, exports, program), workspace_(workspace), program_(program) {}
 
-  // Every frame, before anything is laid out. A compiled draft waits while another edit is compiling.
-  void catchUp();
+  // Of the area below the picture.
   double heightIn(const Box& main) const;
-  // Without a subject, only the source is there. `litLine` is that of the cell under the pointer, or 0.
+  // The code is beside the pages, unless it has a column. Without a subject, only the source is there. `litLine` is
+  // that of the cell under the pointer, or 0.
   void draw(const std::shared_ptr<const Subject>& subject, const Box& box, int litLine);
+  // By the id of its tab.
+  void showPage(std::string id) { page_ = std::move(id); }
 
-  // For a presenter: the code and the account, without their tabs and links.
-  bool isPlain = false;
+  CodeArea code;
   // In place of the account, where that would give an answer away.
   std::string cover;
-
-  void editSource();
-  const SourcePanel& source() const { return source_; }
+  // Where the user has dragged the area's top to. Empty leaves it to what is on show.
+  std::optional<double> chosenHeight;
 
  private:
-  void drawCodeSide(const std::shared_ptr<const Subject>& subject, int litLine);
+  struct Page {
+    Control tab;
+    std::function<void()> draw;
+  };
+
+  std::vector<Page> pagesFor(const std::shared_ptr<const Subject>& subject);
+  void followClick(const LineClick& click);
+  void followFindings(const Subject& subject);
   void drawAccountSide(const std::shared_ptr<const Subject>& subject);
   void drawAccount(const Subject& subject, bool needsHeading);
+  void applyFix(const Snapshot& open, const Change& fix);
 
   Workspace& workspace_;
-  ExportMenu& exports_;
-  CodePanel code_;
-  SourcePanel source_{*workspace_.compiling.backends().compiler, workspace_.wake};
-  ProgramPanel program_;
+  ProgramSession& program_;
   AccountPanel account_;
   HistoryPanel history_;
   OutputPanel output_;
-  bool isLarge_ = false;
-  bool showsSource_ = false;
-  bool showsOutput_ = false;
-  bool wasLaunch_ = false;
-  bool wasProgram_ = false;
+  // The id of the chosen tab. While the step has no such page, the account is on show.
+  std::string page_;
+  // The step whose findings have been brought to the front.
+  std::pair<std::weak_ptr<const Diagnosis>, size_t> seen_;
 };
 
 }  // namespace pitchlab

@@ -8,10 +8,15 @@
 namespace pitchlab {
 namespace {
 
+void newItems(FileCommands& files) {
+  if (listItem("gallery.open", false)) files.startProgram();
+  if (listItem("editing.new_scene", false)) files.startAgain();
+}
+
 // A narrow window has the file commands in one menu, since the badge needs the room.
 void fileMenu(FileCommands& files, ExportMenu& exports) {
   if (!beginMenu("bar.file")) return;
-  if (listItem("bar.new", false)) files.startAgain();
+  newItems(files);
   if (listItem("bar.open", false)) files.chooseAndOpen();
   if (listItem("bar.save", false)) files.save();
   if (listItem("bar.save_as", false)) files.saveAs();
@@ -24,7 +29,10 @@ void fileMenu(FileCommands& files, ExportMenu& exports) {
 
 void fileButtons(FileCommands& files, ExportMenu& exports) {
   if (ImGui::GetWindowWidth() < 1270) return fileMenu(files, exports);
-  if (button("bar.new")) files.startAgain();
+  if (beginMenu("bar.new")) {
+    newItems(files);
+    ImGui::EndPopup();
+  }
   if (buttonAfter(4, "bar.open")) files.chooseAndOpen();
   if (beginMenuAfter(buttonAfter(4, "bar.recent", false, 22), "bar.recent")) {
     files.drawRecentFiles();
@@ -75,6 +83,7 @@ std::string documentTitle(const Workspace& workspace) {
 
 void fileShortcuts(Workspace& workspace, FileCommands& files) {
   if (shortcut(ImGuiMod_Ctrl | ImGuiKey_N)) files.startAgain();
+  if (shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_N)) files.startProgram();
   if (shortcut(ImGuiMod_Ctrl | ImGuiKey_O)) files.chooseAndOpen();
   if (shortcut(ImGuiMod_Ctrl | ImGuiKey_S)) files.save();
   if (shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_S)) files.saveAs();

@@ -6,6 +6,7 @@
 #include "app/ui/shell/top_bar.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "app/ui/widgets/progress_bar.hpp"
+#include "app/ui/widgets/splitter.hpp"
 #include "app/view/hover.hpp"
 #include "app/view/launch/cell_access.hpp"
 #include "app/view/stream_lanes.hpp"
@@ -95,7 +96,7 @@ void Workbench::drawVeil() {
   const bool wasStopped = report != nullptr && report->find(IncidentKind::Cancelled) != nullptr;
   const Point middle = canvasBox_.centre();
   if (!isBehind() && !wasStopped) {
-    if (report == nullptr || !workspace_.document().scene().sourceDraft || report_.source().errors().empty()) return;
+    if (!report_.code.isAheadOfPicture() || (report == nullptr && files_.program.notBuilt() == nullptr)) return;
     drawBanner(canvasBox_, 0.55, tr("source.showing_older"), {middle.x, canvasBox_.bottom - 30});
     return;
   }
@@ -169,8 +170,9 @@ void Workbench::drawMain(Box box) {
   // A lesson has its own way through the steps.
   const double transportTop = box.bottom - (classroom_.hasBar() ? 0 : kTransportHeight);
   report_.cover = classroom_.coverFor(subject());
-  report_.isPlain = classroom_.isPresenting;
   const double reportTop = transportTop - report_.heightIn(box);
+  if (const auto to = splitter("editing.report_height", {box.left + 3, reportTop - 2, box.right, reportTop + 3}))
+    report_.chosenHeight = transportTop - to->y;
   const bool hasThreads = subject_ && subject_->hasThreads() && !classroom_.isPresenting && !classroom_.isHidden();
   if (!classroom_.hasBar()) {
     const Panel panel("transport", {box.left, transportTop + 1, box.right, box.bottom}, theme().panel, {14, 6});
@@ -201,18 +203,22 @@ void Workbench::drawMain(Box box) {
 }
 
 void Workbench::drawPanels(Point size) {
-  const double sidebarWidth = size.x >= 1600 ? 330 : 304;
-  if (!classroom_.isPresenting) {
-    const Panel panel("sidebar", {0, kBarHeight + 1, sidebarWidth, size.y}, theme().panel, {14, 8}, true);
+  Box side{0, kBarHeight + 1, size.x >= 1600 ? 330.0 : 304.0, size.y};
+  Box main{side.right + 1, side.top, size.x, size.y};
+  report_.code.isPlain = classroom_.isPresenting;
+  report_.code.catchUp();
+  if (classroom_.isPresenting) return drawMain({0, 0, size.x, size.y});
+  report_.code.placeColumn(side, main);
+  widgetMemory().places["sidebar"] = side;
+  {
+    const Panel panel("sidebar", side, theme().panel, {14, 8}, true);
     const SidebarRequests requests = sidebar(workspace_, *workspace_.snapshot(), subject(), workspace_.selection);
-    if (requests.editsSource) report_.editSource();
+    if (requests.editsSource) report_.code.editSource();
     if (requests.pastes) files_.paste("");
   }
-  report_.catchUp();
-  if (classroom_.isPresenting) return drawMain({0, 0, size.x, size.y});
-  drawMain({sidebarWidth + 1, kBarHeight + 1, size.x, size.y});
+  drawMain(main);
   rule({0, kBarHeight}, {size.x, kBarHeight});
-  rule({sidebarWidth, kBarHeight}, {sidebarWidth, size.y});
+  rule({main.left - 1, kBarHeight}, {main.left - 1, size.y});
   // Last, so that the badge describes the picture of this frame.
   const Panel panel("bar", {0, 0, size.x, kBarHeight}, theme().panel, {14, 10});
   topBar(workspace_, files_, exports_, classroom_, preferences_, badge());

@@ -35,12 +35,13 @@ class Workbench {
   Badge badge() const { return badgeFor(subject(), runner_, buffers_); }
   // True if no run, compilation, export or look at a block is under way.
   bool isSettled() const {
-    return !isCompiling() && runner_.isIdle() && report_.source().isIdle() && threads_.isIdle() && exports_.isIdle() &&
-           classroom_.isIdle() && files_.program.isIdle() && autosave_.isIdle() && !buffers_.wantsAnotherFrame();
+    return !isCompiling() && runner_.isIdle() && report_.code.source().isIdle() && threads_.isIdle() &&
+           exports_.isIdle() && classroom_.isIdle() && files_.program.isIdle() && autosave_.isIdle() &&
+           !buffers_.wantsAnotherFrame();
   }
   // True while an edit or a file waits for the compiler.
   bool isCompiling() const { return workspace_.compiling.isBusy(); }
-  const SourcePanel& source() const { return report_.source(); }
+  const SourcePanel& source() const { return report_.code.source(); }
   const ExportMenu& exports() const { return exports_; }
   Classroom& classroom() { return classroom_; }
   const Settings& settings() const { return preferences_.settings; }
@@ -76,7 +77,7 @@ class Workbench {
   Toolbox toolbox_;
   Canvas canvas_;
   NoticeBox notice_;
-  ReportArea report_{workspace_, exports_};
+  ReportArea report_{workspace_, exports_, files_.program};
   ThreadBar threads_{platform_.wake};
   TransportBar transport_;
   CellRenderer cells_;

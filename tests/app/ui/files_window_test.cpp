@@ -123,6 +123,7 @@ TEST_F(FilesWindow, StartingAgainInOneTabLeavesTheOthersDrawingAlone) {
   click(cell(0, {0, 0}));
   click("tab.texture");
   click("bar.new");
+  click("editing.new_scene");
   EXPECT_EQ(row("src", 0), "0 0 0 0 0 0 0 5 0 0 0 0");
   click("tab.copy");
   EXPECT_EQ(row("src", 0), "7 0 0 0 0 0 0 5 0 0 0 0");

@@ -6,6 +6,9 @@
 
 #include <cstdlib>
 
+#include "app/ui/widgets/dialog.hpp"
+#include "core/base/text.hpp"
+
 namespace pitchlab {
 
 void WindowTest::SetUp() {
@@ -39,12 +42,17 @@ bool WindowTest::shows(const std::string& control) { return widgetMemory().place
 
 Box WindowTest::placeOf(const std::string& control) {
   if (!shows(control)) throw std::runtime_error(control + " is not on screen");
-  // The sidebar scrolls.
-  for (int turns = 0; turns < 20; ++turns) {
+  // The sidebar scrolls, and may have the code below it.
+  const auto isOf = [&](std::string_view group) { return control.starts_with(group); };
+  const bool isElsewhere =
+      std::ranges::any_of(splitAt("tab. program source code editing. find. heat/ running.", " "), isOf);
+  for (int turns = 0; turns < 40 && !isElsewhere && !hasDialog() && shows("sidebar"); ++turns) {
     const Box box = widgetMemory().places.at(control);
-    const bool isHidden =
-        box.left < 300 && (box.bottom > ImGui::GetIO().DisplaySize.y || (box.top < 46 && !control.starts_with("tab.")));
-    if (isHidden) wheel({6, 300}, box.top < 46 ? 1 : -1);
+    const Box side = widgetMemory().places.at("sidebar");
+    const bool isAbove = box.top < side.top && box.left < 300;
+    const bool isBelow =
+        box.bottom > side.bottom && box.left < side.right && ImGui::GetCurrentContext()->OpenPopupStack.empty();
+    if (isAbove || isBelow) wheel({6, side.centre().y}, isAbove ? 1 : -1);
   }
   return widgetMemory().places.at(control);
 }

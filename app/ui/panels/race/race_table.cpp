@@ -1,5 +1,5 @@
 #include "app/ui/panels/race/race_panel.hpp"
-#include "app/ui/widgets/code_editor.hpp"
+#include "app/ui/widgets/code/code_editor.hpp"
 #include "app/ui/widgets/painter.hpp"
 #include "core/base/assets.hpp"
 #include "core/base/text.hpp"

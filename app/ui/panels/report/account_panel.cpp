@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <filesystem>
 
+#include "app/ui/panels/report/fix_diff.hpp"
 #include "app/ui/panels/report/report_panels.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "app/view/launch/thread_hover.hpp"
@@ -23,15 +25,28 @@ float heightAt(const Subject& subject, float size, float width) {
     const float room = width - (remark.finding ? 2 * kCardPadding + 4 : 0);
     height += ImGui::CalcTextSize(brokenAtSpaces(remark.text, room - 2).c_str(), nullptr, false, room).y +
               ImGui::GetStyle().ItemSpacing.y;
-    if (remark.finding) height += kCardPadding + size + 10;
+    if (!remark.finding) continue;
+    height += kCardPadding + size + 10;
+    const std::optional<Change>& fix = subject.diagnosis->findings[*remark.finding].fix;
+    for (const LineEdit& edit : fix ? std::span(fix->edits) : std::span<const LineEdit>())
+      height += kTextSize * static_cast<float>(edit.removed + std::ssize(edit.lines));
   }
   return height;
 }
 
-void applyFix(SceneEditor& editor, const Snapshot& open, const Change& fix) {
-  // The step on show may have become several, or none. The last of them is shown, or else the one before.
-  const size_t end = fix.placeOf(open.step).second;
-  editor.edit(fix.appliedTo(open.scene), std::max<size_t>(end, 1) - 1);
+// A fix goes into the program's file where it can, and else into the scene.
+Control fixControl(const Finding& finding, const Change& fix, const Scene& scene, bool editsFiles, float room) {
+  Control control{"fix/" + std::string(nameOf(finding.kind)), fix.label, tr("account.fix_help", fix.label)};
+  if (scene.recording) control.tip = tr("editing.fix_in_scene", fix.label);
+  if (editsFiles && !fix.edits.empty()) {
+    const std::string name =
+        excerpt(std::filesystem::path(scene.recording->fileOf(fix.edits.front().at).name).filename().string());
+    control.label = tr("editing.apply", name);
+    control.tip = tr("editing.apply_help", fix.label);
+  }
+  // The message above and the tooltip say what a long fix does.
+  if (buttonWidth(control) > room) control.label = tr("account.fix");
+  return control;
 }
 
 const char* headingKey(MistakeState mistake) {
@@ -39,9 +54,11 @@ const char* headingKey(MistakeState mistake) {
   return mistake == MistakeState::ShowsMistake ? "trial.heading_mistake" : "trial.heading_right";
 }
 
-// A finding's message and its fix, on a card in its severity's colour. Hovering lights it in the picture.
-void findingCard(SceneEditor& editor, const Snapshot& open, const Subject& subject, size_t index, View& view) {
-  const Finding& finding = subject.diagnosis->findings[index];
+// A finding's message and its fix, on a card in its severity's colour. Hovering lights it in the picture. Gives
+// whether the fix is asked for.
+bool findingCard(const Subject& subject, const Finding& finding, bool editsFiles, View& view) {
+  const Scene& scene = subject.request.scene;
+  bool isAsked = false;
   const auto level = static_cast<size_t>(finding.severity);
   const Colour ink = std::array{theme().alarm, theme().caution, theme().muted}.at(level);
   const Colour fill = std::array{theme().alarmFill, theme().cautionFill, theme().panel}.at(level);
@@ -60,18 +77,18 @@ void findingCard(SceneEditor& editor, const Snapshot& open, const Subject& subje
     const FontScope font(Font::Sans, kSmallTextSize);
     const StyleScope padding(ImGuiStyleVar_FramePadding, 3);
     float used = 0;
-    if (finding.fix) {
-      Control control{"fix/" + std::string(nameOf(finding.kind)), finding.fix->label,
-                      tr("account.fix_help", finding.fix->label)};
-      // The message above and the tooltip say what a long fix does.
-      if (buttonWidth(control) > room) control.label = tr("account.fix");
+    // The kernels of a saved recording cannot be changed.
+    const bool hasButton = finding.fix && (!scene.recording || editsFiles || !finding.fix->splices.empty());
+    if (finding.fix && !finding.fix->edits.empty()) drawDiff(scene, finding.fix->edits, room);
+    if (finding.fix && hasButton) {
+      const Control control = fixControl(finding, *finding.fix, scene, editsFiles, room);
       used = buttonWidth(control);
-      if (button(control, true, used) && open.isShownBy(subject)) applyFix(editor, open, *finding.fix);
+      isAsked = button(control, true, used);
     }
     const std::string label = severityText(finding.severity) + " · " + std::string(nameOf(finding.kind));
     if (used + ImGui::CalcTextSize(label.c_str()).x < room) {
-      if (finding.fix) ImGui::SameLine(0, 0);
-      labelText(label, {Font::Sans, 13, ink, finding.fix ? Align::Right : Align::Left}, room - used);
+      if (hasButton) ImGui::SameLine(0, 0);
+      labelText(label, {Font::Sans, 13, ink, hasButton ? Align::Right : Align::Left}, room - used);
     }
   }
   ImGui::PopStyleVar();
@@ -86,6 +103,7 @@ void findingCard(SceneEditor& editor, const Snapshot& open, const Subject& subje
   }
   ImGui::SetCursorScreenPos({corner.x, end.y});
   ImGui::Dummy({0, 0});
+  return isAsked;
 }
 
 // In the colours of the frames around the cells.
@@ -132,8 +150,8 @@ AccountPanel::Requests AccountPanel::drawMistakeControls(const std::shared_ptr<c
   return requests;
 }
 
-AccountPanel::Requests AccountPanel::draw(SceneEditor& editor, const std::shared_ptr<const Snapshot>& open,
-                                          const Subject& subject, View& view, bool needsHeading) {
+AccountPanel::Requests AccountPanel::draw(const std::shared_ptr<const Snapshot>& open, const Subject& subject,
+                                          View& view, bool needsHeading, bool editsFiles) {
   if (needsHeading) heading(tr(headingKey(open->mistake)));
   Requests requests;
   if (subject.launch() == nullptr || open->mistake != MistakeState::NotTried) requests = drawMistakeControls(open);
@@ -153,7 +171,8 @@ AccountPanel::Requests AccountPanel::draw(SceneEditor& editor, const std::shared
   const FontScope font(Font::Sans, size);
   for (const Remark& remark : remarks) {
     if (remark.finding) {
-      findingCard(editor, *open, subject, *remark.finding, view);
+      const Finding& finding = subject.diagnosis->findings[*remark.finding];
+      if (findingCard(subject, finding, editsFiles, view) && open->isShownBy(subject)) requests.fix = finding.fix;
     } else {
       wrappedText(remark.text, colourOf(remark.tone));
     }

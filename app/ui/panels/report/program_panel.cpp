@@ -1,152 +1,164 @@
 #include "app/ui/panels/report/program_panel.hpp"
 
-#include <imgui.h>
+#include <filesystem>
 
-#include "app/ui/widgets/look.hpp"
-#include "app/ui/widgets/widgets.hpp"
-#include "core/analysis/account/describe.hpp"
+#include "app/ui/panels/report/line_marks.hpp"
 #include "core/base/text.hpp"
-#include "core/scene/host_events.hpp"
+#include "core/edit/text/diff.hpp"
 
 namespace pitchlab {
 namespace {
 
-constexpr size_t kMostCallsInTip = 8;
+constexpr float kProgramBarHeight = 29;
+constexpr float kRunButton = 64;
 
-float rowHeight() { return std::round(ImGui::GetFontSize() * 1.25F); }
+std::string shortNameOf(const std::string& path) { return excerpt(std::filesystem::path(path).filename().string()); }
 
-std::string withoutTabs(std::string_view line) {
-  std::string text;
-  for (const char c : line) text.append(c == '\t' ? 4 - text.size() % 4 : 1, c == '\t' ? ' ' : c);
-  return withoutControlCharacters(text);
+int lineOfStep(const Snapshot& open) {
+  return open.hasSteps() && open.scene.steps[open.step].recorded ? open.scene.steps[open.step].recorded->line : 0;
 }
 
-// The first is the one to have in sight.
-std::vector<LineMark> marksFor(const Snapshot& open, const Subject* subject, int litLine) {
+std::vector<LineMark> errorMarksOf(const Recording& recording) {
   std::vector<LineMark> marks;
-  if (litLine > 0) marks.push_back({litLine, theme().accent, ""});
-  for (const CompilerError& error : open.scene.recording->errors)
-    marks.push_back({error.line, theme().alarm, error.text});
-  const auto addFindings = [&](bool ofThisStep) {
-    if (subject == nullptr) return;
-    for (const Finding& finding : subject->diagnosis->findings) {
-      if ((finding.step == open.step) == ofThisStep) addMarksOf(finding, marks);
-    }
-  };
-  addFindings(true);
-  if (open.hasSteps() && open.scene.steps[open.step].recorded)
-    marks.push_back({open.scene.steps[open.step].recorded->line, theme().accent, ""});
-  addFindings(false);
-  const Ending& ending = open.scene.recording->ending;
-  if (ending.line > 0 && ending.reason != Ending::Reason::Exit) marks.push_back({ending.line, theme().alarm, ""});
+  marks.reserve(recording.errors.size());
+  for (const CompilerError& error : recording.errors)
+    marks.push_back({error.line, theme().alarm, error.text, LineMark::Kind::Error});
   return marks;
 }
 
 }  // namespace
 
-// Makes a row for each line and each file's name, and notes on each row the calls that the line made.
-void ProgramPanel::readProgram(const Scene& scene) {
-  const Recording& recording = *scene.recording;
-  std::vector<std::string> lines;
-  for (const std::string_view line : linesOf(scene.source)) lines.push_back(withoutTabs(line));
-  const std::vector<Ink> inks = highlight(joined(lines, "\n"));
-  std::map<int, size_t> rowOfLine;
-  rows_.clear();
-  auto ink = inks.begin();
-  for (int line = 1; std::string& text : lines) {
-    if (recording.files.size() > 1 && recording.lineInFile(line) == 1)
-      rows_.push_back({0, withoutControlCharacters(recording.fileOf(line).name)});
-    rowOfLine[line] = rows_.size();
-    const auto end = ink + std::ssize(text);
-    rows_.push_back({line++, std::move(text), {ink, end}});
-    ink = end == inks.end() ? end : end + 1;
-  }
-  for (size_t step = 0; step <= scene.steps.size(); ++step) {
-    for (const HostEvent& event : eventsBefore(scene, step)) {
-      if (isOutput(event) || !rowOfLine.contains(event.line) || event.concern == HostEvent::Concern::UnsetMembers)
-        continue;
-      Row& row = rows_[rowOfLine[event.line]];
-      const std::string call = tr("place.field", excerpt(event.call), excerpt(event.text)) + "\n";
-      if (row.calls.find(call) == std::string::npos) row.calls += call;
-      row.hasFailure = row.hasFailure || (event.text != "cudaSuccess" && !event.text.ends_with("_SUCCESS"));
-    }
-    if (step < scene.steps.size() && scene.steps[step].recorded && rowOfLine.contains(scene.steps[step].recorded->line))
-      rows_[rowOfLine[scene.steps[step].recorded->line]].steps.push_back(step);
-  }
+void ProgramPanel::reveal(const Scene& scene, int line) {
+  if (line <= 0) return;
+  name_ = scene.recording->fileOf(line).name;
+  wanted_ = line;
 }
 
-// A line that made several steps goes to the next of them with each click.
-void ProgramPanel::drawRow(const Snapshot& open, const Subject* subject, const Row& row,
-                           const std::vector<LineMark>& marks, std::optional<size_t>& clickedStep) {
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float letter = ImGui::CalcTextSize("0").x;
-  const float gutter = letter * (rows_.size() < 1000 ? 6.0F : 8.0F);
-  const ImVec2 size{std::max(ImGui::GetContentRegionAvail().x + ImGui::GetScrollX(),
-                             gutter + ImGui::CalcTextSize(row.text.c_str()).x + 8),
-                    rowHeight()};
-  const std::string id = "program/" + std::to_string(row.line > 0 ? row.line : &row - rows_.data() - std::ssize(rows_));
-  if (ImGui::InvisibleButton(id.c_str(), size) && !row.steps.empty()) {
-    const auto next = std::ranges::upper_bound(row.steps, open.step);
-    clickedStep = next != row.steps.end() ? *next : row.steps.front();
-  }
-  if (ImGui::IsItemHovered() && !row.steps.empty()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const ImVec2 at = corner + ImVec2(0, std::floor((size.y - ImGui::GetFontSize()) / 2));
-  if (row.line == 0) {
-    list.AddRectFilled(corner, corner + size, packed(theme().panel));
-    return list.AddText(at + ImVec2(6, 0), packed(theme().muted), row.text.c_str());
-  }
-  std::string tip = row.calls;
-  for (const size_t step : std::span(row.steps).first(std::min(row.steps.size(), kMostCallsInTip)))
-    tip += std::to_string(step + 1) + "  " + stepTitle(open.scene.steps[step]) + "\n";
-  if (const auto mark = std::ranges::find(marks, row.line, &LineMark::line); mark != marks.end()) {
-    list.AddRectFilled(corner, corner + size, packed(mark->colour.faded(0.16)));
-    list.AddRectFilled(corner, corner + ImVec2(3, size.y), packed(mark->colour));
-    tip += mark->text;
-  }
+void ProgramPanel::followRun(const Scene& latest, const Program& program) {
+  if (latest_.get() == latest.recording.get()) return;
+  const bool isSameProgram = latest_ && latest_->files.front().name == latest.recording->files.front().name;
+  latest_ = latest.recording;
+  if (program.files == nullptr) readOnly_.clear();
+  ran_ = built_ = {};
+  if (!isSameProgram) telling_ = 0;
+  if (std::ranges::count(latest_->files, name_, &Recording::File::name) == 0) name_ = latest_->files.front().name;
+  revealsError_ = !latest_->errors.empty();
+}
 
-  // The gutter has the line's number, and a dot if it made a call, which is red if one failed.
-  const auto fails = [&](size_t step) {
-    return open.plan.steps[step].verdict.problem ||
-           (subject != nullptr && subject->diagnosis->worstAt(step) == Severity::Error &&
-            open.scene.steps[step].call->family == Family::Launch);
-  };
-  const bool hasFailure = row.hasFailure || std::ranges::any_of(row.steps, fails);
-  const std::string number = std::to_string(open.scene.recording->lineInFile(row.line));
-  list.AddText(at + ImVec2(gutter - letter * static_cast<float>(2 + number.size()), 0), packed(theme().muted),
-               number.c_str());
-  const Colour dot = row.steps.empty() ? theme().faint : theme().accent;
-  if (!row.steps.empty() || !row.calls.empty())
-    list.AddCircleFilled(corner + ImVec2(gutter - letter, size.y / 2), 3, packed(hasFailure ? theme().alarm : dot));
-  drawHighlighted(list, at + ImVec2(gutter, 0), row.text, row.inks.data());
+// The editor itself follows the current line and the one that is pointed at, but only within its file.
+void ProgramPanel::followLines(const Snapshot& open, const std::vector<LineMark>& marks, int telling) {
+  if (staysFor_ != open.step) staysFor_.reset();
+  if (std::exchange(telling_, telling) != telling && !staysFor_ && !editor_.hasFocus()) reveal(open.scene, telling);
+  auto mark = std::ranges::find(marks, LineMark::Kind::Pointed, &LineMark::kind);
+  if (mark == marks.end()) mark = std::ranges::find(marks, LineMark::Kind::Current, &LineMark::kind);
+  const int line = mark == marks.end() ? 0 : mark->line;
+  if (std::exchange(followed_, line) != line && !editor_.hasFocus()) reveal(open.scene, line);
+}
+
+TextBuffer& ProgramPanel::openFile(const Scene& latest, const Program& program) {
+  edited_ = program.files != nullptr ? program.files->open(*latest_, name_) : nullptr;
+  editor_.isReadOnly = edited_ == nullptr;
+  if (edited_ != nullptr) return edited_->buffer;
+  const auto [entry, isNew] = readOnly_.try_emplace(name_);
+  const auto file = std::ranges::find(latest_->files, name_, &Recording::File::name);
+  if (isNew && file != latest_->files.end()) {
+    const std::vector<std::string_view> lines = linesOfFile(latest, *file);
+    entry->second = TextBuffer(joined({lines.begin(), lines.end()}, "\n"));
+  }
+  return entry->second;
+}
+
+void ProgramPanel::drawStatus(const Recording& latest, const Program& program) {
+  Control status("editing.read_only");
+  Colour colour = theme().muted;
+  if (program.isRunning) {
+    status = "editing.running";
+  } else if (!latest.errors.empty()) {
+    const auto textOf = [&](const CompilerError& error) {
+      const std::string text = withoutControlCharacters(error.text);
+      return error.line > 0 ? tr("kernel.on_line", lineText(&latest, error.line), text) : text;
+    };
+    const CompilerError& first = latest.errors.front();
+    const std::span shown = std::span(latest.errors).first(std::min<size_t>(latest.errors.size(), 8));
+    status = {"", first.line > 0 ? counted("editing.errors", std::ssize(latest.errors)) : textOf(first),
+              joined(labelsOf(shown, textOf), "\n")};
+    colour = theme().alarm;
+  } else if (edited_ != nullptr) {
+    status = edited_->isEdited() ? "editing.edited" : "editing.saved";
+    if (edited_->isEdited()) colour = theme().caution;
+  }
+  status.id = "program/status";
+  labelText(status.label, {Font::Sans, kSmallTextSize, colour},
+            freeWidth() - (program.files != nullptr ? kRunButton + 16 : 10));
+  finishControl(status);
+  if (ImGui::IsItemClicked()) revealsError_ = !latest.errors.empty();
+}
+
+// The file, what state it is in, and the button that runs the program.
+void ProgramPanel::drawBar(const Recording& latest, const Program& program, Requests& requests) {
   const FontScope font(Font::Sans, kSmallTextSize);
-  if (!tip.empty()) finishControl({id, row.text, std::string(trimmed(tip))});
+  const StyleScope padding(ImGuiStyleVar_FramePadding, 4);
+  const float width = std::min(ImGui::CalcTextSize(shortNameOf(name_).c_str()).x + 2, freeWidth() * 0.4F);
+  if (latest.files.size() > 1) {
+    const auto names = labelsOf(latest.files, [](const Recording::File& file) { return shortNameOf(file.name); });
+    const auto shown = std::ranges::find(latest.files, name_, &Recording::File::name) - latest.files.begin();
+    if (const auto chosen = dropdown("editing.file", names, static_cast<size_t>(shown), width + 40))
+      name_ = latest.files[*chosen].name;
+  } else {
+    labelText(shortNameOf(name_), {Font::Sans, kSmallTextSize, theme().ink}, width);
+  }
+  ImGui::SameLine(0, 10);
+  drawStatus(latest, program);
+  if (program.files == nullptr) return;
+  const bool isEdited = edited_ != nullptr && edited_->isEdited();
+  if (program.isRunning) {
+    requests.stops = buttonAfter(kGap, "editing.stop", false, kRunButton);
+  } else {
+    requests.runs = buttonAfter(kGap, "editing.run", isEdited, kRunButton);
+  }
 }
 
-std::optional<size_t> ProgramPanel::draw(const std::shared_ptr<const Snapshot>& open, const Subject* subject,
-                                         int litLine) {
-  if (const auto before = read_.lock(); !before || (before != open && before->scene != open->scene))
-    readProgram(open->scene);
-  read_ = open;
+ProgramPanel::Requests ProgramPanel::draw(const std::shared_ptr<const Snapshot>& open, const Program& program,
+                                          const Subject* subject, const View& view, int litLine) {
+  const Scene& latest = program.notBuilt != nullptr ? *program.notBuilt : open->scene;
+  const Recording* before = latest_.get();
+  followRun(latest, program);
+  if (before != latest_.get() && telling_ != 0) staysFor_ = open->step;
+
   // The findings of an earlier run of the program would mark the wrong lines.
-  const bool isOfThisRun = subject != nullptr && subject->request.scene.recording == open->scene.recording;
-  const std::vector<LineMark> marks = marksFor(*open, isOfThisRun ? subject : nullptr, litLine);
-  const FontScope font(Font::Mono, ImGui::GetContentRegionAvail().x > 700 ? 15 : 14);
-  const float inSight = std::floor(ImGui::GetContentRegionAvail().y / rowHeight());
-  const std::pair wanted(open->scene.recording.get(), marks.empty() ? 0 : marks.front().line);
-  const Child child("program", {}, 0, ImGuiWindowFlags_HorizontalScrollbar);
-  if (std::exchange(revealed_, wanted) != wanted && wanted.second > 0) {
-    const auto row = static_cast<float>(std::ranges::find(rows_, wanted.second, &Row::line) - rows_.begin());
-    const float top = ImGui::GetScrollY() / rowHeight();
-    if (row < top + 1 || row > top + inSight - 3) ImGui::SetScrollY((row - std::floor(inSight / 2) + 1) * rowHeight());
-  }
-  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, 0);
-  std::optional<size_t> clickedStep;
-  const auto drawNth = [&](size_t row) { drawRow(*open, subject, rows_[row], marks, clickedStep); };
-  forEachRowInSight(rows_.size(), drawNth, rowHeight());
-  // So that the view can stop on a whole row at the end, too.
-  ImGui::Dummy({0, rowHeight()});
-  return clickedStep;
+  if (subject != nullptr && subject->request.scene.recording != open->scene.recording) subject = nullptr;
+  std::vector<LineMark> marks = subject != nullptr ? marksOfRun(*subject, view, litLine) : std::vector<LineMark>();
+  const int telling = subject != nullptr ? tellingLine(*subject, marks) : 0;
+  followLines(*open, marks, telling > 0 ? telling : lineOfStep(*open));
+  marks.push_back({lineOfStep(*open), theme().accent});
+  if (const Ending& ending = open->scene.recording->ending; ending.reason != Ending::Reason::Exit)
+    marks.push_back({ending.line, theme().alarm});
+  calls_.follow(open, subject);
+  calls_.addTo(marks);
+
+  const bool revealsError = std::exchange(revealsError_, false);
+  if (revealsError) reveal(latest, latest_->errors.front().line);
+  TextBuffer& buffer = openFile(latest, program);
+  ran_.follow(open->scene, name_, buffer);
+  built_.follow(latest, name_, buffer);
+  std::vector<LineMark> moved;
+  ran_.addMoved(std::move(marks), moved);
+  built_.addMoved(errorMarksOf(*latest_), moved);
+  if (wanted_ > 0) editor_.reveal((revealsError ? built_ : ran_).inBuffer(std::exchange(wanted_, 0)));
+
+  Requests requests;
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, 4);
+  requests.click = editor_.draw({"program/text", "", ""}, buffer,
+                                ImGui::GetContentRegionAvail() - ImVec2(0, kProgramBarHeight), moved);
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + 8);
+  drawBar(*latest_, program, requests);
+  if (!requests.click) return requests;
+  // Each click in the margin goes to the line's next step. One in the text is there to place the cursor.
+  const int line = requests.click->line = ran_.inSource(requests.click->line);
+  const bool staysAtStep = requests.click->part == LineClick::Part::Text && line == lineOfStep(*open);
+  if (line > 0 && !staysAtStep) requests.step = calls_.nextStepOf(line, open->step);
+  if (requests.step) staysFor_ = requests.step;
+  return requests;
 }
 
 }  // namespace pitchlab

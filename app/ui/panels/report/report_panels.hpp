@@ -44,14 +44,16 @@ class CodePanel {
 class AccountPanel {
  public:
   struct Requests {
+    std::optional<Change> fix;
     std::optional<Mistake> mistakeToTry;
     // Between the scene with the mistake and the one without.
     bool togglesMistake = false;
     bool endsMistake = false;
   };
 
-  Requests draw(SceneEditor& editor, const std::shared_ptr<const Snapshot>& open, const Subject& subject, View& view,
-                bool needsHeading);
+  // `editsFiles` is set for a program whose files a fix can go into.
+  Requests draw(const std::shared_ptr<const Snapshot>& open, const Subject& subject, View& view, bool needsHeading,
+                bool editsFiles);
 
  private:
   Requests drawMistakeControls(const std::shared_ptr<const Snapshot>& open);

@@ -1,5 +1,7 @@
 #include "app/ui/panels/report/source_panel.hpp"
 
+#include "app/ui/panels/report/line_marks.hpp"
+#include "core/base/matching.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
@@ -24,8 +26,9 @@ void SourcePanel::follow(const std::shared_ptr<const Snapshot>& open) {
   if (seen_ == open) return;
   if (const auto before = std::exchange(seen_, open); before && before->scene == open->scene) return;
   const Scene& scene = open->scene;
-  if (std::string text = joined(scene.sourceDraft.value_or(scene.source), "\n"); text != editor_.text()) {
-    editor_.setText(std::move(text));
+  if (std::string text = joined(scene.sourceDraft.value_or(scene.source), "\n"); text != text_.text()) {
+    // It is another scene, or the scene's own undo has been used, and so the editor's history does not apply.
+    text_ = TextBuffer(std::move(text));
     errors_.clear();
   }
   if (!scene.sourceDraft) {
@@ -38,38 +41,33 @@ void SourcePanel::follow(const std::shared_ptr<const Snapshot>& open) {
   worker_.start(compile, kTypingPause);
 }
 
-std::vector<LineMark> SourcePanel::marksFor(const Scene& scene, const Subject* subject, int litLine) const {
-  std::vector<LineMark> marks;
-  marks.reserve(errors_.size());
-  for (const CompilerError& error : errors_) marks.push_back({error.line, theme().alarm, error.text});
+SourcePanel::Requests SourcePanel::draw(const Scene& scene, const Subject* subject, const View& view, int litLine) {
   // The subject's lines are those of the source that it ran.
-  if (subject == nullptr || scene.sourceDraft || subject->request.scene.source != scene.source) return marks;
-  for (const Finding& finding : subject->findings()) addMarksOf(finding, marks);
-  if (litLine > 0) marks.push_back({litLine, theme().accent, ""});
-  return marks;
-}
-
-std::optional<std::vector<std::string>> SourcePanel::draw(const Scene& scene, const Subject* subject, int litLine) {
-  const std::vector<LineMark> marks = marksFor(scene, subject, litLine);
-  const int wanted = litLine > 0 || marks.empty() ? litLine : marks.front().line;
-  if (std::exchange(revealed_, wanted) != wanted) editor_.reveal(wanted);
+  const bool hasRun = subject != nullptr && !scene.sourceDraft && subject->request.scene.source == scene.source;
+  std::vector<LineMark> marks = hasRun ? marksOfRun(*subject, view, litLine) : std::vector<LineMark>();
+  int wanted = hasRun ? tellingLine(*subject, marks) : revealed_;
+  if (!errors_.empty()) wanted = errors_.front().line;
+  if (std::exchange(revealed_, wanted) != wanted && !editor_.hasFocus()) editor_.reveal(wanted);
+  for (const CompilerError& error : errors_)
+    marks.push_back({error.line, theme().alarm, error.text, LineMark::Kind::Error});
   const bool hasStatus = !errors_.empty() || scene.sourceDraft;
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const StyleScope spacing(ImGuiStyleVar_ItemSpacing, 3);
-  const FontScope font(Font::Mono, room.x > 640 ? 16 : 15);
-  const bool isEdited = editor_.draw("source.text", {room.x, room.y - (hasStatus ? kStatusHeight : 0)}, marks);
+  const int64_t revision = text_.revision();
+  const auto click = editor_.draw("source.text", text_, {room.x, room.y - (hasStatus ? kStatusHeight : 0)}, marks);
   if (hasStatus) {
     const FontScope small(Font::Sans, kSmallTextSize);
     const bool isCurrent = isIdle() && !errors_.empty();
     const std::string summary = Compiled{nullptr, errors_}.summary();
     const std::string text = isCurrent ? summary : tr("source.compiling");
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + 8);
     lowLabel(text, {Font::Sans, kSmallTextSize, isCurrent ? theme().alarm : theme().muted});
     finishControl({"source/status", text, summary + (scene.sourceDraft ? "\n" + tr("source.showing_older") : "")});
   }
-  if (!isEdited) return std::nullopt;
-  if (editor_.text().empty()) return std::vector<std::string>();
-  const std::vector<std::string> whole{editor_.text()};
-  return labelsOf(linesOf(whole), [](std::string_view line) { return std::string(line); });
+  if (text_.revision() == revision) return {std::nullopt, hasRun ? click : std::nullopt};
+  if (text_.text().empty()) return {std::vector<std::string>(), std::nullopt};
+  const std::vector<std::string_view> lines = linesIn(text_.text());
+  return {std::vector<std::string>(lines.begin(), lines.end()), std::nullopt};
 }
 
 }  // namespace pitchlab

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/ui/widgets/code_editor.hpp"
+#include "app/ui/widgets/code/code_editor.hpp"
+#include "app/view/stage.hpp"
 #include "core/document/background.hpp"
 #include "core/document/snapshot.hpp"
 #include "core/edit/launch_edits.hpp"
@@ -18,18 +19,21 @@ class SourcePanel {
   // as the source, once that has compiled. The second shows the open scene's text, and starts compiling a new draft.
   std::optional<Scene> takeCompiledDraft(const Scene& open);
   void follow(const std::shared_ptr<const Snapshot>& open);
-  // Gives the lines if the user has changed them. `subject` may be null. `litLine` is the line of the cell under the
-  // pointer, or 0.
-  std::optional<std::vector<std::string>> draw(const Scene& scene, const Subject* subject, int litLine);
-  void focus() { editor_.focus(); }
+  struct Requests {
+    // The lines, if the user has changed them.
+    std::optional<std::vector<std::string>> draft;
+    std::optional<LineClick> click;
+  };
+  // `subject` may be null. `litLine` is the line of the cell under the pointer, or 0.
+  Requests draw(const Scene& scene, const Subject* subject, const View& view, int litLine);
+  CodeEditor& editor() { return editor_; }
   bool isIdle() const { return worker_.isIdle(); }
   const std::vector<CompilerError>& errors() const { return errors_; }
 
  private:
-  std::vector<LineMark> marksFor(const Scene& scene, const Subject* subject, int litLine) const;
-
   Compiler& compiler_;
-  CodeEditor editor_;
+  TextBuffer text_;
+  CodeEditor editor_{"source/"};
   // The scene that the editor and the errors belong to.
   std::shared_ptr<const Snapshot> seen_;
   std::vector<CompilerError> errors_;

@@ -1,0 +1,39 @@
+#include "app/ui/panels/report/line_marks.hpp"
+
+#include <algorithm>
+
+namespace pitchlab {
+namespace {
+
+// The lines that warnings and errors are about.
+void addFindingMarks(std::span<const Finding> findings, std::vector<LineMark>& marks) {
+  for (const Finding& finding : findings) {
+    if (finding.severity == Severity::Note) continue;
+    const Colour colour = finding.severity == Severity::Error ? theme().alarm : theme().highlight;
+    for (const int line : {finding.line, finding.otherLine}) {
+      if (line > 0) marks.push_back({line, colour, finding.message});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<LineMark> marksOfRun(const Subject& subject, [[maybe_unused]] const View& view, int litLine) {
+  std::vector<LineMark> marks;
+  if (litLine > 0) marks.push_back({litLine, theme().accent, "", LineMark::Kind::Pointed});
+  addFindingMarks(subject.findings(), marks);
+  // A program's text has the calls of all steps.
+  if (subject.request.scene.recording) addFindingMarks(subject.diagnosis->findings, marks);
+  return marks;
+}
+
+int tellingLine(const Subject& subject, const std::vector<LineMark>& marks) {
+  for (const Finding& finding : subject.findings()) {
+    if (finding.severity != Severity::Note && finding.line > 0) return finding.line;
+  }
+  const auto heatOf = [](const LineMark& mark) { return mark.kind == LineMark::Kind::Heat ? mark.share : -1; };
+  const auto hottest = std::ranges::max_element(marks, {}, heatOf);
+  return hottest != marks.end() && heatOf(*hottest) >= 0 ? hottest->line : 0;
+}
+
+}  // namespace pitchlab
