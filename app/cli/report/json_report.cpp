@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/report/run_report.hpp"
+#include "core/edit/text/diff.hpp"
 #include "core/engine/kernel/traffic/launch_traffic.hpp"
 #include "core/scene/host_events.hpp"
 #include "core/scene/scene_file.hpp"
@@ -145,7 +146,7 @@ Json buffersJson(const Trace& trace) {
   return buffers;
 }
 
-Json findingsJson(const std::vector<Finding>& findings, const Plan& plan) {
+Json findingsJson(const std::vector<Finding>& findings, const Scene& scene, const Plan& plan) {
   Json list = Json::array();
   for (const Finding& finding : findings) {
     Json json{{"kind", nameOf(finding.kind)}, {"severity", severityName(finding.severity)}};
@@ -157,6 +158,7 @@ Json findingsJson(const std::vector<Finding>& findings, const Plan& plan) {
       if (const Parameter* argument = step->call().find(*finding.argument)) json["argument"] = argument->label();
     }
     if (finding.fix) json["fix"] = finding.fix->label;
+    if (finding.fix && !finding.fix->edits.empty()) json["diff"] = unifiedDiff(scene, finding.fix->edits);
     if (step != nullptr && step->as<Launch>() != nullptr) addThread(json, finding, *step->as<Launch>(), plan);
     list.push_back(std::move(json));
   }
@@ -174,7 +176,7 @@ std::string jsonReport(const std::string& file, const Scene& scene, const SceneR
             {"backend", backendName(run.trace.backend)},
             {"steps", stepsJson(run.trace)},
             {"buffers", buffersJson(run.trace)},
-            {"findings", findingsJson(findings, run.trace.plan)},
+            {"findings", findingsJson(findings, scene, run.trace.plan)},
             {"stdout", outputOf(run.trace)}};
   addTraffic(json["steps"], run.trace);
   if (scene.recording) addProgram(json, scene);

@@ -5,6 +5,7 @@
 #include "core/analysis/findings/launch/running_cost.hpp"
 #include "core/analysis/findings/program_findings.hpp"
 #include "core/base/text.hpp"
+#include "core/edit/text/diff.hpp"
 #include "core/scene/host_events.hpp"
 
 namespace pitchlab {
@@ -96,7 +97,7 @@ struct ProgramReport {
       text += "  " + std::to_string(recording.lineInFile(finding.line)) + " | " +
               withoutControlCharacters(trimmed(scene.source[static_cast<size_t>(finding.line) - 1])) + "\n";
     }
-    if (finding.fix) text += "  " + tr("cli.fix", finding.fix->label) + "\n";
+    if (finding.fix) text += "  " + tr("cli.fix", finding.fix->label) + "\n" + shortDiff(scene, finding.fix->edits);
     if (finding.severity == Severity::Note || !finding.step || finding.cells.empty()) return;
     if (const std::optional<BufferId>& buffer = finding.cells.back().buffer) addPicture(*finding.step, *buffer);
   }

@@ -4,6 +4,7 @@
 #include "core/analysis/account/account.hpp"
 #include "core/analysis/account/describe.hpp"
 #include "core/base/text.hpp"
+#include "core/edit/text/diff.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
 #include "core/scene/folds.hpp"
 
@@ -51,10 +52,12 @@ std::string corner(const Buffer& buffer, const Contents& contents, const Layout&
 // A line that belongs to the step above it.
 std::string indented(const std::string& line) { return "       " + line + "\n"; }
 
-std::string findingLines(const Finding& finding) {
+std::string findingLines(const Scene& scene, const Finding& finding) {
   std::string lines =
       indented(tr("cli.finding", severityName(finding.severity), nameOf(finding.kind), finding.message));
   if (finding.fix) lines += indented(tr("cli.fix", finding.fix->label));
+  const std::string diff = finding.fix ? shortDiff(scene, finding.fix->edits) : "";
+  for (const std::string_view line : splitAt(diff, "\n")) lines += indented(std::string(line));
   return lines;
 }
 
@@ -98,7 +101,7 @@ std::string textReport(const std::string& file, const Scene& scene, const SceneR
 
   // Findings come sorted by step, after those about the whole scene.
   auto finding = findings.begin();
-  for (; finding != findings.end() && !finding->step; ++finding) text += findingLines(*finding);
+  for (; finding != findings.end() && !finding->step; ++finding) text += findingLines(scene, *finding);
   const std::vector<FoldedRounds> folds = foldsOf(scene);
   for (size_t step = 0; step < trace.steps.size(); ++step) {
     const FoldedRounds* fold = foldAround(folds, step);
@@ -109,7 +112,7 @@ std::string textReport(const std::string& file, const Scene& scene, const SceneR
       continue;
     }
     text += stepLines(scene, trace, step);
-    for (; finding != findings.end() && finding->step == step; ++finding) text += findingLines(*finding);
+    for (; finding != findings.end() && finding->step == step; ++finding) text += findingLines(scene, *finding);
   }
   for (const std::string& disagreement : trace.disagreements) text += "  " + disagreement + "\n";
 

@@ -100,6 +100,12 @@ bool ProgramSession::shows(const std::string& path) const {
   return isOnShow() && fs::equivalent(path, path_, missing);
 }
 
+bool ProgramSession::hasEditedSteps() {
+  const auto open = workspace_.snapshot();
+  if (compared_.first.lock() != open) compared_ = {open, isOnShow() && open->scene.steps != shown_.steps};
+  return compared_.second;
+}
+
 bool ProgramSession::wantsSaving() {
   const Scene& latest = notBuilt_ ? *notBuilt_ : shown_;
   return isEditable() && (edits.isTyping || !edits.files.unsaved(latest.recording.get()).empty());

@@ -30,6 +30,8 @@ class ProgramSession {
   // Whether the open scene is a run of sources that the user has agreed to run. Only those can be edited and run again.
   bool isEditable() const { return isOnShow() && !isBuilt_; }
   bool shows(const std::string& path) const;
+  // Whether the steps on show are no longer those that the program made.
+  bool hasEditedSteps();
   // The latest try, if it did not build. The run before it then stays on show.
   const Scene* notBuilt() const { return isOnShow() && notBuilt_ ? &*notBuilt_ : nullptr; }
   // Whether Save is meant for the program's text, and not for its scene.
@@ -62,6 +64,8 @@ class ProgramSession {
   std::optional<int64_t> shownAt_;
   // As it was recorded, before any edit.
   Scene shown_;
+  // The snapshot that was last compared with it, and whether its steps differ.
+  std::pair<std::weak_ptr<const Snapshot>, bool> compared_;
   std::optional<Scene> notBuilt_;
   bool seeksFinding_ = false;
   std::filesystem::file_time_type startedAt_;

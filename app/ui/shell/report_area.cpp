@@ -47,7 +47,8 @@ void ReportArea::followFindings(const Subject& subject) {
 }
 
 void ReportArea::applyFix(const Snapshot& open, const Change& fix) {
-  if (program_.isEditable() && !fix.edits.empty()) return code.writeFix(open.scene, fix.edits);
+  if (program_.isEditable() && !program_.hasEditedSteps() && !fix.edits.empty())
+    return code.writeFix(open.scene, fix.edits);
   // The step on show may have become several, or none. The last of them is shown, or else the one before.
   const size_t end = fix.placeOf(open.step).second;
   workspace_.edit(fix.appliedTo(open.scene), std::max<size_t>(end, 1) - 1);
@@ -56,8 +57,9 @@ void ReportArea::applyFix(const Snapshot& open, const Change& fix) {
 void ReportArea::drawAccount(const Subject& subject, bool needsHeading) {
   const auto open = workspace_.snapshot();
   if (workspace_.selection.inspection) return history_.draw(workspace_, open, subject, workspace_.selection.inspection);
-  const AccountPanel::Requests requests =
-      account_.draw(open, subject, workspace_.view(), needsHeading, program_.isEditable());
+  auto fixing = program_.isEditable() ? AccountPanel::Fixing::Files : AccountPanel::Fixing::Scene;
+  if (program_.hasEditedSteps()) fixing = AccountPanel::Fixing::EditedSteps;
+  const AccountPanel::Requests requests = account_.draw(open, subject, workspace_.view(), needsHeading, fixing);
   if (requests.fix) applyFix(*open, *requests.fix);
   if (requests.mistakeToTry) workspace_.tryMistake(*requests.mistakeToTry);
   if (requests.togglesMistake) workspace_.current().showMistake(open->mistake != MistakeState::ShowsMistake);

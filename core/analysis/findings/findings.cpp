@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/findings/edits/program_edits.hpp"
 #include "core/analysis/findings/launch/launch_context.hpp"
 #include "core/analysis/findings/launch/reductions.hpp"
 #include "core/analysis/findings/missing_input.hpp"
@@ -75,6 +76,7 @@ class FindingCollector {
       findings_.push_back(std::move(note));
     }
     excuseMissingInput(scene_, findings_);
+    if (scene_.recording) writeFixesAsEdits(scene_, trace_.plan, findings_);
     return std::move(findings_);
   }
 

@@ -56,7 +56,8 @@ const char* headingKey(MistakeState mistake) {
 
 // A finding's message and its fix, on a card in its severity's colour. Hovering lights it in the picture. Gives
 // whether the fix is asked for.
-bool findingCard(const Subject& subject, const Finding& finding, bool editsFiles, View& view) {
+bool findingCard(const Subject& subject, const Finding& finding, AccountPanel::Fixing fixing, View& view) {
+  const bool editsFiles = fixing == AccountPanel::Fixing::Files;
   const Scene& scene = subject.request.scene;
   bool isAsked = false;
   const auto level = static_cast<size_t>(finding.severity);
@@ -79,7 +80,8 @@ bool findingCard(const Subject& subject, const Finding& finding, bool editsFiles
     float used = 0;
     // The kernels of a saved recording cannot be changed.
     const bool hasButton = finding.fix && (!scene.recording || editsFiles || !finding.fix->splices.empty());
-    if (finding.fix && !finding.fix->edits.empty()) drawDiff(scene, finding.fix->edits, room);
+    if (finding.fix && !finding.fix->edits.empty() && fixing != AccountPanel::Fixing::EditedSteps)
+      drawDiff(scene, finding.fix->edits, room);
     if (finding.fix && hasButton) {
       const Control control = fixControl(finding, *finding.fix, scene, editsFiles, room);
       used = buttonWidth(control);
@@ -151,7 +153,7 @@ AccountPanel::Requests AccountPanel::drawMistakeControls(const std::shared_ptr<c
 }
 
 AccountPanel::Requests AccountPanel::draw(const std::shared_ptr<const Snapshot>& open, const Subject& subject,
-                                          View& view, bool needsHeading, bool editsFiles) {
+                                          View& view, bool needsHeading, Fixing fixing) {
   if (needsHeading) heading(tr(headingKey(open->mistake)));
   Requests requests;
   if (subject.launch() == nullptr || open->mistake != MistakeState::NotTried) requests = drawMistakeControls(open);
@@ -172,7 +174,7 @@ AccountPanel::Requests AccountPanel::draw(const std::shared_ptr<const Snapshot>&
   for (const Remark& remark : remarks) {
     if (remark.finding) {
       const Finding& finding = subject.diagnosis->findings[*remark.finding];
-      if (findingCard(subject, finding, editsFiles, view) && open->isShownBy(subject)) requests.fix = finding.fix;
+      if (findingCard(subject, finding, fixing, view) && open->isShownBy(subject)) requests.fix = finding.fix;
     } else {
       wrappedText(remark.text, colourOf(remark.tone));
     }

@@ -51,9 +51,11 @@ class AccountPanel {
     bool endsMistake = false;
   };
 
-  // `editsFiles` is set for a program whose files a fix can go into.
+  // Where a fix goes. The diffs of a program mean nothing once its recorded steps have been edited.
+  enum class Fixing : uint8_t { Scene, EditedSteps, Files };
+
   Requests draw(const std::shared_ptr<const Snapshot>& open, const Subject& subject, View& view, bool needsHeading,
-                bool editsFiles);
+                Fixing fixing);
 
  private:
   Requests drawMistakeControls(const std::shared_ptr<const Snapshot>& open);
