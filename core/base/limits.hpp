@@ -19,6 +19,8 @@ inline constexpr Bytes kSceneFile{int64_t{1} << 30};
 // A kernel's source, its PTX, and NVRTC's work on it.
 inline constexpr Bytes kSource{int64_t{1} << 20};
 inline constexpr Bytes kPtx{int64_t{16} << 20};
+// Of a program's debug build. A larger one is left out.
+inline constexpr Bytes kDebugPtx{int64_t{4} << 20};
 inline constexpr int kCompileSeconds = 20;
 inline constexpr Bytes kCompileMemory{int64_t{2} << 30};
 // The steps of a scene.

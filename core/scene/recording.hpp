@@ -218,6 +218,8 @@ struct Recording {
   // In rising order, and at least one.
   std::vector<File> files;
   std::string ptx;
+  // The PTX of each file again, built for a debugger. May be empty.
+  std::vector<std::string> debugBuild;
   std::vector<RecordedKernel> kernels;
   std::vector<RecordedSymbol> symbols;
   // After the last step.

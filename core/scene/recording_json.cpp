@@ -30,6 +30,15 @@ int64_t countIn(const Json& json, const char* key) {
 
 int lineIn(const Json& json, const char* key = "line") { return static_cast<int>(countIn(json, key)); }
 
+std::string packedText(const std::string& text) {
+  return packedBytes({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
+}
+
+std::string unpackedText(const Json& packed, Bytes limit) {
+  const std::vector<uint8_t> bytes = unpackedBytes(packed.get_ref<const std::string&>(), limit);
+  return {bytes.begin(), bytes.end()};
+}
+
 // An empty list is left out of the file, both here and in addList.
 template <class Read>
 auto listIn(const Json& json, const char* key, const Read& read) {
@@ -133,8 +142,13 @@ Recording recordingIn(const Json& json) {
       listIn(json, "files", [](const Json& file) { return Recording::File{file.at("name"), lineIn(file)}; });
   if (recording.files.empty() || !std::ranges::is_sorted(recording.files, {}, &Recording::File::firstLine))
     throw InputError(tr("scene.damaged_recording", "files"));
-  const std::vector<uint8_t> ptx = unpackedBytes(json.at("ptx").get_ref<const std::string&>(), limits::kPtx);
-  recording.ptx.assign(ptx.begin(), ptx.end());
+  recording.ptx = unpackedText(json.at("ptx"), limits::kPtx);
+  Bytes room = limits::kPtx;
+  recording.debugBuild = listIn(json, "debugPtx", [&](const Json& packed) {
+    std::string text = unpackedText(packed, room);
+    room = room - Bytes(std::ssize(text));
+    return text;
+  });
   recording.kernels = listIn(json, "kernels", [](const Json& kernel) {
     return RecordedKernel{kernel.at("entry"), kernel.at("name"), listIn(kernel, "parameters", readParameterParts),
                           resourcesIn(kernel)};
@@ -221,7 +235,8 @@ std::string recordingJson(const Recording& recording) {
     for (const auto& [function, size] : kernel.resources.frames) each["frames"][function] = size.count;
     return each;
   });
-  json["ptx"] = packedBytes({reinterpret_cast<const uint8_t*>(recording.ptx.data()), recording.ptx.size()});
+  json["ptx"] = packedText(recording.ptx);
+  addList(json, "debugPtx", recording.debugBuild, packedText);
   return dumped(json);
 }
 

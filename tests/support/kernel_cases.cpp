@@ -168,7 +168,7 @@ std::vector<KernelCase> symptomCases() {
   return {
       twins(FindingKind::DeviceReadsHost, Error, "which is host memory",
             {two, "\na[x] = b[x];", "1; N; $, out", "h", "in"}, true),
-      twins(FindingKind::UninitializedRead, Warning, "byte 0 of flat, which nothing has written",
+      twins(FindingKind::UninitializedRead, Warning, "flat[0], which nothing has written",
             {two, "\na[x] = b[x];", "1; N; $, out", "flat", "in"}, true),
       twins(FindingKind::UninitializedRead, Warning, "nothing has written",
             {"float* a", "\natomicAdd(a, 1);", "1; N; $", "flat", "in"}, true),
@@ -177,7 +177,7 @@ std::vector<KernelCase> symptomCases() {
              "1; N; out", "64", "84"}),
       twins(FindingKind::UninitializedRead, Warning, "takes no part",
             {"float* a", "\na[x] = __shfl_down_sync(__activemask(), 1.f*x, 1, $);", "1; N; flat", "32", "4"}),
-      twins(FindingKind::OutOfBounds, Error, "reads byte 336 of in, whose size is 336 bytes",
+      twins(FindingKind::OutOfBounds, Error, "reads in[84], but in has only 336 bytes",
             {two, "\na[x] = b[$];", "1; N; in, out", "x + 1", "min(x + 1, 83)"}),
       twins(FindingKind::OutOfBounds, Error, "before its start",
             {two, "\na[x] = b[$];", "1; N; in, out", "x - 1", "max(x - 1, 0)"}),

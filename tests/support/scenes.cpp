@@ -27,6 +27,10 @@ class SkippingCompiler : public Compiler {
     // GoogleTest takes this for a result that has been reported already.
     throw testing::AssertionException({testing::TestPartResult::kSkip, __FILE__, __LINE__, ""});
   }
+  std::string compileForDebugging(const std::string& source, const std::vector<std::string>& nameExpressions,
+                                  const std::stop_token& stop) override {
+    return desktopBackends().compiler->compileForDebugging(source, nameExpressions, stop);
+  }
 };
 
 }  // namespace

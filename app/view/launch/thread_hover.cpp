@@ -3,6 +3,7 @@
 #include <set>
 
 #include "app/view/launch/cell_access.hpp"
+#include "core/analysis/account/launch_account.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/kernel/incident_text.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
@@ -31,7 +32,7 @@ NamedCells cellsOf(const Subject& subject, const std::vector<const MemoryEvent*>
     const bool isInside = event->region().fitsIn(buffer.size);
     if (isInside) cells.inside.push_back({event->buffer, cell});
     if (seen.size() > kMostNamed) continue;
-    cells.names.push_back(isInside ? kernelCellName(subject.trace(), event->buffer, cell)
+    cells.names.push_back(isInside ? kernelCellName(subject.plan(), event->buffer, layouts.of(event->buffer), cell)
                                    : tr("hover.outside", excerpt(buffer.name)));
   }
   if (seen.size() > kMostNamed) cells.names.push_back(tr("hover.more", std::ssize(seen) - int64_t{kMostNamed}));
@@ -51,15 +52,6 @@ void addSources(Hover& hover, const Subject& subject, const BlockDetail& detail,
 }
 
 }  // namespace
-
-std::string kernelCellName(const Trace& trace, BufferId id, Bytes offset) {
-  const Plan& plan = trace.plan;
-  const Buffer& buffer = plan.buffers[id];
-  const Layout layout = drawingLayout(trace, id);
-  const bool isFlat = layout.pitch == layout.rowBytes && (!hasStatedRows(plan, id) || layout.pitch == buffer.size);
-  if (!isFlat) return cellName(excerpt(buffer.name), buffer.type, layout, offset);
-  return excerpt(buffer.name) + "[" + std::to_string(offset / buffer.type.size()) + "]";
-}
 
 std::optional<PickAccount> accountOfPick(const Subject& subject, const ThreadView& threads) {
   const BlockDetail* detail = threads.detailOf(threads.focus().block);

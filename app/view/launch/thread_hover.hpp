@@ -7,9 +7,6 @@ namespace pitchlab {
 // Adds the thread and the line that touched a cell in the launch on show, and the cells that its value came from.
 void explainAccess(Hover& hover, const Subject& subject, const ThreadView& threads);
 
-// As a kernel would index it: "out[69]" where the rows are only those of the drawing.
-std::string kernelCellName(const Trace& trace, BufferId id, Bytes offset);
-
 // What the picked thread, warp or block did. Each part may be empty.
 struct PickAccount {
   std::string who;

@@ -1,7 +1,9 @@
 #include "core/analysis/account/launch_account.hpp"
 
+#include "core/analysis/account/describe.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/kernel/incident_text.hpp"
+#include "core/engine/memory/drawing_layout.hpp"
 #include "core/engine/module/module.hpp"
 
 namespace pitchlab {
@@ -52,6 +54,18 @@ std::vector<Remark> summaryOfLaunch(const Plan& plan, const Launch& launch, cons
   told.push_back(written.empty() ? tr("account.threads_wrote_nothing") : tr("account.threads_wrote", listed(written)));
   remarks.push_back({Tone::Plain, sentences(told)});
   return remarks;
+}
+
+std::string kernelCellName(const Plan& plan, BufferId id, const Layout& drawn, Bytes offset) {
+  const Buffer& buffer = plan.buffers[id];
+  const bool isFlat = drawn.pitch == drawn.rowBytes && (!hasStatedRows(plan, id) || drawn.pitch == buffer.size);
+  const bool isInside = offset >= Bytes(0) && offset < buffer.size;
+  if (!isFlat && isInside) return cellName(excerpt(buffer.name), buffer.type, drawn, offset);
+  return excerpt(buffer.name) + "[" + std::to_string(offset / buffer.type.size()) + "]";
+}
+
+std::string kernelCellName(const Trace& trace, BufferId id, Bytes offset) {
+  return kernelCellName(trace.plan, id, drawingLayout(trace, id), offset);
 }
 
 std::string uncertaintyText(Uncertainty uncertainty) {

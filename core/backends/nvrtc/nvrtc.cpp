@@ -9,10 +9,13 @@
 #include "core/backends/process/sandbox.hpp"
 #include "core/base/assets.hpp"
 #include "core/base/installation.hpp"
+#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
 namespace {
+
+using Goal = NvrtcCompiler::Goal;
 
 // Looks in the installation, then where the build found it, then wherever the system looks.
 void* openLibrary() {
@@ -111,7 +114,7 @@ constexpr std::array kHeaders{
 
 // Runs in the sandbox, whose end frees the program. Gives the log, the PTX and then the lowered names.
 std::vector<std::string> compile(const Nvrtc& api, const std::string& text, const std::string& header,
-                                 const std::vector<std::string>& nameExpressions, bool assembles) {
+                                 const std::vector<std::string>& nameExpressions, Goal goal) {
   const std::vector<const char*> contents(kHeaders.size(), header.c_str());
   nvrtcProgram program = nullptr;
   if (api.create(&program, text.c_str(), std::string(kSourceName).c_str(), kHeaders.size(), contents.data(),
@@ -120,8 +123,10 @@ std::vector<std::string> compile(const Nvrtc& api, const std::string& text, cons
   for (const std::string& expression : nameExpressions) api.addNameExpression(program, expression.c_str());
 
   // The modelled device's, so that __CUDA_ARCH__ agrees with its properties.
+  const bool assembles = goal == Goal::MachineCode;
   std::vector options{assembles ? "--gpu-architecture=sm_90" : "--gpu-architecture=compute_90", "--fmad=false",
-                      "--generate-line-info", "--disable-warnings", "--no-source-include"};
+                      goal == Goal::DebugPtx ? "--device-debug" : "--generate-line-info", "--disable-warnings",
+                      "--no-source-include"};
   if (assembles) options.push_back("--ptxas-options=--verbose");
   const bool succeeded = api.compile(program, static_cast<int>(options.size()), options.data()) == NVRTC_SUCCESS;
   std::vector<std::string> texts{textOf(program, api.logSize, api.log),
@@ -135,11 +140,11 @@ std::vector<std::string> compile(const Nvrtc& api, const std::string& text, cons
 }
 
 Result<Compilation> compileInSandbox(const std::string& source, const std::vector<std::string>& nameExpressions,
-                                     bool assembles, const std::stop_token& stop) {
+                                     Goal goal, const std::stop_token& stop) {
   if (!nvrtc()) return Failure{nvrtc().error()};
   const std::string text = std::string(embeddedFile("assets/include/prelude.txt")) + "#line 1\n" + source;
   const std::string header(embeddedFile("assets/include/standard.txt"));
-  auto texts = runSandboxed([&] { return compile(*nvrtc(), text, header, nameExpressions, assembles); }, stop);
+  auto texts = runSandboxed([&] { return compile(*nvrtc(), text, header, nameExpressions, goal); }, stop);
   if (!texts) return Failure{texts.error()};
   return Compilation{std::move(texts->at(0)), std::move(texts->at(1)), {texts->begin() + 2, texts->end()}};
 }
@@ -148,21 +153,28 @@ Result<Compilation> compileInSandbox(const std::string& source, const std::vecto
 
 Result<Compilation> NvrtcCompiler::compile(const std::string& source, const std::vector<std::string>& nameExpressions,
                                            const std::stop_token& stop) {
-  return answer(source, nameExpressions, false, stop);
+  return answer(source, nameExpressions, Goal::Ptx, stop);
 }
 
 std::string NvrtcCompiler::assemble(const std::string& source, const std::vector<std::string>& nameExpressions,
                                     const std::stop_token& stop) {
-  const Result<Compilation> compilation = answer(source, nameExpressions, true, stop);
+  const Result<Compilation> compilation = answer(source, nameExpressions, Goal::MachineCode, stop);
   return compilation ? compilation->log : "";
 }
 
+std::string NvrtcCompiler::compileForDebugging(const std::string& source,
+                                               const std::vector<std::string>& nameExpressions,
+                                               const std::stop_token& stop) {
+  const Result<Compilation> compilation = answer(source, nameExpressions, Goal::DebugPtx, stop);
+  return compilation && compilation->ptx.size() <= limits::kPtx.asSize() ? compilation->ptx : "";
+}
+
 Result<Compilation> NvrtcCompiler::answer(const std::string& source, const std::vector<std::string>& nameExpressions,
-                                          bool assembles, const std::stop_token& stop) {
+                                          Goal goal, const std::stop_token& stop) {
   constexpr size_t kRemembered = 256;
   std::unique_lock lock(mutex_);
   const auto known = std::ranges::find_if(answers_, [&](const Answer& each) {
-    return each.source == source && each.nameExpressions == nameExpressions && each.isAssembled == assembles;
+    return each.source == source && each.nameExpressions == nameExpressions && each.goal == goal;
   });
   if (known != answers_.end()) {
     answers_.splice(answers_.begin(), answers_, known);
@@ -171,11 +183,11 @@ Result<Compilation> NvrtcCompiler::answer(const std::string& source, const std::
 
   // Other threads need not wait for this one's source.
   lock.unlock();
-  Result<Compilation> compilation = compileInSandbox(source, nameExpressions, assembles, stop);
+  Result<Compilation> compilation = compileInSandbox(source, nameExpressions, goal, stop);
   if (!compilation) return compilation;
   lock.lock();
   if (answers_.size() == kRemembered) answers_.pop_back();
-  answers_.push_front({source, nameExpressions, assembles, *compilation});
+  answers_.push_front({source, nameExpressions, goal, *compilation});
   return compilation;
 }
 

@@ -16,15 +16,20 @@ class NvrtcCompiler : public Compiler {
   std::string assemble(const std::string& source, const std::vector<std::string>& nameExpressions,
                        const std::stop_token& stop) override;
 
+  std::string compileForDebugging(const std::string& source, const std::vector<std::string>& nameExpressions,
+                                  const std::stop_token& stop) override;
+
+  enum class Goal : uint8_t { Ptx, MachineCode, DebugPtx };
+
  private:
   struct Answer {
     std::string source;
     std::vector<std::string> nameExpressions;
-    bool isAssembled = false;
+    Goal goal = Goal::Ptx;
     Compilation compilation;
   };
 
-  Result<Compilation> answer(const std::string& source, const std::vector<std::string>& nameExpressions, bool assembles,
+  Result<Compilation> answer(const std::string& source, const std::vector<std::string>& nameExpressions, Goal goal,
                              const std::stop_token& stop);
 
   std::mutex mutex_;

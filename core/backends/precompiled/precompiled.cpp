@@ -1,5 +1,6 @@
 #include "core/backends/precompiled/precompiled.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/base/text.hpp"
@@ -16,20 +17,35 @@ PrecompiledKernels::PrecompiledKernels(std::string_view json) { nlohmann::json::
 Result<Compilation> PrecompiledKernels::compile(const std::string& source,
                                                 const std::vector<std::string>& nameExpressions,
                                                 const std::stop_token& /*stop*/) {
-  const auto found = answers_.find({source, nameExpressions});
+  const auto found = answers_.find({source, nameExpressions, false});
   if (found == answers_.end()) return Failure{tr("source.no_compiler")};
   return found->second;
+}
+
+std::string PrecompiledKernels::compileForDebugging(const std::string& source,
+                                                    const std::vector<std::string>& nameExpressions,
+                                                    const std::stop_token& /*stop*/) {
+  const auto found = answers_.find({source, nameExpressions, true});
+  return found == answers_.end() ? "" : found->second.ptx;
 }
 
 Result<Compilation> CompilerLog::compile(const std::string& source, const std::vector<std::string>& nameExpressions,
                                          const std::stop_token& stop) {
   Result<Compilation> answer = real_.compile(source, nameExpressions, stop);
   if (answer) {
-    answers_[{source, nameExpressions}] = *answer;
+    answers_[{source, nameExpressions, false}] = *answer;
+    // Any kernel may be stepped through later. A question for types is no kernel.
+    const auto asksForType = [](const std::string& name) { return name.starts_with(kTypeQuestion); };
+    if (std::ranges::none_of(nameExpressions, asksForType)) compileForDebugging(source, nameExpressions, stop);
   } else {
     failure_ = answer.error();
   }
   return answer;
+}
+
+std::string CompilerLog::compileForDebugging(const std::string& source, const std::vector<std::string>& nameExpressions,
+                                             const std::stop_token& stop) {
+  return answers_[{source, nameExpressions, true}].ptx = real_.compileForDebugging(source, nameExpressions, stop);
 }
 
 Result<std::string> CompilerLog::json() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "core/engine/module/compiler.hpp"
 
@@ -15,8 +16,11 @@ class PrecompiledKernels : public Compiler {
   // Fails for any source that the real compiler did not see, to the letter.
   Result<Compilation> compile(const std::string& source, const std::vector<std::string>& nameExpressions,
                               const std::stop_token& stop) override;
+  std::string compileForDebugging(const std::string& source, const std::vector<std::string>& nameExpressions,
+                                  const std::stop_token& stop) override;
 
-  using Question = std::pair<std::string, std::vector<std::string>>;
+  // The source, the name expressions, and whether it asks for a debug build.
+  using Question = std::tuple<std::string, std::vector<std::string>, bool>;
 
  private:
   std::map<Question, Compilation> answers_;
@@ -29,6 +33,8 @@ class CompilerLog : public Compiler {
 
   Result<Compilation> compile(const std::string& source, const std::vector<std::string>& nameExpressions,
                               const std::stop_token& stop) override;
+  std::string compileForDebugging(const std::string& source, const std::vector<std::string>& nameExpressions,
+                                  const std::stop_token& stop) override;
   // Fails if the real compiler ever has, since the log is then incomplete.
   Result<std::string> json() const;
 

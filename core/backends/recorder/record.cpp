@@ -1,5 +1,6 @@
 #include "core/backends/recorder/record.hpp"
 
+#include "core/backends/recorder/build/debug_ptx.hpp"
 #include "core/backends/recorder/build/executable.hpp"
 #include "core/backends/recorder/build/toolchain.hpp"
 #include "core/backends/recorder/recorder.hpp"
@@ -33,10 +34,12 @@ struct BuiltProgram {
   std::string name;
   Executable executable;
   int mostRegisters = 0;
+  std::vector<std::string> debugBuild;
 };
 
 RecordedProgram recordBuilt(BuiltProgram built, const ProgramFiles& files, BlankRecording blank,
                             const ProgramOptions& options, const std::stop_token& stop) {
+  for (const std::string& ptx : built.debugBuild) blank.recording.debugBuild.push_back(debugPtxToKeep(ptx, files));
   Command command{{built.name},
                   options.folder,
                   {std::string(protocol::kNvrtcVariable) + "=" + nvrtcLibrary()},
@@ -59,7 +62,8 @@ RecordedProgram recordExecutable(const std::string& path, const ProgramOptions& 
       !joined(options.nvccFlags, "").empty())
     throw InputError(tr("nvcc.already_built"));
   const ProgramFiles files(std::move(notes.files));
-  return recordBuilt({path, path, std::move(executable), notes.mostRegisters}, files, {path, files}, options, stop);
+  return recordBuilt({path, path, std::move(executable), notes.mostRegisters, std::move(notes.debugBuild)}, files,
+                     {path, files}, options, stop);
 }
 
 RecordedProgram recordSource(const std::string& path, const ProgramOptions& options, const std::stop_token& stop) {
@@ -70,8 +74,8 @@ RecordedProgram recordSource(const std::string& path, const ProgramOptions& opti
   BlankRecording blank(path, files);
   if (build.errors.empty()) {
     const std::string name = "./" + std::filesystem::path(path).stem().string();
-    return recordBuilt({build.program, name, Executable(build.program), buildOptions.mostRegisters}, files,
-                       std::move(blank), options, stop);
+    return recordBuilt({build.program, name, Executable(build.program), buildOptions.mostRegisters, build.debugBuild},
+                       files, std::move(blank), options, stop);
   }
   // A program that does not compile still gives a scene, with its source and its errors.
   blank.recording.errors = build.errors;

@@ -4,8 +4,24 @@
 
 namespace pitchlab {
 
-// One thread's read or write of a buffer. It may lie outside.
+// A byte of a buffer, or of one of a block's shared arrays.
+struct EventPlace {
+  bool isShared = false;
+  // The buffer, or the array's index in sharedArraysOf.
+  size_t object = 0;
+  Bytes offset;
+  auto operator<=>(const EventPlace&) const = default;
+};
+
+struct EventValue {
+  uint64_t bits = 0;
+  bool isDefined = false;
+};
+
+// One thread's read or write of a buffer. It may lie outside. A block that is stepped through also has events for
+// shared memory, and their values.
 struct MemoryEvent {
+  // Or the shared array.
   BufferId buffer = 0;
   Bytes offset;
   int size = 0;
@@ -16,7 +32,16 @@ struct MemoryEvent {
   // Of the value that was written.
   uint32_t lineage = 0;
   bool isWrite = false;
+  bool isShared = false;
+  bool isDefined = false;
+  uint64_t bits = 0;
 
+  EventPlace place() const { return {isShared, buffer, offset}; }
+  EventValue value() const { return {bits, isDefined}; }
+  void setValue(EventValue value) {
+    bits = value.bits;
+    isDefined = value.isDefined;
+  }
   Region region() const { return {offset, Bytes(size)}; }
 };
 

@@ -3,6 +3,8 @@
 #include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
+#include "core/engine/kernel/shared_arrays.hpp"
+#include "core/engine/module/module.hpp"
 
 namespace pitchlab {
 namespace {
@@ -53,6 +55,39 @@ std::string adviceForRace(const Incident& race, const Plan& plan) {
   }
 }
 
+// "tile[3][5]" or "out[12]". Only what is no whole element is given in bytes.
+std::string placeOf(const Incident& incident, const Plan& plan, const Launch& launch) {
+  const Witness& first = incident.witnesses.front();
+  if (incident.buffer) {
+    const Buffer& buffer = plan.buffers[*incident.buffer];
+    const std::string name = excerpt(buffer.name);
+    const Bytes cell = buffer.type.size();
+    const bool hasRows = buffer.layout.height > 1 && buffer.layout.depth == 1 && first.offset >= Bytes(0);
+    const Bytes column = hasRows ? first.offset % buffer.layout.pitch : first.offset;
+    if (first.size != cell || !(column % cell).isZero() || buffer.layout.depth > 1)
+      return tr("kernel.byte_of", first.offset, name);
+    const std::string row = hasRows ? "[" + std::to_string(first.offset / buffer.layout.pitch) + "]" : "";
+    return name + row + "[" + std::to_string(column / cell) + "]";
+  }
+  if (incident.name.empty()) return tr("kernel.byte_of", first.offset, tr("kernel.local_memory"));
+  if (incident.kind != IncidentKind::Misaligned) {
+    for (const SharedArray& array : sharedArraysOf(*plan.module->program, launch)) {
+      if (array.name == incident.name && array.size == incident.size) return array.cellName(first.offset, first.size);
+    }
+  }
+  return tr("kernel.byte_of", first.offset, excerpt(incident.name));
+}
+
+// "float tile[16][16]", or the name of any other memory.
+std::string objectOf(const Incident& incident, const Plan& plan, const Launch& launch) {
+  if (incident.buffer) return excerpt(plan.buffers[*incident.buffer].name);
+  if (incident.name.empty()) return tr("kernel.local_memory");
+  for (const SharedArray& array : sharedArraysOf(*plan.module->program, launch)) {
+    if (array.name == incident.name && array.size == incident.size && !array.isDynamic) return array.declaration();
+  }
+  return excerpt(incident.name);
+}
+
 // Words an incident by its first witness.
 std::string whatHappened(const Incident& incident, const Plan& plan, const Launch& launch) {
   const Witness& first = incident.witnesses.front();
@@ -62,9 +97,9 @@ std::string whatHappened(const Incident& incident, const Plan& plan, const Launc
   const std::string thread = threadText(launch, first.thread);
   const std::string otherThread = threadText(launch, other.thread);
   const std::string otherLine = lineText(plan.recording.get(), other.line);
-  // "thread 3 of block 0 writes byte 48 of out"
-  const std::string access =
-      tr("kernel.access", thread, verbOf(first), first.offset, name.empty() ? tr("kernel.local_memory") : name);
+  // "thread 3 of block 0 writes out[12]"
+  const std::string place = placeOf(incident, plan, launch);
+  const std::string access = tr("kernel.access", thread, verbOf(first), place);
   const int64_t millions = incident.instructions / 1'000'000;
 
   switch (incident.kind) {
@@ -109,7 +144,7 @@ std::string whatHappened(const Incident& incident, const Plan& plan, const Launc
       return tr("kernel.split_barrier", thread, otherThread, otherLine);
     case IncidentKind::SkippedBarrier:
       if (name.empty()) return tr("kernel.skipped_barrier", thread);
-      return tr("kernel.left_unread", thread, otherLine, first.offset, name);
+      return tr("kernel.left_unread", thread, otherLine, place);
     case IncidentKind::StuckBarrier: return tr("kernel.stuck_barrier", thread, first.offset);
     case IncidentKind::LeftUnwritten:
       return tr("kernel.left_unwritten", otherThread, otherLine, access, lineText(plan.recording.get(), first.line));
@@ -126,7 +161,7 @@ std::string whatHappened(const Incident& incident, const Plan& plan, const Launc
     case IncidentKind::UndefinedUse: return tr("kernel.undefined_use", thread);
     default:
       if (first.offset < Bytes(0)) return tr("kernel.before_start", access);
-      return tr("kernel.past_end", access, bytesText(incident.size),
+      return tr("kernel.past_end", access, objectOf(incident, plan, launch), bytesText(incident.size),
                 bytesText(first.offset + first.size - incident.size));
   }
 }

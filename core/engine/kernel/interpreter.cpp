@@ -1,6 +1,7 @@
 #include "core/engine/kernel/interpreter.hpp"
 
 #include "core/engine/kernel/memory/usual_loads.hpp"
+#include "core/engine/kernel/steps/step_recorder.hpp"
 #include "core/engine/kernel/threads/collectives.hpp"
 #include "core/engine/kernel/threads/system_calls.hpp"
 #include "core/engine/kernel/threads/whole_warp.hpp"
@@ -147,6 +148,7 @@ std::optional<Witness> Interpreter::resumeBlock(int64_t block) {
 PITCHLAB_WIDE_LOOPS std::optional<Witness> Interpreter::runWarps() {
   while (true) {
     for (Warp& warp : warps_) runWarp(warp);
+    if (execution_.steps() != nullptr) execution_.steps()->endRound();
     if (std::ranges::none_of(warps_, &Warp::live)) break;
     if (gridWaiter_) return std::exchange(gridWaiter_, std::nullopt);
     if (barriers_.releaseCounted()) continue;
@@ -223,6 +225,7 @@ void Interpreter::runGroup(Warp& warp, Group group) {
       group.next = run.runEnd;
       continue;
     }
+    if (!takesShortcuts && execution_.steps() != nullptr) execution_.steps()->beforeInstruction(issued, memory_);
     execution_.spend(1, issued);
     if (issued.instruction.guard != ptx::kZero) {
       const Register& guard = frame.registers[issued.instruction.guard];

@@ -209,36 +209,4 @@ std::shared_ptr<const LaunchReport> Launcher::run(size_t step, std::vector<Conte
   return report;
 }
 
-BlockDetail recordBlock(const Plan& plan, size_t step, const LaunchReport& report, std::vector<const Contents*> after,
-                        int64_t block, const std::stop_token& stop) {
-  BlockDetail detail;
-  detail.block = block;
-  // The launch itself did not get that far.
-  const Incident* first = report.incidents.empty() ? nullptr : &report.incidents.front();
-  detail.isCut = first != nullptr && stopsModel(first->kind) && first->witnesses.front().thread.block < block;
-  // Nor can memory be taken back to before the grids that it launched.
-  detail.isCut = detail.isCut || report.launchesKernels;
-  if (detail.isCut) return detail;
-
-  std::map<size_t, Contents> memory;
-  const auto sourceOf = [&](size_t index) -> LaunchInput::Source {
-    const auto before = report.detail->before.find(index);
-    const Contents* contents = index < after.size() ? after[index] : nullptr;
-    if (before != report.detail->before.end()) contents = &before->second;
-    if (contents == nullptr) return {};
-    const auto backup = report.detail->backups.find(index);
-    if (backup == report.detail->backups.end()) return {&(memory[index] = contents->share()), true};
-    backup->second->restoreInto(memory[index] = contents->copy());
-    return {&memory[index]};
-  };
-  LaunchInput input{plan, step, sourceOf, limits::kSceneInstructions, stop};
-  if (report.detail->heap) input.heap = report.detail->heap;
-  try {
-    GridRun(input, LoggingPlan::exact(), 1, nullptr).record(detail, report.doBlocksInteract);
-  } catch (const LaunchStopped&) {
-    detail.isCut = true;
-  }
-  return detail;
-}
-
 }  // namespace pitchlab

@@ -63,9 +63,4 @@ class Launcher {
 // What CUDA answers after the launch. The message has the plan's names for buffers.
 Verdict verdictOfLaunch(const Plan& plan, const Launch& launch, const LaunchReport& report);
 
-// Runs one block of a launch again, and those before it if it may depend on them. The report must have its detail.
-// `after` is each buffer as the launch left it.
-BlockDetail recordBlock(const Plan& plan, size_t step, const LaunchReport& report, std::vector<const Contents*> after,
-                        int64_t block, const std::stop_token& stop);
-
 }  // namespace pitchlab

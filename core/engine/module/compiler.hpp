@@ -12,6 +12,9 @@ namespace pitchlab {
 // What the compiler's messages and line information call the user's text.
 inline constexpr std::string_view kSourceName = "source";
 
+// The template by which a compiler is asked how it spells a type.
+inline constexpr std::string_view kTypeQuestion = "pitchlabTypeOf<";
+
 struct Compilation {
   std::string log;
   // Empty if the text does not compile.
@@ -34,6 +37,12 @@ class Compiler {
   // this compiler has no assembler.
   virtual std::string assemble(const std::string& /*source*/, const std::vector<std::string>& /*nameExpressions*/,
                                const std::stop_token& /*stop*/) {
+    return {};
+  }
+  // The PTX of a debug build. Empty if this compiler cannot make one, or fails.
+  virtual std::string compileForDebugging(const std::string& /*source*/,
+                                          const std::vector<std::string>& /*nameExpressions*/,
+                                          const std::stop_token& /*stop*/) {
     return {};
   }
 };

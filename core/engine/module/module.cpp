@@ -7,6 +7,7 @@
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/module/compiler.hpp"
+#include "core/engine/module/debug_build.hpp"
 #include "core/engine/module/reflection.hpp"
 #include "core/engine/module/resources.hpp"
 #include "core/engine/ptx/program.hpp"
@@ -46,18 +47,6 @@ std::vector<CompilerError> errorsIn(std::string_view log) {
   return errors;
 }
 
-std::string textOf(const std::vector<std::string>& lines) {
-  std::string text;
-  for (const std::string& line : lines) {
-    text.append(line).append("\n");
-    if (text.size() > limits::kSource.asSize()) throw InputError(tr("limit.source"));
-  }
-  // A zero would end the text, and a lone carriage return might count as a line.
-  std::ranges::replace_if(
-      text, [](char c) { return c != '\n' && c != '\t' && static_cast<unsigned char>(c) < ' '; }, ' ');
-  return text;
-}
-
 // PTX has no C++ types. So the compiler is asked to instantiate a template with each, and the mangled name tells.
 TypeSpeller spellerFor(const std::string& text, Compiler& compiler, const std::stop_token& stop) {
   using Types = std::vector<std::string>;
@@ -66,7 +55,7 @@ TypeSpeller spellerFor(const std::string& text, Compiler& compiler, const std::s
     const auto [entry, isNew] = known.try_emplace(types);
     if (!isNew) return entry->second;
     Types probes;
-    for (const std::string& type : types) probes.push_back("pitchlabTypeOf<" + type + ">");
+    for (const std::string& type : types) probes.push_back(std::string(kTypeQuestion) + type + ">");
     const Compilation typed = required(compiler.compile(text, probes, stop));
     for (const std::string& lowered : typed.loweredNames) {
       const std::string probe = demangled(lowered);
@@ -80,14 +69,16 @@ TypeSpeller spellerFor(const std::string& text, Compiler& compiler, const std::s
 // Compiles, decodes the PTX, and finds the symbols and kernels in it. Throws InputError past a limit.
 Compiled build(const std::vector<std::string>& lines, const std::vector<std::string>& wanted, Compiler& compiler,
                const std::stop_token& stop) {
-  const std::string text = textOf(lines);
+  const std::string text = textToCompile(lines);
   Compilation compiled = required(compiler.compile(text, wanted, stop));
   if (compiled.ptx.empty()) return {nullptr, errorsIn(compiled.log)};
   if (compiled.ptx.size() > limits::kPtx.asSize()) throw InputError(tr("limit.ptx"));
 
   auto module = std::make_shared<Module>();
   module->ptx = std::move(compiled.ptx);
-  module->program = std::make_shared<const ptx::Program>(ptx::decode(ptx::parse(module->ptx, kSourceName)));
+  ptx::Syntax syntax = ptx::parse(module->ptx, kSourceName);
+  if (hasSharedVariables(syntax)) addSharedTypes(syntax, {compiler.compileForDebugging(text, wanted, stop)});
+  module->program = std::make_shared<const ptx::Program>(ptx::decode(std::move(syntax)));
   const TypeSpeller spell = spellerFor(text, compiler, stop);
   module->symbols = symbolsOf(*module->program, spell);
   module->kernels = kernelsOf(*module->program, text, spell);
@@ -120,6 +111,18 @@ std::vector<std::string> instancesLaunchedBy(const Scene& scene) {
 }
 
 }  // namespace
+
+std::string textToCompile(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) {
+    text.append(line).append("\n");
+    if (text.size() > limits::kSource.asSize()) throw InputError(tr("limit.source"));
+  }
+  // A zero would end the text, and a lone carriage return might count as a line.
+  std::ranges::replace_if(
+      text, [](char c) { return c != '\n' && c != '\t' && static_cast<unsigned char>(c) < ' '; }, ' ');
+  return text;
+}
 
 std::string Compiled::summary() const {
   std::vector<std::string> texts;

@@ -90,6 +90,9 @@ Scene withCompiledSource(Scene scene, Compiler& compiler, const std::stop_token&
 // True after an edit of the source or of a template's arguments. Such a scene does not plan until it is compiled.
 bool needsCompiling(const Scene& scene);
 
+// A source as the compiler gets it. Throws InputError if it is too long.
+std::string textToCompile(const std::vector<std::string>& lines);
+
 // For a scene with a recording.
 std::shared_ptr<const Compiled> loadRecordedModule(const Scene& scene);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/engine/module/compiler.hpp"
+#include "core/engine/module/debug_build.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/engine/module/reflection.hpp"
 #include "core/engine/ptx/program.hpp"
@@ -44,7 +45,9 @@ Compiled load(const Scene& scene) {
   const TypeSpeller noTypes = [](const std::vector<std::string>& /*types*/) { return std::vector<std::string>(); };
   auto module = std::make_shared<Module>();
   module->ptx = recording.ptx;
-  module->program = std::make_shared<const ptx::Program>(ptx::decode(ptx::parse(module->ptx, kSourceName)));
+  ptx::Syntax syntax = ptx::parse(module->ptx, kSourceName);
+  addSharedTypes(syntax, recording.debugBuild);
+  module->program = std::make_shared<const ptx::Program>(ptx::decode(std::move(syntax)));
   module->kernels =
       recordedKernels(kernelsOf(*module->program, joined(scene.source, "\n"), noTypes), *module->program, recording);
   for (Symbol& symbol : symbolsOf(*module->program, noTypes)) {

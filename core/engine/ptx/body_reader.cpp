@@ -48,6 +48,10 @@ class BodyReader {
       }
     }
     for (const auto& [index, scope] : branches_) resolveTarget(function_.statements[index], scope);
+    for (const Scope& scope : scopes_) function_.labels.insert(scope.labels.begin(), scope.labels.end());
+    for (const auto& [name, operand] : scopes_.front().names) {
+      if (operand.form == Form::Register) function_.registerNames.emplace(name, operand.index);
+    }
   }
 
  private:

@@ -6,7 +6,7 @@
 #include "core/base/numbers.hpp"
 #include "core/base/units.hpp"
 #include "core/engine/ptx/addresses.hpp"
-#include "core/engine/ptx/half_fusion.hpp"
+#include "core/engine/ptx/fusion.hpp"
 
 namespace pitchlab::ptx {
 namespace {
@@ -97,7 +97,8 @@ int64_t numberOfFile(std::string_view text, std::string_view name) {
   return -1;
 }
 
-// Writes the addresses of functions into the initializers, so that host code can copy them as it can on a GPU.
+}  // namespace
+
 void applyFunctionAddresses(Syntax& syntax) {
   for (Variable& variable : syntax.variables) {
     for (Relocation& relocation : variable.relocations) {
@@ -112,8 +113,6 @@ void applyFunctionAddresses(Syntax& syntax) {
     }
   }
 }
-
-}  // namespace
 
 std::optional<Type> parseType(std::string_view name) {
   if (name == "pred") return Type{'p', 1};

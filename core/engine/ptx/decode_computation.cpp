@@ -1,7 +1,7 @@
 #include "core/base/text.hpp"
 #include "core/engine/ptx/addresses.hpp"
 #include "core/engine/ptx/emitter.hpp"
-#include "core/engine/ptx/half_fusion.hpp"
+#include "core/engine/ptx/fusion.hpp"
 #include "core/engine/ptx/lanewise.hpp"
 
 // Decodes the statements that only compute: those in the table of operations, and the special forms of mov and cvta.

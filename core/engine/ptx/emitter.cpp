@@ -76,6 +76,8 @@ void Emitter::layOutVariables() {
   }
 }
 
+RegisterId Emitter::declared(size_t index) { return kFirstDeclared + static_cast<RegisterId>(index); }
+
 void Emitter::begin(const Statement& statement) {
   blank_ = {};
   blank_.line = statement.line;
@@ -83,7 +85,7 @@ void Emitter::begin(const Statement& statement) {
   widenings_.clear();
   if (!statement.guard) return;
   require(statement.guard->form == Form::Register);
-  blank_.guard = kFirstDeclared + static_cast<RegisterId>(statement.guard->index);
+  blank_.guard = declared(statement.guard->index);
   blank_.isGuardNegated = statement.guard->isNegated;
 }
 
@@ -142,7 +144,7 @@ RegisterId Emitter::read(const Operand& operand, Type type) {
     require(operand.items.empty());
     return literal(literalBits(operand, type), type);
   }
-  const RegisterId id = kFirstDeclared + static_cast<RegisterId>(operand.index);
+  const RegisterId id = declared(operand.index);
   require(isWide(operand) || !type.isWide());
   if (operand.isNegated) return compute("not.pred", {id});
   return isWide(operand) == type.isWide() ? id : compute(operations().at("cvt.u32.u64").compute, type, {id});
@@ -151,7 +153,7 @@ RegisterId Emitter::read(const Operand& operand, Type type) {
 RegisterId Emitter::target(const Operand& operand, Type type) {
   if (operand.name == "_") return kSink;
   require(operand.form == Form::Register && (isWide(operand) || !type.isWide()));
-  const RegisterId id = kFirstDeclared + static_cast<RegisterId>(operand.index);
+  const RegisterId id = declared(operand.index);
   if (isWide(operand) == type.isWide()) return id;
   widenings_.push_back({newRegister(), id, type.kind == 's'});
   return widenings_.back().from;

@@ -36,6 +36,8 @@ class Emitter {
   RegisterId compute(Compute function, Type result, std::array<RegisterId, 4> operands);
   RegisterId compute(std::string_view operation, std::array<RegisterId, 4> operands);
 
+  // One of the function's own registers, by its index there.
+  static RegisterId declared(size_t index);
   RegisterId newRegister() { return static_cast<RegisterId>(routine_.registerCount++); }
   // Equal presets share one register.
   RegisterId literal(uint64_t bits, Type type) { return preset({0, type, Origin::Literal, 0, bits}); }

@@ -61,6 +61,20 @@ std::vector<RegisterId> findUnsetRegisters(const Routine& routine) {
   return {unset.begin(), unset.end()};
 }
 
+// Makes the places of a debug build's variables count instructions, registers and bytes.
+void placeSourceVariables(const std::vector<uint32_t>& starts, const Emitter& emitter, Routine& routine) {
+  for (SourceVariable& variable : routine.sourceVariables) {
+    variable.begin = starts[variable.begin];
+    variable.end = starts[variable.end];
+    for (SourceVariable::Binding& binding : variable.bindings) {
+      binding.at = starts[binding.at];
+      binding.holder = Emitter::declared(binding.holder);
+    }
+    if (std::optional<SourceVariable::Slot>& slot = variable.slot)
+      slot->offset = slot->offset + Bytes(emitter.placeOf({Form::Local, slot->variable}).offset);
+  }
+}
+
 // Gives the first instruction of each statement, and of the `ret` that it adds.
 std::vector<uint32_t> decodeBody(const Program& program, const Function& function, Routine& routine) {
   Emitter emitter(program, function, routine);
@@ -76,6 +90,7 @@ std::vector<uint32_t> decodeBody(const Program& program, const Function& functio
     Instruction& first = routine.instructions[starts[at]];
     if (function.statements[at].target && first.action == Action::Branch) first.target = starts[first.target];
   }
+  placeSourceVariables(starts, emitter, routine);
   routine.unsetRegisters = findUnsetRegisters(routine);
   markSignals(routine);
   routine.shortcuts = std::make_shared<const Shortcuts>(shortcutsOf(routine));

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/engine/ptx/debug/source_variable.hpp"
 
 // PTX as it is written, with every name inside a function resolved to its declaration.
 namespace pitchlab::ptx {
@@ -53,6 +56,8 @@ struct Variable {
   // The bytes that follow these are zero.
   std::vector<uint8_t> initializer;
   std::vector<Relocation> relocations;
+  // Null unless a debug build has told.
+  std::shared_ptr<const SourceType> sourceType = {};
 };
 
 struct Operand {
@@ -91,6 +96,8 @@ struct FunctionHeader {
   size_t resultCount = 0;
   // From __launch_bounds__; 0 without.
   int64_t mostThreads = 0;
+  // Only in a debug build.
+  std::vector<SourceVariable> sourceVariables;
 };
 
 struct Function : FunctionHeader {
@@ -99,6 +106,9 @@ struct Function : FunctionHeader {
   size_t parameterCount = 0;
   std::vector<Type> registers;
   std::vector<Statement> statements;
+  // For debug information, which names both: the statement at each label, and the index of each register.
+  std::map<std::string, size_t> labels;
+  std::map<std::string, size_t> registerNames;
 };
 
 struct Syntax {
@@ -116,5 +126,8 @@ inline constexpr std::string_view kReservedShared = "%reserved_smem_offset_1";
 
 // `sourceName` ends the path of the file whose lines are wanted. Throws InputError.
 Syntax parse(std::string_view text, std::string_view sourceName);
+// Writes the addresses of functions into the initializers, so that host code can copy them as it can on a GPU. parse()
+// has done so, and it is needed again only if the functions are put in another order.
+void applyFunctionAddresses(Syntax& syntax);
 
 }  // namespace pitchlab::ptx

@@ -148,12 +148,16 @@ std::optional<Trace> runPlanInPlace(Plan plan, const RunControl& control) {
   return run.gainsByWorkingInPlace() ? std::optional(run.finish(true)) : std::nullopt;
 }
 
-BlockDetail inspectBlock(const Trace& trace, int64_t block, const std::stop_token& stop) {
+BlockRerun rerunOfBlock(const Trace& trace, int64_t block, const std::stop_token& stop) {
   std::vector<const Contents*> memory;
   memory.reserve(trace.buffers.size());
   for (const BufferState& buffer : trace.buffers) memory.push_back(&buffer.contents);
-  return recordBlock(trace.plan, trace.steps.size() - 1, *trace.launches.at(trace.steps.size() - 1), std::move(memory),
-                     block, stop);
+  const size_t step = trace.steps.size() - 1;
+  return {trace.plan, step, *trace.launches.at(step), std::move(memory), block, stop};
+}
+
+BlockDetail inspectBlock(const Trace& trace, int64_t block, const std::stop_token& stop) {
+  return recordBlock(rerunOfBlock(trace, block, stop));
 }
 
 }  // namespace pitchlab

@@ -8,6 +8,7 @@
 #include "core/base/limits.hpp"
 #include "core/engine/device/device.hpp"
 #include "core/engine/effects.hpp"
+#include "core/engine/kernel/block_rerun.hpp"
 #include "core/engine/kernel/launch_report.hpp"
 #include "core/engine/memory/contents.hpp"
 #include "core/engine/memory/undo.hpp"
@@ -123,8 +124,9 @@ Trace runPlan(Plan plan, const RunControl& control = {});
 // reading, and after which that run is of no use. Does nothing, and gives nothing, for any other change.
 std::optional<Trace> runPlanInPlace(Plan plan, const RunControl& control);
 
-// Runs one block of the last step again, on the model, for all that its threads read and wrote. The step must be a
-// launch that has run, with its detail kept.
+// For one block of the last step, which must be a launch that has run, with its detail kept.
+BlockRerun rerunOfBlock(const Trace& trace, int64_t block, const std::stop_token& stop);
+// Runs it again, on the model, for all that its threads read and wrote.
 BlockDetail inspectBlock(const Trace& trace, int64_t block, const std::stop_token& stop = {});
 
 }  // namespace pitchlab

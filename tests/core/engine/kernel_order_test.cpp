@@ -187,7 +187,7 @@ TEST(Flags, HandOverWhatWasFencedBeforeThem) {
 TEST(Flags, AreToldFromVolatileData) {
   const TestKernel kernel{"2; 1", "if (x == 0) { $ }\nelse if (*v != 0) { __threadfence(); if (v[1] == 5) a[2] = 1; }"};
   EXPECT_EQ(kernel.findings("v[1] = 5; __threadfence(); *v = 1;"), "");
-  EXPECT_THAT(kernel.findings("v[1] = 5; *v = 1; __threadfence();"), isRace("byte 4 of ints"));
+  EXPECT_THAT(kernel.findings("v[1] = 5; *v = 1; __threadfence();"), isRace("ints[1]"));
 }
 
 TEST(Flags, PassOrderOnFromBlockToBlock) {
@@ -280,7 +280,7 @@ TEST(Barriers, AreMissedByThreadsThatWereToCopyCounts) {
   const TestKernel kernel{"1; 64",
                           "s[t] = 0; __syncthreads();\nif (t >= 50) return;\n"
                           "atomicAdd(s + 7*t % $, 1); __syncthreads(); atomicAdd(a + t, s[t]);"};
-  EXPECT_THAT(kernel.findings("64"), isDivergent("leaves on line 3. The count at byte 208 of s is then never read"));
+  EXPECT_THAT(kernel.findings("64"), isDivergent("leaves on line 3. The count in s[52] is then never read"));
   EXPECT_EQ(kernel.findings("50"), "");
 }
 
@@ -310,7 +310,7 @@ TEST(RaceAdvice, ProposesNoBarrierWhereNoneCanHelp) {
   EXPECT_THAT((TestKernel{"2; 32", "a[x] = x + 1;\nif (x == 40) a[70] = a[0];"}.findings()),
               AllOf(isRace("later launch"), proposesNone));
   EXPECT_THAT((TestKernel{"1; 64", "*s = 0; __syncthreads();\n*s += t;\n__syncthreads(); a[t] = *s;"}.findings()),
-              AllOf(isRace("atomicAdd"), HasSubstr("byte 0 of s,"), proposesNone));
+              AllOf(isRace("atomicAdd"), HasSubstr(" s[0],"), proposesNone));
 }
 
 TEST(VectorClock, AgreesWithAPlainTable) {

@@ -3,6 +3,7 @@
 #include "core/analysis/findings/launch/launch_context.hpp"
 #include "core/analysis/findings/launch/running_cost.hpp"
 #include "core/base/free_memory.hpp"
+#include "core/engine/kernel/block_rerun.hpp"
 #include "core/engine/kernel/launcher.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/engine/ptx/program.hpp"
@@ -51,7 +52,7 @@ BlockDetail BlockProbe::onBlankMemory(size_t step, int64_t block) const {
   }
   LaunchReport blank;
   blank.detail = std::move(memory);
-  return recordBlock(plan, step, blank, {}, block, stop_);
+  return recordBlock({plan, step, blank, {}, block, stop_});
 }
 
 std::optional<BlockDetail> BlockProbe::onRealMemory(size_t step, int64_t block) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "core/backends/recorder/build/toolchain.hpp"
 
 namespace pitchlab {
@@ -13,8 +15,11 @@ class Builder {
   // Writes the copies, and Pitchlab's own headers from assets/headers, which are searched after all others.
   Builder(const ProgramFiles& files, BuildOptions options, const ScratchFolder& folder, std::stop_token stop);
 
-  // Makes the file's object, in which each load and store reports to ../runtime.
+  // Makes the file's object, in which each load and store reports to ../runtime. Meanwhile it builds the file's device
+  // code for a debugger, which may fail without harm.
   Finished compile(const ProgramFiles::File& file);
+  // The PTX of those builds, as far as it fits limits::kDebugPtx.
+  const Words& debugBuild() const { return debugBuild_; }
 
   // The name of what each of the next three makes.
   static constexpr std::string_view kLinked = "linked";
@@ -36,6 +41,8 @@ class Builder {
   void addIncludeFolders();
   // Runs nvcc on one file, and again with each option that its errors turn out to ask for.
   Finished runWithRemedies(const ProgramFiles::File& file, Words arguments);
+  // Empty if the file has no kernels, or does not compile.
+  std::string debugPtxOf(const ProgramFiles::File& file);
 
   const ProgramFiles& files_;
   BuildOptions options_;
@@ -44,7 +51,8 @@ class Builder {
   Words nvcc_;
   // For every source.
   Words common_;
-  bool hostIsClang_ = false;
+  Words debugBuild_;
+  std::atomic<bool> hostIsClang_ = false;
   size_t links_ = 0;
 };
 

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <future>
 #include <utility>
 
 #include "core/backends/recorder/build/builder.hpp"
+#include "core/base/files.hpp"
+#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
@@ -83,13 +86,13 @@ void Builder::addIncludeFolders() {
 }
 
 Finished Builder::runWithRemedies(const ProgramFiles::File& file, Words arguments) {
-  const auto attempt = [&] {
+  const auto attempt = [&](bool isClang) {
     Words all = common_;
     all.insert(all.end(), arguments.begin(), arguments.end());
     if (options_.isRelocatable) all.emplace_back("-rdc=true");
     // Each variable needs a place of its own that DebugInfo can read, and an array's indices are checked.
-    all.insert(all.end(), {"-Xcompiler", hostIsClang_ ? "-gdwarf-4,-fstandalone-debug,-fsanitize=array-bounds"
-                                                      : "-fstack-reuse=none,-fsanitize=bounds"});
+    all.insert(all.end(), {"-Xcompiler", isClang ? "-gdwarf-4,-fstandalone-debug,-fsanitize=array-bounds"
+                                                 : "-fstack-reuse=none,-fsanitize=bounds"});
     all.push_back(file.copyName);
     return run(all);
   };
@@ -101,9 +104,13 @@ Finished Builder::runWithRemedies(const ProgramFiles::File& file, Words argument
 
   if (options_.isAllCuda) addOnce("-x=cu");
   while (true) {
-    Finished finished = attempt();
+    const bool isClang = hostIsClang_;
+    Finished finished = attempt(isClang);
     // Clang shows itself by refusing GCC's option.
-    if (shows(finished, "unknown argument: '-fstack-reuse") && !std::exchange(hostIsClang_, true)) continue;
+    if (!isClang && shows(finished, "unknown argument: '-fstack-reuse")) {
+      hostIsClang_ = true;
+      continue;
+    }
     if (finished.succeeded) return finished;
     const auto helps = [&](const Remedy& remedy) { return shows(finished, remedy.signs) && addOnce(remedy.option); };
     if (std::ranges::any_of(kRemedies, helps)) continue;
@@ -114,7 +121,18 @@ Finished Builder::runWithRemedies(const ProgramFiles::File& file, Words argument
   }
 }
 
+std::string Builder::debugPtxOf(const ProgramFiles::File& file) {
+  const bool isCuda = file.copyName.ends_with(".cu") || options_.isAllCuda || options_.sources.size() == 1;
+  if (!isCuda || !hasKernels(files_)) return {};
+  const std::string name = file.copyName + ".debug.ptx";
+  const auto finished = catchInputError([&] { return runWithRemedies(file, {"-ptx", "-G", "-x=cu", "-o", name}); });
+  if (!finished || !finished->succeeded) return {};
+  const auto text = readFile((folder_.path() / name).string(), limits::kDebugPtx);
+  return text ? *text : "";
+}
+
 Finished Builder::compile(const ProgramFiles::File& file) {
+  std::future<std::string> debugPtx = std::async(std::launch::async, [&] { return debugPtxOf(file); });
   const std::string folder = file.copyName.substr(0, file.copyName.find('/') + 1);
   Words arguments{"-c", "-o", objectOf(file), "-Xcompiler", "-fmacro-prefix-map=" + folder + "="};
   // With -pg and -mfentry each function first calls ../runtime/stack.cpp, which fills its frame with the pattern.
@@ -123,7 +141,11 @@ Finished Builder::compile(const ProgramFiles::File& file) {
   arguments.insert(arguments.end(), {"-Xcompiler", "-fsanitize=thread,-U__SANITIZE_THREAD__,-fno-builtin-strcpy"});
   // The host's compiler may link an object of `pitchlab nvcc`, and then usually for any address.
   if (options_.isStandIn) arguments.insert(arguments.end(), {"-Xcompiler", "-fPIE"});
-  return runWithRemedies(file, arguments);
+  Finished finished = runWithRemedies(file, arguments);
+  std::string text = debugPtx.get();
+  if (!text.empty() && joined(debugBuild_, "").size() + text.size() <= limits::kDebugPtx.asSize())
+    debugBuild_.push_back(std::move(text));
+  return finished;
 }
 
 Finished Builder::compileModule(const ProgramFiles::File& file, bool isText) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cctype>
 
+#include "core/backends/recorder/build/debug_ptx.hpp"
 #include "core/backends/recorder/build/device_linker.hpp"
 #include "core/backends/recorder/build/toolchain.hpp"
 #include "core/backends/recorder/debug/host_types.hpp"
@@ -99,12 +100,7 @@ std::string DeviceCode::Image::nameOf(std::string_view name) const {
 // Comments, debug sections and a second heading are dropped.
 std::string DeviceCode::withOwnLines(const std::string& ptx) const {
   const std::vector<std::string_view> lines = splitAt(ptx, "\n");
-  // From lines such as: .file 2 "0/my.cu"
-  std::map<std::string_view, std::string_view> paths;
-  for (const std::string_view line : lines) {
-    if (trimmed(line).starts_with(".file") && splitAt(line, "\"").size() > 1)
-      paths[splitAt(line, " \t")[1]] = splitAt(line, "\"")[1];
-  }
+  std::map<std::string_view, std::string_view> paths = pathsOfFilesIn(lines);
 
   std::string text;
   bool isInSection = false;

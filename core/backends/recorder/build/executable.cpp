@@ -50,10 +50,12 @@ Executable::Executable(const std::string& path)
   }
 }
 
-std::string buildNote(const ProgramFiles& files, int mostRegisters, bool hasMain) {
+std::string buildNote(const ProgramFiles& files, int mostRegisters, bool hasMain,
+                      const std::vector<std::string>& debugBuild) {
   nlohmann::json note{{"runtime", runtimeVersion()},
                       {"mostRegisters", mostRegisters},
                       {"hasMain", hasMain},
+                      {"debugPtx", debugBuild},
                       {"files", nlohmann::json::array()}};
   for (const ProgramFiles::File& file : files.all()) {
     std::error_code unknown;
@@ -79,6 +81,10 @@ BuildNotes buildNotesOf(Executable& executable) try {
     // The assembler gets all device code at once. With the lowest limit, no launch fails that would run on a GPU.
     const int limit = note.at("mostRegisters");
     if (limit > 0 && (found.mostRegisters == 0 || limit < found.mostRegisters)) found.mostRegisters = limit;
+    for (const std::string& ptx : note.value("debugPtx", std::vector<std::string>())) {
+      if (joined(found.debugBuild, "").size() + ptx.size() <= limits::kDebugPtx.asSize())
+        found.debugBuild.push_back(ptx);
+    }
     for (const nlohmann::json& file : note.at("files")) {
       const std::string copy = file.at("copy");
       if (std::ranges::count(found.files, copy, &ProgramFiles::File::copyName) > 0) continue;

@@ -20,13 +20,15 @@ struct Executable {
 // An object file of `pitchlab nvcc` carries its sources, since they may have changed or gone by the time it runs. The
 // linker joins these notes in the section of that name.
 inline constexpr std::string_view kNotesSection = "pitchlab_notes";
-std::string buildNote(const ProgramFiles& files, int mostRegisters, bool hasMain);
+std::string buildNote(const ProgramFiles& files, int mostRegisters, bool hasMain,
+                      const std::vector<std::string>& debugBuild);
 
 struct BuildNotes {
   // Those of the object with main() come first.
   std::vector<ProgramFiles::File> files;
   // See BuildOptions.
   int mostRegisters = 0;
+  std::vector<std::string> debugBuild;
 };
 // Throws InputError if there are none, or if another version of Pitchlab has built a part of the program.
 BuildNotes buildNotesOf(Executable& executable);

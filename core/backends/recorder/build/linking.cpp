@@ -112,7 +112,8 @@ Finished Builder::link(Linked what) {
   std::erase_if(functions, [&](const std::string& name) { return symbols.defined.contains(name); });
   std::error_code unknown;
   folder_.write("home", std::filesystem::read_symlink("/proc/self/exe", unknown).string());
-  folder_.write("note", what == Linked::ForRecorder ? "" : buildNote(files_, options_.mostRegisters, hasMain));
+  folder_.write("note",
+                what == Linked::ForRecorder ? "" : buildNote(files_, options_.mostRegisters, hasMain, debugBuild_));
   folder_.write("entries.s", entriesText(functions));
 
   arguments.insert(arguments.end(), {"-Xcompiler", "entries.s", "-o", std::string(kLinked)});

@@ -155,6 +155,7 @@ Build buildProgram(const ProgramFiles& files, BuildOptions options, const Scratc
     if (file.isCompiled) noteErrors(builder.compile(file));
   }
   if (build.errors.empty()) noteErrors(builder.link(Builder::Linked::ForRecorder));
+  build.debugBuild = builder.debugBuild();
 
   const auto needsRelocation = [&](const CompilerError& error) {
     return error.text.find("separate compilation") != std::string::npos ||

@@ -28,6 +28,8 @@ struct Build {
   // The path of the executable.
   std::string program;
   std::vector<CompilerError> errors = {};
+  // See Builder::debugBuild.
+  std::vector<std::string> debugBuild = {};
 };
 
 // Compiles the files with nvcc, and links them with ../runtime in place of CUDA's libraries. OpenMP and separate

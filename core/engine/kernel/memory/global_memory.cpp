@@ -1,5 +1,6 @@
 #include "core/engine/kernel/memory/global_memory.hpp"
 
+#include "core/engine/kernel/memory/access_events.hpp"
 #include "core/engine/ptx/addresses.hpp"
 
 namespace pitchlab {
@@ -199,31 +200,12 @@ void GlobalMemory::store(WarpAccess& access, GlobalObject& object) {
   });
 }
 
-// Adds the access to the detail of the block that is being recorded, with the lanes that are out of bounds. It comes
-// before the access, whose results may replace its operands.
-[[gnu::noinline]] void GlobalMemory::record(const WarpAccess& access, const GlobalObject& object) {
-  const Instruction& instruction = access.issued.instruction;
-  std::vector<Lanes<Lineage>>& lineage = access.issued.frame.lineage;
-  forEachLane(access.lanes, [&](size_t lane) {
-    for (size_t i = 0; i < access.valueCount; ++i) {
-      MemoryEvent event{object.index, access.offsetOf(lane, i), instruction.type.bytes(), access.issued.thread(lane),
-                        instruction.line};
-      const Lineage stored = lineage[instruction.in.at(i)][lane];
-      const Lineage loaded = instruction.action != Action::Store && object.buffer ? execution_.record(event) : 0;
-      lineage[instruction.out.at(i)][lane] = loaded;
-      event.isWrite = true;
-      event.lineage = execution_.mix(stored, loaded);
-      if (instruction.action != Action::Load && object.buffer) execution_.record(event);
-    }
-  });
-}
-
 PITCHLAB_WIDE_LOOPS bool GlobalMemory::access(const WarpInstruction& issued, GlobalObject& object,
                                               const Addresses* addresses, LaneMask& faulted) {
   const uint64_t base = ptx::addressOfMemory(object.index);
   WarpAccess access(issued, object, addresses, addresses != nullptr ? base : base - issued.instruction.offset);
   if (addresses == nullptr && !access.place.fits) return false;
-  if (execution_.detail != nullptr) record(access, object);
+  if (execution_.detail != nullptr) recordEvents(execution_, access, object.buffer);
   faulted |= checks_.run(access, [&] {
     if (access.action() == Action::Load) return load(access, object);
     if (access.action() == Action::Atomic && object.logging != Logging::Full) return updates_.add(access, object);

@@ -30,7 +30,6 @@ class GlobalMemory {
   void update(WarpAccess& access, GlobalObject& object);
   Marks loadMarks(WarpAccess& access, const GlobalObject& object, size_t lane, size_t value);
   void storeMarks(const WarpInstruction& issued, size_t lane, GlobalObject& object, uint64_t offset, Marks marks);
-  void record(const WarpAccess& access, const GlobalObject& object);
 
   Execution& execution_;
   AccessChecks checks_;

@@ -39,9 +39,11 @@ GlobalObjects::GlobalObjects(Execution& execution, CommonObjects& common)
 uint64_t GlobalObjects::addressOf(size_t variable) const {
   // The variables that the scene shows are buffers, and mostly its first. The others come after all buffers.
   const std::vector<Buffer>& buffers = execution_.plan.buffers;
+  const std::vector<ptx::Variable>& variables = execution_.plan.module->program->variables;
   for (size_t id = 0, unseen = execution_.plan.module->symbols.size(); id < buffers.size() && unseen > 0; ++id) {
     if (buffers[id].symbol == nullptr) continue;
-    if (buffers[id].symbol->variable == &execution_.program.variables[variable]) return ptx::addressOfMemory(id);
+    if (variable < variables.size() && buffers[id].symbol->variable == &variables[variable])
+      return ptx::addressOfMemory(id);
     --unseen;
   }
   return ptx::addressOfMemory(buffers.size() + variable);

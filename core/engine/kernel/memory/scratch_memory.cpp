@@ -1,5 +1,7 @@
 #include "core/engine/kernel/memory/scratch_memory.hpp"
 
+#include "core/engine/kernel/memory/access_events.hpp"
+#include "core/engine/kernel/steps/step_recorder.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/engine/ptx/addresses.hpp"
 #include "core/engine/run/model_machine.hpp"
@@ -113,29 +115,25 @@ ScratchMemory::ScratchMemory(Execution& execution) : execution_(execution), chec
 
   // Each shared variable has a segment of its own, so that an access past its end does not land in the next.
   const Bytes granule = execution.smallestStoreTo(StateSpace::Shared);
-  const auto addArray = [&](Bytes size) {
+  const std::vector<SharedArray> arrays = sharedArraysOf(execution.program, launch);
+  for (const SharedArray& array : arrays) {
     Scratch& scratch = shared_.emplace_back(StateSpace::Shared, false);
     scratch.id = shared_.size();
-    scratch.resize(size, false);
-    scratch.log = AccessLog(size, granule);
+    scratch.name = array.name;
+    scratch.isDynamicShared = array.isDynamic;
+    scratch.resize(array.size, false);
+    scratch.log = AccessLog(array.size, granule);
     scratch.logging = execution.handOvers ? Logging::Full : execution.logging.of(scratch.id);
-    return shared_.size() - 1;
-  };
-  addArray(launch.sharedMemory);
-  shared_.front().isDynamicShared = true;
-  for (const size_t index : execution.program.sharedVariablesOf(launch.kernel->routine)) {
-    const ptx::Variable& variable = execution.program.variables[index];
-    const size_t segment = variable.isExtern ? 0 : addArray(Bytes(variable.size));
-    segmentOfVariable_[index] = segment;
-    shared_[segment].name = sourceNameOf(variable);
-    shared_[segment].startsAsZeros = variable.name == ptx::kReservedShared;
+    if (array.isDynamic) continue;
+    scratch.startsAsZeros = execution.program.variables[array.variable].name == ptx::kReservedShared;
+    segmentOfVariable_[array.variable] = shared_.size() - 1;
   }
 }
 
 std::optional<uint64_t> ScratchMemory::addressOf(size_t variable) const {
+  if (execution_.program.variables[variable].space != StateSpace::Shared) return std::nullopt;
   const auto found = segmentOfVariable_.find(variable);
-  if (found == segmentOfVariable_.end()) return std::nullopt;
-  return ptx::SharedSegments::start(found->second);
+  return ptx::SharedSegments::start(found == segmentOfVariable_.end() ? 0 : found->second);
 }
 
 Bytes ScratchMemory::beginBlock() {
@@ -171,6 +169,8 @@ ScratchMemory::Segment ScratchMemory::segmentOf(Frame& frame, uint64_t address) 
 // It comes before the access, whose results may replace its operands.
 [[gnu::noinline]] void ScratchMemory::traceLineage(const WarpAccess& access, Scratch& scratch) {
   const Instruction& instruction = access.issued.instruction;
+  if (execution_.steps() != nullptr && scratch.space == StateSpace::Local && instruction.action == Action::Store)
+    execution_.steps()->noteLocalStore(access, scratch);
   std::vector<Lanes<Lineage>>& ofRegisters = access.issued.frame.lineage;
   forEachLane(access.lanes, [&](size_t lane) {
     for (size_t value = 0; value < access.valueCount; ++value) {
@@ -239,8 +239,11 @@ PITCHLAB_WIDE_LOOPS bool ScratchMemory::access(const WarpInstruction& issued, ui
     base -= instruction.offset + (instruction.space == StateSpace::Shared ? ptx::baseOfRegion(ptx::kSharedRegion) : 0);
   WarpAccess access(issued, scratch, addresses, base);
   if (addresses == nullptr && !access.place.fits) return false;
+  // For stepping, a value's lineage stops at shared memory, so that the way through it can be shown.
+  const bool hasEvents = execution_.steps() != nullptr && scratch.space == StateSpace::Shared;
+  if (hasEvents) recordEvents(execution_, access, scratch.id - 1);
   faulted |= checks_.run(access, [&] {
-    if (execution_.detail != nullptr && !scratch.lineage.empty()) traceLineage(access, scratch);
+    if (execution_.detail != nullptr && !hasEvents && !scratch.lineage.empty()) traceLineage(access, scratch);
     const bool isUsual = scratch.space == StateSpace::Shared && access.lanes == ptx::kAllLanes;
     if (isUsual && access.action() == Action::Atomic && addShared(access, scratch)) return;
     withValueOfSize(access.valueSize, [&]<class Value>(Value /*zero*/) {

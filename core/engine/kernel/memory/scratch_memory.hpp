@@ -39,6 +39,7 @@ class ScratchMemory {
   Scratch parameters_{StateSpace::Parameter, false};
   // By segment. The first is the dynamic one, which all extern arrays name.
   std::vector<Scratch> shared_;
+  // Of the variables that are not extern.
   std::map<size_t, size_t> segmentOfVariable_;
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
 #include "core/engine/kernel/merging.hpp"
+#include "core/engine/kernel/steps/step_recorder.hpp"
 #include "core/engine/module/reflection.hpp"
 
 namespace pitchlab {
@@ -10,9 +11,11 @@ namespace {
 
 // The budgets and the stop token are looked at once in so many instructions.
 constexpr int64_t kBatch = 1 << 14;
-// Of a recorded block's detail.
+// Of a recorded block's detail. Stepping needs more, since it has shared memory too.
 constexpr size_t kMostEvents = 400'000;
+constexpr size_t kMostSteppedEvents = 4'000'000;
 constexpr size_t kMostNodes = 3'000'000;
+constexpr size_t kMostSteppedNodes = 12'000'000;
 
 // Beyond this a block is taken to be in an endless loop. One thread may well go through all of a large buffer.
 int64_t budgetOfBlock(const Plan& plan, const Launch& launch) {
@@ -30,7 +33,7 @@ Execution::Execution(const LaunchInput& given, LoggingPlan wanted)
     : input(given),
       plan(given.plan),
       launch(given.launch()),
-      program(*plan.module->program),
+      program(given.program != nullptr ? *given.program : *plan.module->program),
       logging(std::move(wanted)),
       blockBudget_(budgetOfBlock(plan, launch)) {
   if (HandOvers::areNeededBy(program, launch.kernel->routine))
@@ -144,10 +147,11 @@ void Execution::noteUndefinedSteering(const Register& value, const WarpInstructi
 
 Lineage Execution::record(const MemoryEvent& event) {
   if (detail == nullptr) return 0;
-  detail->isCut = detail->isCut || detail->events.size() >= kMostEvents;
+  detail->isCut = detail->isCut || detail->events.size() >= (steps() != nullptr ? kMostSteppedEvents : kMostEvents);
   if (detail->isCut) return 0;
   detail->events.push_back(event);
   detail->events.back().request = request;
+  if (steps() != nullptr) steps()->noteEvent();
   if (event.isWrite) return 0;
   detail->lineage.push_back({static_cast<uint32_t>(detail->events.size() - 1), 0});
   return static_cast<Lineage>(detail->lineage.size() - 1);
@@ -156,7 +160,7 @@ Lineage Execution::record(const MemoryEvent& event) {
 Lineage Execution::mix(Lineage a, Lineage b) {
   if (a == 0 || a == b) return b;
   if (b == 0 || detail == nullptr) return a;
-  detail->isCut = detail->isCut || detail->lineage.size() >= kMostNodes;
+  detail->isCut = detail->isCut || detail->lineage.size() >= (steps() != nullptr ? kMostSteppedNodes : kMostNodes);
   if (detail->isCut) return 0;
   detail->lineage.push_back({a, b});
   return static_cast<Lineage>(detail->lineage.size() - 1);

@@ -13,6 +13,8 @@
 
 namespace pitchlab {
 
+class StepRecorder;
+
 // What a launch starts from.
 struct LaunchInput {
   struct Source {
@@ -35,6 +37,9 @@ struct LaunchInput {
   std::shared_ptr<const DeviceHeap> heap = std::make_shared<const DeviceHeap>();
   // Null for the grid that the step itself launches.
   const ChildLaunch* child = nullptr;
+  // For a block that is run again: what to run in place of the module's program, and who watches it. May be null.
+  const ptx::Program* program = nullptr;
+  StepRecorder* steps = nullptr;
   bool countsTraffic = false;
 
   const Launch& launch() const {
@@ -92,6 +97,8 @@ class Execution {
   // Null unless the input asks for it.
   std::unique_ptr<TrafficCounter> traffic;
 
+  // Null unless the running block is to be stepped through.
+  StepRecorder* steps() const { return detail != nullptr ? input.steps : nullptr; }
   // Of the kernel and the functions that it calls, and at most 8 bytes. Races are looked for in cells of this size.
   Bytes smallestStoreTo(StateSpace space) const;
 

@@ -9,6 +9,8 @@ namespace pitchlab::ptx {
 
 // Rewrites the sums of products that only sums use.
 void fuseHalfProducts(Function& function);
+// The same for floats and doubles in a debug build, so that it rounds as the optimized one mostly does.
+void fuseFloatProducts(Function& function);
 // Gives false unless the statement is such a sum.
 bool decodeFusedProduct(const Statement& statement, Emitter& emitter);
 
