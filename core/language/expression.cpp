@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
 
@@ -17,34 +18,23 @@ namespace {
 using Operator = ExpressionTree::Operator;
 using Node = ExpressionTree::Node;
 
-int64_t withinRange(int64_t saturated) {
-  if (saturated == kLargest || saturated == -kLargest) throw InputError(tr("expression.overflow"));
-  return saturated;
-}
-
-// The node's operands must have their values.
-int64_t valueOf(const Node& node, const ExpressionTree& tree, const NameLookup& lookUp) {
-  const int64_t left = tree.nodes[node.left].value;
-  const int64_t right = tree.nodes[node.right].value;
-  switch (node.op) {
-    case Operator::Number: return withinRange(node.value);
-    case Operator::Name: return lookUp(node.text);
-    case Operator::Negate: return -left;
-    case Operator::Add: return withinRange(saturatingAdd(left, right));
-    case Operator::Subtract: return withinRange(saturatingAdd(left, -right));
-    case Operator::Multiply: return withinRange(saturatingMultiply(left, right));
-    case Operator::Divide:
-    case Operator::Remainder: break;
-  }
-  if (right == 0) throw InputError(tr("expression.division_by_zero"));
-  return node.op == Operator::Divide ? left / right : left % right;
-}
-
-// The tree with a value in each node.
+// The tree with a value in each node, and an integer in its root.
 ExpressionTree evaluatedTree(std::string_view text, const NameLookup& lookUp) {
   ExpressionTree tree = parseExpression(text);
-  for (Node& node : tree.nodes) node.value = valueOf(node, tree, lookUp);
+  for (Node& node : tree.nodes) {
+    if (node.op == Operator::Name) node.value = CNumber::of(lookUp(node.text));
+  }
   if (!tree.error.empty()) throw InputError(tree.error);
+  CNumber value = tree.evaluate();
+  if (value.fault == nullptr && !value.isInteger()) {
+    // C would cut a fraction off, which is hardly ever meant. And without a call or a cast, 2.0 is a kernel's float.
+    const auto converts = [](const Node& node) { return node.op == Operator::Call || node.op == Operator::Cast; };
+    if (value.real != std::trunc(value.real) || std::ranges::none_of(tree.nodes, converts))
+      throw InputError(tr("expression.bad_number", excerpt(trimmed(text))));
+    value = castTo(Scalar::LongLong, value);
+  }
+  if (value.fault != nullptr) throw InputError(tr(value.fault));
+  tree.nodes.back().value = value;
   return tree;
 }
 
@@ -54,13 +44,14 @@ bool isTheSameInC(const Node& node, const ExpressionTree& tree) {
     case Operator::Number: return node.text.find_first_of("uU") == std::string_view::npos;
     case Operator::Add:
     case Operator::Subtract:
-    case Operator::Multiply: return std::abs(node.value) <= std::numeric_limits<int32_t>::max();
+    case Operator::Multiply: return std::abs(node.value.whole) <= std::numeric_limits<int32_t>::max();
     case Operator::Divide:
-    case Operator::Remainder: return tree.nodes[node.left].value >= 0 && tree.nodes[node.right].value > 0;
+    case Operator::Remainder: return tree.nodes[node.left].value.whole >= 0 && tree.nodes[node.right].value.whole > 0;
     case Operator::Name:
-    case Operator::Negate: break;
+    case Operator::Negate: return true;
+    // The others would need headers, or brackets where the text is used.
+    default: return false;
   }
-  return true;
 }
 
 // Cuts the text before each lexeme outside brackets for which `isCut(previous, lexeme)` holds. Splitting goes by
@@ -94,6 +85,17 @@ std::vector<std::string> itemsOf(std::string_view text, std::string_view opening
   return items;
 }
 
+bool endsOperand(const Lexeme& lexeme) { return lexeme.kind != TokenKind::End && !lexeme.isOneOf("+-*/%("); }
+
+// Whether an operator outside brackets binds less tightly than a sum, as in 1 << 20.
+bool isLooserThanSum(std::string_view text) {
+  constexpr std::string_view kLoose = "<>=&|^?";
+  const auto isLoose = [&](const Lexeme& previous, const Lexeme& at) {
+    return at.isOneOf(kLoose) && endsOperand(previous);
+  };
+  return text.find_first_of(kLoose) != std::string_view::npos && piecesOf(text, "(", ")", isLoose).size() > 1;
+}
+
 }  // namespace
 
 int64_t evaluateExpression(std::string_view text, const NameLookup& lookUp) {
@@ -101,7 +103,7 @@ int64_t evaluateExpression(std::string_view text, const NameLookup& lookUp) {
   int value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc() && end == text.data() + text.size() && value > 0 && text.front() != '0') return value;
-  return evaluatedTree(text, lookUp).nodes.back().value;
+  return evaluatedTree(text, lookUp).nodes.back().value.whole;
 }
 
 bool meansTheSameInC(std::string_view text, const NameLookup& lookUp) {
@@ -141,13 +143,13 @@ std::string withIdentifiers(std::string_view text, const std::function<std::stri
 }
 
 std::vector<std::string> termsOf(std::string_view expression) {
-  return piecesOf(trimmed(expression), "(", ")", [](const Lexeme& previous, const Lexeme& at) {
-    const bool followsOperand = previous.kind != TokenKind::End && !previous.isOneOf("+-*/%(");
-    return at.isOneOf("+-") && followsOperand;
-  });
+  if (isLooserThanSum(expression)) return {"(" + std::string(trimmed(expression)) + ")"};
+  return piecesOf(trimmed(expression), "(", ")",
+                  [](const Lexeme& previous, const Lexeme& at) { return at.isOneOf("+-") && endsOperand(previous); });
 }
 
 std::vector<std::string> factorsOf(std::string_view expression) {
+  if (isLooserThanSum(expression)) return termsOf(expression);
   if (termsOf(expression).size() > 1) return {std::string(trimmed(expression))};
   return itemsOf(expression, "(", ")", "*");
 }
@@ -158,11 +160,11 @@ std::vector<std::string> listedIn(std::string_view text) {
 }
 
 std::string asFactor(const std::string& expression) {
-  return termsOf(expression).size() > 1 ? "(" + expression + ")" : expression;
+  return isLooserThanSum(expression) || termsOf(expression).size() > 1 ? "(" + expression + ")" : expression;
 }
 
 std::string asSecondFactor(const std::string& expression) {
-  return expression.find_first_of("+-*/%") == std::string::npos ? expression : "(" + expression + ")";
+  return expression.find_first_of("+-*/%<>=&|^?") == std::string::npos ? expression : "(" + expression + ")";
 }
 
 // The form is [(type*)] [&] name [offset], where cudaGetSymbolAddress(name) may stand for the name.

@@ -13,8 +13,8 @@ namespace pitchlab {
 // Gives a name's value, or throws InputError.
 using NameLookup = std::function<int64_t(std::string_view)>;
 
-// Evaluates a C integer expression in 64 bits. Throws InputError for bad syntax, overflow, division by
-// zero and brackets nested too deeply.
+// Evaluates a C expression in 64 bits. It must give a whole number, as ceil(W/16.0) does. Throws InputError for bad
+// syntax, overflow, division by zero and brackets nested too deeply.
 int64_t evaluateExpression(std::string_view text, const NameLookup& lookUp);
 
 // False if C, with its 32-bit ints and unsigned sizes, might get another value. Throws like evaluateExpression.

@@ -1,6 +1,8 @@
 #include "core/language/expression_tree.hpp"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
@@ -29,16 +31,68 @@ int64_t literalValue(std::string_view word) {
   throw InputError(tr("expression.bad_number", excerpt(word)));
 }
 
-// Recursive descent, with a method for each level of precedence. Each gives the index of the node that it added.
-// Only brackets recurse, and their depth is limited.
+CNumber numberOf(std::string_view word) {
+  const bool isHex = word.starts_with("0x") || word.starts_with("0X");
+  if (isHex || word.find_first_of(".eE") == std::string_view::npos) {
+    const int64_t value = literalValue(word);
+    if (value == kLargest) throw InputError(tr("expression.overflow"));
+    return CNumber::of(value);
+  }
+  const bool isFloat = word.ends_with('f') || word.ends_with('F');
+  const auto value = parseReal(word.substr(0, word.size() - (isFloat ? 1 : 0)));
+  if (!value) throw InputError(tr("expression.bad_number", excerpt(word)));
+  return CNumber::of(*value, isFloat ? CNumber::Type::Float : CNumber::Type::Double);
+}
+
+// A scene may have a define called `half`, and (half) is then no cast.
+std::optional<Scalar> castNamed(std::string_view name) {
+  if (name == "half") return std::nullopt;
+  auto type = parseElementType(name);
+  if (!type && name.ends_with("_t")) type = parseCommonTypedef(name);
+  return type && !type->isVector ? std::optional(type->scalar) : std::nullopt;
+}
+
+struct Infix {
+  std::string_view text;
+  Operator op;
+  // A higher one binds tighter.
+  int level;
+};
+
+// Each comes before those that it begins with.
+constexpr auto kInfixes = std::to_array<Infix>({{"*", Operator::Multiply, 10},
+                                                {"+", Operator::Add, 9},
+                                                {"-", Operator::Subtract, 9},
+                                                {"/", Operator::Divide, 10},
+                                                {"%", Operator::Remainder, 10},
+                                                {"<<", Operator::ShiftLeft, 8},
+                                                {">>", Operator::ShiftRight, 8},
+                                                {"<=", Operator::LessOrEqual, 7},
+                                                {">=", Operator::GreaterOrEqual, 7},
+                                                {"<", Operator::Less, 7},
+                                                {">", Operator::Greater, 7},
+                                                {"==", Operator::Equal, 6},
+                                                {"!=", Operator::Unequal, 6},
+                                                {"&&", Operator::And, 2},
+                                                {"||", Operator::Or, 1},
+                                                {"&", Operator::BitAnd, 5},
+                                                {"^", Operator::BitXor, 4},
+                                                {"|", Operator::BitOr, 3}});
+
+// Recursive descent. Each method gives the index of the node that it added. Only brackets and ?: recurse without a
+// bound of their own, and their depth is limited.
 struct Parser {
   Lexer lexer;
   std::vector<Node>& nodes;
-  int depth = 0;
+  int depth = -1;
 
   void whole() {
-    sum();
-    if (!lexer.atEnd()) throw InputError(tr("expression.unexpected", excerpt(lexer.rest())));
+    choice();
+    if (!lexer.atEnd()) refuseRest();
+  }
+
+  [[noreturn]] void refuseRest() const {
+    throw InputError(lexer.atEnd() ? tr("expression.incomplete") : tr("expression.unexpected", excerpt(lexer.rest())));
   }
 
   size_t add(const Node& node) {
@@ -46,43 +100,96 @@ struct Parser {
     return nodes.size() - 1;
   }
 
-  Operator takeOperator() { return static_cast<Operator>(lexer.take().text[0]); }
+  size_t choice() {
+    if (++depth > limits::kNesting) throw InputError(tr("limit.nesting"));
+    size_t result = infixes(1);
+    if (lexer.skip("?")) {
+      const size_t ifTrue = choice();
+      if (!lexer.skip(":")) refuseRest();
+      result = add({Operator::Choose, ifTrue, choice(), result});
+    }
+    --depth;
+    return result;
+  }
 
-  size_t sum() {
-    size_t left = product();
-    while (lexer.peek().isOneOf("+-")) left = add({takeOperator(), left, product()});
+  size_t infixes(int lowestLevel) {
+    size_t left = prefixed();
+    while (!lexer.atEnd()) {
+      const auto* next =
+          std::ranges::find_if(kInfixes, [&](const Infix& each) { return lexer.rest().starts_with(each.text); });
+      if (next == kInfixes.end() || next->level < lowestLevel) break;
+      lexer.moveTo(lexer.peek().offset + next->text.size());
+      left = add({next->op, left, infixes(next->level + 1)});
+    }
     return left;
   }
 
-  size_t product() {
-    size_t left = signedOperand();
-    while (lexer.peek().isOneOf("*/%")) left = add({takeOperator(), left, signedOperand()});
-    return left;
+  // Takes the type's name between these brackets, if that is what follows.
+  std::optional<Scalar> takeType(std::string_view opening, std::string_view closing) {
+    Lexer ahead = lexer;
+    if (!ahead.skip(opening)) return std::nullopt;
+    std::string name;
+    while (ahead.peek().kind == TokenKind::Identifier)
+      name += (name.empty() ? "" : " ") + std::string(ahead.take().text);
+    const auto type = ahead.skip(closing) ? castNamed(name) : std::nullopt;
+    if (type) lexer = ahead;
+    return type;
   }
 
-  size_t signedOperand() {
-    bool isNegative = false;
-    while (lexer.peek().isOneOf("+-")) isNegative = isNegative != (lexer.take() == "-");
-    return isNegative ? add({Operator::Negate, operand()}) : operand();
+  size_t prefixed() {
+    std::vector<Node> prefixes;
+    while (true) {
+      if (lexer.skip("-")) {
+        const bool cancels = !prefixes.empty() && prefixes.back().op == Operator::Negate;
+        prefixes.resize(cancels ? prefixes.size() - 1 : prefixes.size() + 1, {Operator::Negate});
+      } else if (lexer.peek().isOneOf("!~")) {
+        prefixes.push_back({lexer.take() == "!" ? Operator::Not : Operator::Complement});
+      } else if (const auto type = takeType("(", ")")) {
+        prefixes.push_back({.op = Operator::Cast, .castType = *type});
+      } else if (!lexer.skip("+")) {
+        break;
+      }
+    }
+    size_t result = operand();
+    for (Node& prefix : std::views::reverse(prefixes)) {
+      prefix.left = prefix.right = result;
+      result = add(prefix);
+    }
+    return result;
   }
 
   size_t operand() {
-    if (lexer.skip("(")) return bracketed();
-    if (lexer.skip("sizeof")) return add({.value = typeSize()});
-    if (lexer.atEnd()) throw InputError(tr("expression.incomplete"));
-    const std::string_view rest = lexer.rest();
-    const Lexeme word = lexer.take();
-    if (!isWordCharacter(word.text.front())) throw InputError(tr("expression.unexpected", excerpt(rest)));
-    if (word.kind == TokenKind::Identifier) return add({.op = Operator::Name, .text = word.text});
-    if (word.text.find('.') != std::string_view::npos) throw InputError(tr("expression.bad_number", excerpt(rest)));
-    return add({.value = literalValue(word.text), .text = word.text});
+    if (lexer.skip("(")) return closed(choice());
+    if (lexer.skip("sizeof")) return add({.value = CNumber::of(typeSize())});
+    if (lexer.rest().starts_with("std::")) lexer.moveTo(lexer.peek().end() + 2);
+    if (lexer.peek().kind == TokenKind::Identifier) return named(lexer.take().text);
+    if (lexer.peek().kind != TokenKind::Number) refuseRest();
+    const std::string_view word = lexer.take().text;
+    return add({.value = numberOf(word), .text = word});
   }
 
-  size_t bracketed() {
-    if (++depth > limits::kNesting) throw InputError(tr("limit.nesting"));
-    const size_t inside = sum();
+  // A name, a call, float(x) or static_cast<float>(x).
+  size_t named(std::string_view name) {
+    Node node{.op = Operator::Name, .text = name};
+    std::optional<Scalar> type = name == "static_cast" ? takeType("<", ">") : std::nullopt;
+    if (lexer.peek() != "(") return add(node);
+    if (!type) type = castNamed(name);
+    node.function = functionOfC(name);
+    if (!type && node.function == nullptr) return add(node);
+
+    lexer.take();
+    node.op = type ? Operator::Cast : Operator::Call;
+    node.castType = type.value_or(Scalar::Int);
+    node.left = node.right = choice();
+    if (!type && node.function->arguments == 2) {
+      if (!lexer.skip(",")) throw InputError(tr("expression.two_arguments", name));
+      node.right = choice();
+    }
+    return closed(add(node));
+  }
+
+  size_t closed(size_t inside) {
     if (!lexer.skip(")")) throw InputError(tr("expression.unclosed"));
-    --depth;
     return inside;
   }
 

@@ -30,6 +30,21 @@ TEST(Expression, FollowsC) {
   for (const auto& [text, value] : cases) EXPECT_EQ(must(valueOf(text)), value) << text;
 }
 
+TEST(Expression, TakesTheWaysInWhichGridsAreWritten) {
+  for (const char* text :
+       {"ceil(W/(float)4)", "(int)ceil(W/4.0)", "std::ceil(float(W)/4)", "ceilf(W/4.f)", "(W + 3) >> 2",
+        "ceil(static_cast<double>(W)/4)", "W/4 + (W%4 != 0)", "W%4 ? W/4 + 1 : W/4", "min(W, 3)",
+        "(unsigned int)(W/3.0)", "(size_t)floor(W*.25) + 1", "W > 0 || 1/0 ? 1 << 1 | 1 : 1/0"})
+    EXPECT_EQ(must(valueOf(text)), 3) << text;
+  EXPECT_EQ(must(valueOf("(half)*2", {{"half", "4"}})), 8);
+  EXPECT_THAT(errorOf(valueOf("W/(float)4")), HasSubstr("not a whole number"));
+  EXPECT_THAT(errorOf(valueOf("ceil(W/0.0)")), HasSubstr("overflows"));
+  EXPECT_THAT(errorOf(valueOf("min(W)")), HasSubstr("two arguments"));
+  EXPECT_FALSE(meansTheSameInC("ceil(7/2.0)", {}));
+  EXPECT_EQ(asFactor("1 << 4"), "(1 << 4)");
+  EXPECT_THAT(termsOf("W > 1 ? 2 : 3 + 4"), ElementsAre("(W > 1 ? 2 : 3 + 4)"));
+}
+
 TEST(Expression, NamesTheCauseOfAnError) {
   const std::vector<std::pair<std::string, std::string>> cases{{"W/0", "division by zero"},
                                                                {"W%(W - 10)", "division by zero"},
@@ -70,7 +85,7 @@ TEST(Expression, HasItsOperandsBeforeItInTheTree) {
   const ExpressionTree::Node& product = tree.nodes.at(root.right);
   EXPECT_TRUE(root.op == Subtract && product.op == Multiply && tree.nodes.at(product.right).op == Negate);
   EXPECT_EQ(tree.nodes.at(root.left).text, "W");
-  EXPECT_EQ(tree.nodes.at(product.left).value, 2);
+  EXPECT_EQ(tree.nodes.at(product.left).value.whole, 2);
   EXPECT_EQ(tree.error, "");
 }
 
