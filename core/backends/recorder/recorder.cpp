@@ -9,6 +9,7 @@
 #include "core/backends/recorder/host_faults.hpp"
 #include "core/backends/recorder/order/access_watch.hpp"
 #include "core/backends/recorder/order/function_followers.hpp"
+#include "core/backends/recorder/reference/reference_search.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
 
@@ -24,7 +25,8 @@ std::string withoutSuffix(const std::string& function) { return function.substr(
 // Answers the program's reports one by one until it ends, and says how it ended.
 class Recorder {
  public:
-  Recorder(Session& session, const std::vector<std::string>& functions) : session_(session), functions_(functions) {
+  Recorder(Session& session, const std::vector<std::string>& functions, ReferenceSearch& references)
+      : session_(session), functions_(functions), references_(references) {
     const auto isPerThread = [](const std::string& name) { return name.ends_with("_ptds") || name.ends_with("_ptsz"); };
     session_.threads.hasPerThreadDefault = std::ranges::any_of(functions, isPerThread);
   }
@@ -55,6 +57,8 @@ class Recorder {
     line_ = stack.line();
     session_.threads.enter(report);
     followers_.follow(report, line_);
+    if (report.event == Event::Access) references_.noteAccess(stack, report);
+    if (endsMemory(report)) references_.lookBeforeEnd(stack);
     uint64_t result = 0;
     switch (report.event) {
       case Event::Call: result = call(report, std::move(stack)); break;
@@ -66,9 +70,15 @@ class Recorder {
       case Event::OutOfMemory: throw ProgramEnd({Reason::Memory});
       default: throw ProgramEnd(endingBySignal(session_, report));
     }
-    watch_.update();
+    references_.followSteps(report.thread);
+    watch_.update(references_.guards());
     session_.program.resume(result);
     line_ = 0;
+  }
+
+  bool endsMemory(const protocol::Report& report) const {
+    if (report.event != Event::Call) return report.event == Event::Free || report.event == Event::Exit;
+    return report.number < functions_.size() && functions_[report.number].find("Free") != std::string::npos;
   }
 
   // It is a step only if a kernel's output could be lost.
@@ -177,6 +187,7 @@ class Recorder {
 
   Session& session_;
   const std::vector<std::string>& functions_;
+  ReferenceSearch& references_;
   ApiState state_;
   AccessWatch watch_{session_};
   FunctionFollowers followers_{session_};
@@ -190,7 +201,10 @@ class Recorder {
 }  // namespace
 
 RecordedProgram serveProgram(Session& session, const std::vector<std::string>& functions) {
-  return session.finish(Recorder(session, functions).run());
+  ReferenceSearch references(session);
+  RecordedProgram program = session.finish(Recorder(session, functions, references).run());
+  references.addTo(program.scene);
+  return program;
 }
 
 }  // namespace pitchlab

@@ -191,7 +191,6 @@ int64_t CallStack::sizeOf(const HostObject& object) {
   return size;
 }
 
-// All that have an address: the globals, and then each frame from main inwards.
 std::vector<HostObject> CallStack::variables() {
   std::vector<HostObject> all;
   const auto add = [&](const std::vector<HostVariable>& variables, std::optional<size_t> frame) {

@@ -46,6 +46,9 @@ class CallStack {
   // Forgets the frames that the one with that base has called, and puts that one on the line.
   void returnTo(Address base, int line);
 
+  // All that have an address: the globals, and then each frame from main inwards.
+  std::vector<HostObject> variables();
+
   // The parts of an expression: a name as that frame sees it, `object.name` or `object->name`, and `object[index]`.
   // Each is empty if there is no such thing.
   std::optional<HostObject> named(std::string_view name, size_t frame);
@@ -67,7 +70,6 @@ class CallStack {
  private:
   std::optional<uint64_t> evaluate(const Location& location, std::optional<size_t> frame);
   std::optional<HostObject> objectOf(const HostVariable& variable, std::optional<size_t> frame);
-  std::vector<HostObject> variables();
   HostObject behind(HostObject pointer);
   void addHolders(const HostObject& object, std::vector<HostObject>& holders);
   void addElements(const HostObject& first, int64_t count, std::vector<HostObject>& holders);

@@ -33,6 +33,11 @@ std::vector<size_t> ProgramText::placesOf(std::string_view word, int line) const
   return places;
 }
 
+Tokens ProgramText::lines(int first, int last) const {
+  return {std::ranges::lower_bound(tokens_, first, {}, &Token::line),
+          std::ranges::upper_bound(tokens_, last, {}, &Token::line)};
+}
+
 // Up to the comma, semicolon or closing bracket that ends it.
 Tokens ProgramText::expressionAt(size_t start) const {
   size_t end = start;

@@ -23,6 +23,8 @@ class ProgramText {
   std::vector<Tokens> valuesOf(std::string_view name, int line) const;
   // The body of each #define of that name.
   std::vector<Tokens> macrosNamed(std::string_view name) const;
+  // The tokens from one line to another.
+  Tokens lines(int first, int last) const;
   // Whether these tokens follow each other anywhere.
   bool has(const std::vector<std::string_view>& words) const;
 

@@ -78,10 +78,10 @@ void AccessWatch::addGuardsOf(BufferId id, const std::map<uint32_t, LaneId>& lan
   }
 }
 
-void AccessWatch::update() {
-  if (session_.addresses.pinned.empty()) return session_.program.guard({});
+void AccessWatch::update(std::vector<protocol::Guard> others) {
+  if (session_.addresses.pinned.empty()) return session_.program.guard(others);
   const std::map<uint32_t, LaneId> lanes = lanesOfThreads();
-  std::vector<protocol::Guard> guards;
+  std::vector<protocol::Guard> guards = std::move(others);
   for (const auto& [start, id] : session_.addresses.pinned) {
     if (!session_.plan().buffers[id].freedAt && !session_.addresses.memories[id].isFreed)
       addGuardsOf(id, lanes, guards);

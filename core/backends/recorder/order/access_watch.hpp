@@ -12,8 +12,8 @@ class AccessWatch {
  public:
   explicit AccessWatch(Session& session) : session_(session) {}
 
-  // Tells the program which bytes those are now.
-  void update();
+  // Tells the program which bytes those are now. It keeps the other guards too.
+  void update(std::vector<protocol::Guard> others = {});
   void answer(const protocol::Report& report, int line);
 
   // Until the end, the thread runs a host function, whose accesses are work of the last step's stream. Its first read
