@@ -1,3 +1,4 @@
+#include "app/cli/compare_options.hpp"
 #include "app/cli/figure_options.hpp"
 #include "app/figure/figure_files.hpp"
 #include "app/figure/named_figures.hpp"
@@ -5,6 +6,11 @@
 
 namespace pitchlab {
 namespace {
+
+ValueRange rangeFromText(std::string_view text) {
+  const std::vector<std::string_view> ends = splitAt(text, ",");
+  return ends.size() == 2 ? colourRangeOf(ends[0], ends[1]) : throw InputError(tr("range.bad"));
+}
 
 // `pitchlab render`: draws a step or a named figure of a scene, or all of them, as PNG, SVG or GIF.
 struct RenderCommand : CliCommand {
@@ -18,6 +24,8 @@ struct RenderCommand : CliCommand {
   std::optional<std::string> hover;
   std::optional<std::string> title;
   int delay = 0;
+  std::optional<std::string> range;
+  CompareOptions comparing;
   LookOptions look;
 
   CliOptions options(SharedOptions& shared) override {
@@ -30,8 +38,9 @@ struct RenderCommand : CliCommand {
         {"--all-figures", &allFigures, "cli.all_figures", {.excludes = {"--step", "--figure", "--all-steps"}}},
         {"--hover", &hover, "cli.hover"},
         {"--title", &title, "cli.title"},
+        {"--range", &range, "range.option"},
         {"--delay", &delay, "cli.delay", {.range = std::pair(20, 60'000)}}};
-    return own + look.options(shared);
+    return own + look.options(shared) + comparing.options();
   }
 
   int run(const CommandContext& context) override try {
@@ -67,6 +76,9 @@ struct RenderCommand : CliCommand {
     if (step) spec.step = withPlace("--step", [&] { return stepIndexOf(*step, scene); });
     look.applyTo(spec);
     spec.hover = hover.value_or(spec.hover);
+    if (const auto asked = comparing.expectationFor(scene)) spec.expectation = asked;
+    if (!name && !spec.expectation) spec.expectation = failedReferenceIn(scene);
+    if (range) spec.colourRange = withPlace("--range", [&] { return rangeFromText(*range); });
     if (title) spec.title = title;
     return spec;
   }

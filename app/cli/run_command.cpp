@@ -1,9 +1,13 @@
 #include <algorithm>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/compare_options.hpp"
 #include "app/cli/progress_line.hpp"
+#include "app/cli/report/comparison_report.hpp"
 #include "app/cli/report/run_report.hpp"
 #include "app/cli/terminal.hpp"
+#include "core/analysis/compare/comparison_text.hpp"
+#include "core/analysis/compare/scene_comparing.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/formats/scene_loading.hpp"
 #include "core/formats/scene_saving.hpp"
@@ -19,6 +23,7 @@ struct RunCommand : CliCommand {
   // Where to save the scene, if anywhere.
   std::string output;
   ProgramOptions program;
+  CompareOptions comparing;
 
   CliOptions options(SharedOptions& shared) override {
     const CliOptions own{{"FILE", &files, "cli.files", {.isRequired = true}},
@@ -26,7 +31,7 @@ struct RunCommand : CliCommand {
                          {"-o,--output", &output, "cli.save_scene"},
                          shared.backend(),
                          shared.language()};
-    return own + optionsOf(program);
+    return own + comparing.options() + optionsOf(program);
   }
 
   bool isForScripts() const override { return json; }
@@ -60,6 +65,7 @@ struct RunCommand : CliCommand {
     if (context.areErrorsOnTerminal) backends.progress = options.progress = &line.emplace(context.errors).progress;
     const RecordedProgram loaded = required(loadOrRecord(file, backends, options));
     const Scene& scene = loaded.scene;
+    const std::optional<Expectation> expectation = comparing.expectationFor(scene);
     const SceneRun result = required(runScene(scene, backends, {.earlier = {loaded.run.get()}}));
     line.reset();
     if (const auto failure = whyNotBuildable(result.trace.plan)) throw InputError(failure->message);
@@ -74,10 +80,17 @@ struct RunCommand : CliCommand {
     // People still get the report of a run that cannot be saved. A script gets one line for each file.
     if (json) required(saved);
 
-    const std::vector<Finding> findings = findingsOf(scene, result.trace);
-    context.out << (json ? jsonReport(file, scene, result, findings)
+    std::vector<Finding> findings = findingsOf(scene, result.trace);
+    const Trace& trace = result.trace;
+    const auto comparison = compareScene({scene, trace.plan, trace.launches, &trace, {.earlier = {loaded.run.get()}}},
+                                         expectation, findings);
+    const bool isCompared = comparison && comparison->problem.empty();
+    if (comparison && !isCompared && json) throw InputError(headlineOf(*comparison));
+    context.out << (json ? jsonReport(file, scene, result, findings, comparison.get())
                          : textReport(file, scene, result, findings, context.backends));
+    if (isCompared && !json) context.out << comparisonLine(*comparison);
     required(saved);
+    if (comparison && !isCompared) throw InputError(headlineOf(*comparison));
     const bool allSucceeded = std::ranges::all_of(result.trace.steps, &StepResult::succeeded);
     const bool hasError = std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
     return allSucceeded && !hasError ? kExitSuccess : kExitFailedCall;

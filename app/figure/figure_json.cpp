@@ -1,4 +1,5 @@
 #include "app/figure/figure_json.hpp"
+#include "app/figure/comparison_json.hpp"
 
 namespace pitchlab {
 namespace {
@@ -67,6 +68,11 @@ void readSideBySide(FigureSpec& spec, const Json& json) {
   const std::vector<std::string> names = listOf(json, textOf);
   expect(names.size() == 2, "figure.two_names");
   spec.sideBySide = {names[0], names[1]};
+}
+
+void readColourRange(FigureSpec& spec, const Json& json) {
+  if (!json.is_array() || json.size() != 2) throw InputError(tr("range.bad"));
+  spec.colourRange = colourRangeOf(json[0].dump(), json[1].dump());
 }
 
 void readPick(FigureSpec& spec, const Json& json) {
@@ -146,6 +152,10 @@ constexpr std::array kFields{
     Field{"probe", readProbe, [](const S& s) { return orNull(s.probe); }},
     plain<&S::allAddressModes, flagOf>("allAddressModes"),
     Field{"buffers", readSideBySide, [](const S& s) { return orNull(s.sideBySide); }},
+    Field{"compare", [](S& s, const Json& json) { s.expectation = expectationFromJson(json); },
+          [](const S& s) { return s.expectation ? expectationJson(*s.expectation) : Json(); }},
+    Field{"range", readColourRange,
+          [](const S& s) { return s.colourRange ? Json{s.colourRange->low, s.colourRange->high} : Json(); }},
     Field{"hex", [](S& s, const Json& json) { s.radix = flagOf(json) ? Radix::Hex : Radix::Decimal; },
           [](const S& s) { return Json(s.radix == Radix::Hex); }},
     plain<&S::foldsPadding, flagOf>("foldPadding"),

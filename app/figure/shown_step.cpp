@@ -4,6 +4,7 @@
 #include "app/figure/layout/figure_texts.hpp"
 #include "app/figure/named_figures.hpp"
 #include "app/view/launch/cell_access.hpp"
+#include "core/analysis/compare/comparison_text.hpp"
 #include "core/analysis/findings/classic_mistakes.hpp"
 #include "core/document/subject_running.hpp"
 #include "core/scene/cell_name.hpp"
@@ -90,6 +91,8 @@ void checkChoices(const ShownStep& shown, const FigureSpec& spec) {
   if ((spec.probe || spec.allAddressModes) && !subject.showsFetch()) throw InputError(tr("figure.needs_fetch"));
   if (spec.rowsDone && *spec.rowsDone > subject.rows.count)
     throw InputError(tr("figure.too_many_rows", subject.rows.count));
+  if (const CellComparison* comparison = subject.comparison(); comparison != nullptr && !comparison->problem.empty())
+    throw InputError(headlineOf(*comparison));
   if (!spec.sideBySide) return;
   for (const std::string& name : *spec.sideBySide) paneNamed(subject, name);
 }
@@ -146,6 +149,8 @@ ShownStep FigureMaker::run(const Scene& scene, const FigureSpec& spec) {
   if (scene.steps.empty()) throw InputError(tr("figure.no_steps"));
   if (spec.step >= scene.steps.size()) throw InputError(tr("figure.no_such_step", std::ssize(scene.steps)));
   SubjectRequest request{scene, spec.step, spec.probe, spec.allAddressModes, spec.rowsDone, spec.sideBySide};
+  request.expectation = spec.expectation;
+  request.colourRange = spec.colourRange;
   request.scene.sourceDraft.reset();
   std::shared_ptr<const Diagnosis>& known = diagnoses_[spec.language];
   auto subject = std::make_shared<const Subject>(required(runSubject(request, backends_, known, stop_)));

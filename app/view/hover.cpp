@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "app/view/grid/grid_drawing.hpp"
+#include "app/view/grid/wrong_cells.hpp"
 #include "app/view/launch/thread_hover.hpp"
 #include "core/analysis/account/launch_account.hpp"
 #include "core/base/numbers.hpp"
@@ -216,6 +217,7 @@ std::optional<Hover> hoverAt(const Subject& subject, const View& view, const Sta
     if (subject.isSideBySide()) linkToOrigin(hover, subject);
     if (transfer != nullptr) hover.lines.push_back(tr("hover.not_copied"));
   }
+  explainWrongCell(hover, subject);
   if (subject.plan().buffers[*pane.buffer].flags.has(ArrayFlag::SurfaceLoadStore)) {
     const Bytes x = cell->offset % pane.layout.pitch;
     hover.lines.push_back(tr("arrays.surface_x", x / pane.type.size(), pane.type.name(), x));

@@ -4,6 +4,7 @@
 #include "app/view/grid/memory_line.hpp"
 #include "app/view/grid/rectangle.hpp"
 #include "app/view/grid/sheet.hpp"
+#include "app/view/grid/wrong_cells.hpp"
 #include "app/view/hover.hpp"
 #include "app/view/launch/sectors.hpp"
 #include "app/view/launch/thread_overlay.hpp"
@@ -61,6 +62,7 @@ void drawPane(Picture& picture, const Subject& subject, const View& view, const 
     if (grid.area.isEmpty()) continue;
     const bool isPale = drawThreadColours(picture, subject, view.threads, grid);
     drawFindingCells(picture, subject, view, grid);
+    drawWrongCells(picture, subject, grid);
     drawOverruns(picture, subject, grid);
     drawBlocks(picture, subject, grid);
     drawPickedCells(picture, view.threads, grid);

@@ -1,3 +1,5 @@
+#include <ranges>
+#include "app/view/grid/grid_drawing.hpp"
 #include "app/view/grid/memory_line.hpp"
 #include "app/view/grid/sheet.hpp"
 #include "app/view/launch/sectors.hpp"
@@ -11,11 +13,16 @@ constexpr double kLargestFittedCell = 72;
 constexpr double kLargestCroppedCell = 110;
 constexpr double kCaptionHeight = 20;
 constexpr double kFoldWidth = 40;
+// In a narrow stage, the fold is just wide enough for its label.
+constexpr double kNarrowStage = 800;
+constexpr double kNarrowFoldWidth = 24;
 constexpr double kSliceFoldWidth = 14;
 // A matrix of one long row or column is stretched across, or it would be thinner than a pixel.
 constexpr double kThinnestMatrix = 26;
 // Around the cells: room for the title, indices, dimension lines and the pitch handle.
 constexpr Box kGutters{62, 80, 26, 54};
+// The same where no line is drawn.
+constexpr Box kPlainGutters{34, 56, 10, 10};
 constexpr Box kTextureGutters{40, 56, 12, 10};
 constexpr Box kLaunchGutters{56, 68, 8, 6};
 constexpr Box kSheetGutters{44, 86, 12, 50};
@@ -71,6 +78,7 @@ struct Layouter {
   bool isFetch = subject.showsFetch();
   // A kernel or a routine of cuBLAS, with its inputs and outputs.
   bool isComputation = subject.launch() != nullptr || subject.planned().as<LinearAlgebra>() != nullptr;
+  bool hasDimensions = std::ranges::any_of(subject.panes, [](const Pane& pane) { return pane.touched.has_value(); });
   Stage stage = {};
 
   Stage layOut(const Box& box) {
@@ -128,8 +136,11 @@ struct Layouter {
   // The room on each side of a pane's cells.
   Box guttersOf(const PaneFrame& frame) const {
     if (frame.isSmall) return kSmallGutters;
-    Box gutters = isFetch ? kTextureGutters : kGutters;
+    Box gutters = hasDimensions ? kGutters : kPlainGutters;
+    if (isFetch) gutters = kTextureGutters;
     if (isComputation) gutters = kLaunchGutters;
+    // The numbers of blocks stand beside those of the rows.
+    if (subject.launch() != nullptr && !frame.grid.pane->threads) gutters.left = kPlainGutters.left;
     if (isSheet(frame)) gutters = kSheetGutters;
     // The usual gutter has room for row indices of three digits.
     gutters.left += roughWidthOf(std::to_string(frame.grid.pane->rows() / 1000 * 10), 12) - roughWidthOf("0", 12);
@@ -151,9 +162,9 @@ struct Layouter {
     return hasSurround(frame) ? cells * (1 + 2 * kTextureSurround) : cells;
   }
 
-  static double foldOf(const PaneFrame& frame) {
+  double foldOf(const PaneFrame& frame) const {
     if (!frame.grid.isFolded()) return 0;
-    if (!showsAsSheet(*frame.grid.pane)) return kFoldWidth;
+    if (!showsAsSheet(*frame.grid.pane)) return stage.box.width() < kNarrowStage ? kNarrowFoldWidth : kFoldWidth;
     // The more slices, the narrower each one's fold.
     return std::min(kSliceFoldWidth, 64 / std::sqrt(static_cast<double>(frame.grid.pane->layout.depth)));
   }
@@ -184,6 +195,11 @@ struct Layouter {
     arrange(std::ranges::max(choices, {}, arrange));
   }
 
+  double widthBesideCells(const PaneFrame& frame) const {
+    const Box gutters = guttersOf(frame);
+    return gutters.left + gutters.right + foldOf(frame);
+  }
+
   // The first pane goes on the left. The right has the second, or else up to four small ones.
   void divide(const Box& box) {
     std::vector<PaneFrame>& frames = stage.frames;
@@ -193,8 +209,8 @@ struct Layouter {
     double share = 0.5;
     if (!isFetch) {
       // Gives both sides the same cell size, if each then has room for its title.
-      const double first = kGutters.left + kGutters.right + foldOf(frames[0]);
-      const double cells = box.width() - first - (kGutters.left + kGutters.right + foldOf(frames[1]));
+      const double first = widthBesideCells(frames[0]);
+      const double cells = box.width() - first - widthBesideCells(frames[1]);
       const double wanted = first + cells * extentOf(frames[0]).x / (extentOf(frames[0]).x + extentOf(frames[1]).x);
       share = std::clamp(wanted / box.width(), 0.36, 0.64);
     }
@@ -221,13 +237,35 @@ struct Layouter {
     return smallest;
   }
 
+  // Cells are square, unless their numbers need more and there is room beside them.
+  double widthWanted(const PaneFrame& frame, double height) const {
+    const Pane& pane = *frame.grid.pane;
+    return pane.buffer && !pane.sampled ? widthForCellTexts(subject, pane, height, view.radix) : 0;
+  }
+
+  double widestCell(const PaneFrame& frame) const {
+    if (isSheet(frame)) return 0;
+    return std::floor((inset(frame.box, guttersOf(frame)).width() - foldOf(frame)) / std::max(extentOf(frame).x, 1.0));
+  }
+
   // Panes share one cell size, so that a copy looks the same on both sides, unless that would waste most of a pane.
   void placeGrids() {
     const double smallest = smallestFittedCell();
+    const auto sharesScale = [&](const PaneFrame& frame) {
+      return !isFetch && fittedCell(frame) < smallest * 3 && view.crops.empty();
+    };
+    double wanted = 0;
+    double room = kLargestFittedCell;
+    for (const PaneFrame& frame : stage.frames | std::views::filter(sharesScale)) {
+      wanted = std::max(wanted, widthWanted(frame, smallest));
+      room = std::min(room, widestCell(frame));
+    }
     for (size_t i = 0; i < stage.frames.size(); ++i) {
-      const double own = fittedCell(stage.frames[i]);
-      const bool sharesScale = !isFetch && own < smallest * 3 && view.crops.empty();
-      place(stage.frames[i], sharesScale ? smallest : own, view.cameras.at(View::cameraOf(i)));
+      PaneFrame& frame = stage.frames[i];
+      const double height = sharesScale(frame) ? smallest : fittedCell(frame);
+      const double width =
+          sharesScale(frame) ? std::min(wanted, room) : std::min(widthWanted(frame, height), widestCell(frame));
+      place(frame, {std::max(width, height), height}, view.cameras.at(View::cameraOf(i)));
     }
     const double shift = isFetch ? 0 : centringShift();
     for (PaneFrame& frame : stage.frames) {
@@ -239,15 +277,15 @@ struct Layouter {
   }
 
   // Applies the camera: first the zoom, then as much of the pan as keeps the cells in sight.
-  void place(PaneFrame& frame, double fitted, const Camera& camera) const {
+  void place(PaneFrame& frame, Point fitted, const Camera& camera) const {
     Grid& grid = frame.grid;
     grid.area = inset(frame.box, guttersOf(frame));
-    frame.largestZoom = std::max(std::max(150.0, 28 * grid.pane->type.size().asReal()) / fitted, 1.0);
+    frame.largestZoom = std::max(std::max(150.0, 28 * grid.pane->type.size().asReal()) / fitted.y, 1.0);
     const double zoom = std::clamp(camera.zoom, 1.0, frame.largestZoom);
     const Point extent = extentOf(frame);
     const double thinnest = isSheet(frame) ? 0 : kThinnestMatrix;
-    grid.cellSize = {std::max(fitted * zoom, std::min(thinnest, grid.area.width()) / std::max(extent.x, 1.0)),
-                     std::max(fitted * zoom, std::min(thinnest, grid.area.height()) / extent.y)};
+    grid.cellSize = {std::max(fitted.x * zoom, std::min(thinnest, grid.area.width()) / std::max(extent.x, 1.0)),
+                     std::max(fitted.y * zoom, std::min(thinnest, grid.area.height()) / extent.y)};
     grid.foldWidth = foldOf(frame) * std::min(zoom, 4.0);
 
     const Point size =

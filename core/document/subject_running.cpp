@@ -1,5 +1,6 @@
 #include "core/document/subject_running.hpp"
 
+#include "core/analysis/compare/scene_comparing.hpp"
 #include "core/analysis/subject/subject_building.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/module/module.hpp"
@@ -7,17 +8,35 @@
 namespace pitchlab {
 namespace {
 
+// Adds what comes of comparing, which needs the whole scene's plan.
+std::shared_ptr<const Diagnosis> withComparison(Diagnosis diagnosis, const Subject& subject, const Plan& plan,
+                                                const Trace* recorded, const RunControl& own) {
+  const ComparedScene compared{
+      diagnosis.scene,
+      plan,
+      diagnosis.launches,
+      subject.request.rowsDone ? nullptr : &subject.trace(),
+      {.stop = own.stop, .earlier = {recorded, diagnosis.results.get()}, .progress = own.progress}};
+  diagnosis.expectation = subject.request.expectation;
+  diagnosis.comparison = compareScene(compared, diagnosis.expectation, diagnosis.findings);
+  return std::make_shared<const Diagnosis>(std::move(diagnosis));
+}
+
 // The findings and the code of the whole scene, which may take running the steps after the subject's.
 std::shared_ptr<const Diagnosis> diagnose(const Subject& subject, const Scene& excerpt,
                                           std::shared_ptr<const Diagnosis> known, const Trace* recorded,
                                           const RunControl& own) {
   const Scene& whole = subject.request.scene;
   const DeviceProfile& profile = subject.plan().profile;
-  if (known && known->scene == whole && known->device == profile.name) return known;
+  if (known && known->scene == whole && known->device == profile.name) {
+    if (known->expectation == subject.request.expectation) return known;
+    return withComparison(*known, subject, required(planScene(whole, profile)), recorded, own);
+  }
   const auto from = [&](const Trace& trace, std::shared_ptr<const Trace> results) {
-    return std::make_shared<const Diagnosis>(
+    return withComparison(
         Diagnosis{whole, profile.name, findingsOf(whole, trace, own.stop), listingOf(whole, trace.plan, trace.launches),
-                  orderOf(trace.plan, trace.launches), trace.launches, std::move(results)});
+                  orderOf(trace.plan, trace.launches), trace.launches, std::move(results)},
+        subject, trace.plan, recorded, own);
   };
   // At the last step, the subject's own run has everything.
   if (subject.request.step + 1 == whole.steps.size() && !subject.request.rowsDone)
@@ -55,7 +74,8 @@ RunControl controlFor(const SubjectRequest& request, const Plan& plan, const Sub
 // Plans for the device that the earlier subject ran on, and lets `run` make the trace, which it may decline to do.
 template <class Run>
 std::optional<Subject> runAtOnce(const SubjectRequest& request, const Subject& earlier, const Run& run) {
-  if (request.step >= request.scene.steps.size()) return std::nullopt;
+  // A comparison may take a run of its own.
+  if (request.step >= request.scene.steps.size() || request.expectation) return std::nullopt;
   const SubjectScene toRun = sceneToRun(request);
   auto plan = planScene(toRun.scene, earlier.plan().profile);
   std::optional<Trace> trace = plan ? run(std::move(*plan)) : std::nullopt;

@@ -58,5 +58,7 @@ Result<Scene> rebuildBench(const Scene& scene, const Plan& plan, const Bench& ed
 // The scenes that the window opens on.
 Scene startingCopyScene();
 Scene startingTextureScene();
+// Its source is not compiled yet.
+Scene startingKernelScene();
 
 }  // namespace pitchlab

@@ -7,6 +7,12 @@ namespace pitchlab {
 
 Scene startingCopyScene() { return *parseScene(embeddedFile("assets/scenes/left-half.json")); }
 
+Scene startingKernelScene() {
+  Scene scene = *parseScene(embeddedFile("assets/scenes/kernel.json"));
+  scene.steps.front().values = startingCopyScene().steps.front().values;
+  return scene;
+}
+
 Scene startingTextureScene() {
   const Scene copy = startingCopyScene();
   Scene scene = *parseScene(embeddedFile("assets/scenes/texture.json"));

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "app/cli/report/comparison_report.hpp"
 #include "app/cli/report/run_report.hpp"
 #include "core/edit/text/diff.hpp"
 #include "core/engine/kernel/traffic/launch_traffic.hpp"
@@ -171,7 +172,7 @@ std::string oneLine(const Json& json) { return json.dump(-1, ' ', false, Json::e
 }  // namespace
 
 std::string jsonReport(const std::string& file, const Scene& scene, const SceneRun& run,
-                       const std::vector<Finding>& findings) {
+                       const std::vector<Finding>& findings, const CellComparison* comparison) {
   Json json{{"file", file},
             {"backend", backendName(run.trace.backend)},
             {"steps", stepsJson(run.trace)},
@@ -180,6 +181,7 @@ std::string jsonReport(const std::string& file, const Scene& scene, const SceneR
             {"stdout", outputOf(run.trace)}};
   addTraffic(json["steps"], run.trace);
   if (scene.recording) addProgram(json, scene);
+  if (comparison != nullptr) json["comparison"] = comparisonJson(*comparison, run.trace.plan, run.trace.launches);
   if (!run.trace.disagreements.empty()) json["disagreements"] = run.trace.disagreements;
   if (!run.gpuFailure.empty()) json["gpuFailure"] = run.gpuFailure;
   return oneLine(json);

@@ -10,9 +10,11 @@
 // What `pitchlab run` prints and `pitchlab verify` records.
 namespace pitchlab {
 
+struct CellComparison;
+
 // The JSON has one line for each file, as docs/command-line.md describes.
 std::string jsonReport(const std::string& file, const Scene& scene, const SceneRun& run,
-                       const std::vector<Finding>& findings);
+                       const std::vector<Finding>& findings, const CellComparison* comparison);
 std::string jsonError(const std::string& file, const std::string& error);
 // For tests/recordings: one line for a scene with what the GPU made of it, and a line for each instruction.
 std::string jsonRecording(const std::string& id, const Scene& scene, const Trace& trace);

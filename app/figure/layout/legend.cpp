@@ -2,6 +2,8 @@
 
 #include "app/figure/layout/panels.hpp"
 #include "app/figure/layout/text_flow.hpp"
+#include "app/view/grid/wrong_cells.hpp"
+#include "core/analysis/compare/comparison_text.hpp"
 #include "core/base/numbers.hpp"
 
 namespace pitchlab {
@@ -49,6 +51,9 @@ void addEntries(std::vector<Entry>& entries, const Subject& subject, const View&
   const bool showsValues = !subject.hasThreads() || view.threads.colouring == Colouring::Value;
   for (const Pane& pane : subject.panes) {
     if (pane.buffer) addCellEntries(entries, pane, subject.contents(*pane.buffer), showsValues);
+    if (hasWrongCells(subject, pane))
+      entries.push_back(
+          {Swatch::Tint, tr("comparing.legend", sourceText(subject.comparison()->expectation)), wrongCellColour()});
     if (pane.touched && !pane.touched->isEmpty()) add(Swatch::Outline, "legend.touched", theme().width);
   }
   const bool isByBlock = view.threads.colouring == Colouring::Block;
@@ -60,7 +65,7 @@ void addEntries(std::vector<Entry>& entries, const Subject& subject, const View&
   if (view.threads.picked) add(Swatch::Outline, "legend.written", theme().written);
   for (const Finding& finding : subject.findings()) {
     const Colour colour = finding.severity == Severity::Error ? theme().alarm : theme().highlight;
-    if (finding.severity != Severity::Note && !finding.cells.empty())
+    if (finding.severity != Severity::Note && !finding.cells.empty() && finding.kind != FindingKind::WrongResult)
       entries.push_back({Swatch::Tint, std::string(nameOf(finding.kind)), colour.faded(0.45)});
   }
 }

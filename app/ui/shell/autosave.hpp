@@ -33,7 +33,7 @@ class Autosave {
   // Of recovered work. They go once this window has a copy of its own.
   std::vector<std::filesystem::path> superseded_;
   // For each tab, the revision that its copy is of.
-  std::array<std::optional<int64_t>, 2> kept_;
+  std::array<std::optional<int64_t>, kTabs.size()> kept_;
   // The same for the edited files.
   std::vector<std::pair<const EditedFile*, int64_t>> keptEdits_;
   bool hasFailed_ = false;

@@ -3,6 +3,7 @@
 #include "app/ui/dialogs/buffer_dialog.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "app/view/hover.hpp"
+#include "core/analysis/compare/cell_comparison.hpp"
 #include "core/formats/table/scene_data.hpp"
 
 namespace pitchlab {
@@ -29,6 +30,8 @@ FigureSpec figureOnShow(const Subject& subject, const View& view, const Box& can
   spec.step = request.step;
   spec.rowsDone = request.rowsDone;
   spec.sideBySide = request.sideBySide;
+  spec.colourRange = request.colourRange;
+  if (subject.comparison() != nullptr && subject.comparison()->problem.empty()) spec.expectation = request.expectation;
   spec.radix = view.radix;
   spec.foldsPadding = view.foldsPadding;
   spec.panels.set(FigurePanel::Map, view.showsMap);

@@ -21,8 +21,7 @@ auto loading(std::string path) {
 }  // namespace
 
 void FileCommands::startAgain() {
-  const Scene scene = workspace_.tab() == Tab::Copy ? startingCopyScene() : startingTextureScene();
-  afterSecuring(workspace_.tab(), [this, scene] { workspace_.open(Document(scene)); });
+  afterSecuring(workspace_.tab(), [this] { workspace_.startAgain(); });
 }
 
 void FileCommands::startProgram() {
@@ -150,17 +149,19 @@ void FileCommands::exportAs(bool withCMakeLists) {
 void FileCommands::quit() {
   // An edit that is still compiling is work to ask about, too.
   workspace_.compiling.afterwards([this] {
-    const Tab other = workspace_.otherTab();
-    afterSecuring(workspace_.tab(), [this, other] {
-      afterSecuring(other, [this] { program.edits.afterSecuring([this] { hasQuit_ = true; }); });
-    });
+    // Built from the last question to the first, which is about the tab on show.
+    std::function<void()> rest = [this] { program.edits.afterSecuring([this] { hasQuit_ = true; }); };
+    for (const Tab tab : kTabs) {
+      if (tab != workspace_.tab()) rest = [this, tab, rest] { afterSecuring(tab, rest); };
+    }
+    afterSecuring(workspace_.tab(), rest);
   });
 }
 
 void FileCommands::afterSecuring(Tab tab, const std::function<void()>& action) {
   if (!workspace_.in(tab).needsSaving()) return action();
   workspace_.switchTo(tab);
-  showQuestion(tr("unsaved.title"), tr("unsaved.question", tab == Tab::Copy ? tr("tab.copy") : tr("tab.texture")),
+  showQuestion(tr("unsaved.title"), tr("unsaved.question", tr(keyOf(tab))),
                {{"unsaved.save", [this, action] { save(action); }}, {"unsaved.discard", action}, {"dialog.cancel"}});
 }
 

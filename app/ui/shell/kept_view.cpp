@@ -60,6 +60,8 @@ bool showRunInPlace(Workspace& workspace, const Scene& scene) {
   if (!keepsStep) return false;
 
   renumber(selection, before->plan, workspace.snapshot()->plan, steps);
+  // The new run may have begun a comparison.
+  selection.expectation = workspace.selection.expectation;
   workspace.view() = std::move(view);
   workspace.selection = selection;
   workspace.showStep(step, selection.rowsDone);

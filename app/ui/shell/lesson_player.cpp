@@ -57,6 +57,8 @@ void LessonPlayer::show(const Scene& scene) {
   selection.probe = wanted.probe;
   selection.showsAllAddressModes = wanted.allAddressModes;
   selection.sideBySide = wanted.sideBySide;
+  selection.expectation = wanted.expectation;
+  selection.colourRange = wanted.colourRange;
   workspace_.updateView();
   View& view = workspace_.view();
   view.radix = wanted.radix;

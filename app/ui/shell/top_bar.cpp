@@ -101,10 +101,12 @@ void fileShortcuts(Workspace& workspace, FileCommands& files) {
 void topBar(Workspace& workspace, FileCommands& files, ExportMenu& exports, Classroom& classroom,
             Preferences& preferences, const Badge& badge) {
   labelText("Pitchlab", {Font::SansBold, 21, theme().ink}, 98);
-  if (buttonAfter(kGap, "tab.copy", workspace.tab() == Tab::Copy, 84) || shortcut(ImGuiMod_Ctrl | ImGuiKey_1))
-    workspace.switchTo(Tab::Copy);
-  if (buttonAfter(4, "tab.texture", workspace.tab() == Tab::Texture, 84) || shortcut(ImGuiMod_Ctrl | ImGuiKey_2))
-    workspace.switchTo(Tab::Texture);
+  for (const Tab tab : kTabs) {
+    const auto digit = static_cast<ImGuiKey>(ImGuiKey_1 + static_cast<int>(tab));
+    if (buttonAfter(tab == kTabs.front() ? kGap : 4, keyOf(tab), workspace.tab() == tab, 84) ||
+        shortcut(ImGuiMod_Ctrl | digit))
+      workspace.switchTo(tab);
+  }
   if (buttonAfter(4, "course.open")) classroom.openCourse();
   ImGui::SameLine(0, 14);
   fileButtons(files, exports);

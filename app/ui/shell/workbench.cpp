@@ -18,6 +18,7 @@ namespace {
 
 constexpr double kBarHeight = 46;
 constexpr double kToolbarHeight = 44;
+constexpr double kComparisonHeight = 32;
 constexpr double kTransportHeight = 39;
 constexpr double kThreadBarHeight = 30;
 // A small scene runs within this, so its picture follows an edit in the same frame.
@@ -61,6 +62,11 @@ void explainMissingPicture(const Scene& scene, const std::string& runFailure) {
         error.line > 0 ? tr("kernel.on_line", lineText(&recording, error.line), error.text) : error.text;
     wrappedText(withoutControlCharacters(text), theme().ink);
   }
+}
+
+double sidebarWidthIn(Point window) {
+  if (window.x < 1200) return 270;
+  return window.x >= 1600 ? 330 : 304;
 }
 
 }  // namespace
@@ -163,6 +169,27 @@ double Workbench::drawLanes(const Box& main, double bottom) {
   return box.top;
 }
 
+// Gives its bottom. A comparison takes the place of the tools if there are none, and else a line of its own.
+double Workbench::drawToolbar(const Box& main) {
+  const auto open = workspace_.snapshot();
+  Selection& selection = workspace_.selection;
+  const bool hasSecondLine = canBePainted(*open) && selection.expectation;
+  const double bottom = main.top + kToolbarHeight + (hasSecondLine ? kComparisonHeight : 0);
+  const Panel panel("toolbar", {main.left, main.top, main.right, bottom}, theme().canvas, {20, 10});
+  const float room = freeWidth() - widthOfViewControls(*open, selection) - kGap;
+  if (canBePainted(*open)) {
+    paintTools(workspace_, *open, subject(), toolbox_, room);
+  } else {
+    comparison_.draw(open, subject(), workspace_.view(), room);
+  }
+  ImGui::SameLine(0, kGap);
+  const ToolbarRequest request = viewControls(workspace_, *open, subject(), selection, workspace_.view());
+  if (request == ToolbarRequest::Race) openRace();
+  if (request == ToolbarRequest::Compare) comparison_.openDialog(*open, subject());
+  if (hasSecondLine) comparison_.draw(open, subject(), workspace_.view(), freeWidth());
+  return bottom;
+}
+
 // All but the sidebar and the top bar. From the top: a lesson's bar, the toolbar, the picture, the thread bar, the
 // lanes, the code and the account, and the transport bar. The picture gets the room that the others leave.
 void Workbench::drawMain(Box box) {
@@ -186,14 +213,10 @@ void Workbench::drawMain(Box box) {
   rule({box.left, transportTop}, {box.right, transportTop});
   // In a low window, a lesson's picture needs the toolbar's room. A double click still types in a cell.
   const bool hasToolbar = !classroom_.isPresenting && (!classroom_.hasBar() || box.height() > 620);
-  if (!hasToolbar) toolbox_.tool = Tool::Select;
+  if (!hasToolbar || !canBePainted(*workspace_.snapshot())) toolbox_.tool = Tool::Select;
   const double lanesTop = drawLanes(box, reportTop);
-  canvasBox_ = {box.left, box.top + (hasToolbar ? kToolbarHeight : 0), box.right,
+  canvasBox_ = {box.left, hasToolbar ? drawToolbar(box) : box.top, box.right,
                 lanesTop - (hasThreads ? kThreadBarHeight : 0)};
-  if (hasToolbar) {
-    const Panel panel("toolbar", {box.left, box.top, box.right, canvasBox_.top}, theme().canvas, {20, 10});
-    if (toolbar(workspace_, *workspace_.snapshot(), subject(), toolbox_, workspace_.view())) openRace();
-  }
   drawPicture();
   if (hasThreads && subject_ && subject_->hasThreads()) {
     const Panel panel("threads", {box.left, canvasBox_.bottom, box.right, lanesTop}, theme().canvas, {20, 2});
@@ -203,7 +226,7 @@ void Workbench::drawMain(Box box) {
 }
 
 void Workbench::drawPanels(Point size) {
-  Box side{0, kBarHeight + 1, size.x >= 1600 ? 330.0 : 304.0, size.y};
+  Box side{0, kBarHeight + 1, sidebarWidthIn(size), size.y};
   Box main{side.right + 1, side.top, size.x, size.y};
   report_.code.isPlain = classroom_.isPresenting;
   report_.code.catchUp();
@@ -238,6 +261,18 @@ void Workbench::finishFrame() {
     workspace_.notify({tr("settings.not_saved", saved.error())});
 }
 
+// A text that only the compiler could refuse goes back into its field. Refused texts go when their form does.
+void Workbench::catchUpWithCompiler() {
+  WidgetMemory& fields = widgetMemory();
+  const Result<Done> outcome = workspace_.compiling.catchUp();
+  workspace_.report(outcome);
+  if (!outcome && fields.lastEntered)
+    fields.refused[fields.lastEntered->first] = {fields.lastEntered->second, outcome.error()};
+  if (!isCompiling()) fields.lastEntered.reset();
+  const std::tuple forms(workspace_.openings(), workspace_.tab(), workspace_.snapshot()->step);
+  if (std::exchange(formsOf_, forms) != forms) fields.refused.clear();
+}
+
 void Workbench::draw() {
   widgetMemory().places.clear();
   const std::string fieldBefore = widgetMemory().typingIn;
@@ -252,7 +287,7 @@ void Workbench::draw() {
   ImGui::PopStyleVar(3);
 
   // Take in what has happened since the last frame, before anything is laid out.
-  workspace_.report(workspace_.compiling.catchUp());
+  catchUpWithCompiler();
   if (preferences_.catchUp()) {
     // Plans and results hold texts, which are in the language of before.
     workspace_.current().replan();

@@ -2,6 +2,7 @@
 
 #include "app/render/cell_renderer.hpp"
 #include "app/ui/panels/canvas/canvas.hpp"
+#include "app/ui/panels/canvas/comparison_bar.hpp"
 #include "app/ui/panels/canvas/thread_bar.hpp"
 #include "app/ui/panels/canvas/transport_bar.hpp"
 #include "app/ui/panels/race/race_panel.hpp"
@@ -37,7 +38,7 @@ class Workbench {
   bool isSettled() const {
     return !isCompiling() && runner_.isIdle() && report_.code.source().isIdle() && threads_.isIdle() &&
            exports_.isIdle() && classroom_.isIdle() && files_.program.isIdle() && autosave_.isIdle() &&
-           !buffers_.wantsAnotherFrame();
+           !buffers_.wantsAnotherFrame() && comparison_.isIdle();
   }
   // True while an edit or a file waits for the compiler.
   bool isCompiling() const { return workspace_.compiling.isBusy(); }
@@ -57,6 +58,8 @@ class Workbench {
   void openRace() { workspace_.report(race_.open(*workspace_.snapshot())); }
   void drawPanels(Point size);
   double drawLanes(const Box& main, double bottom);
+  double drawToolbar(const Box& main);
+  void catchUpWithCompiler();
   void drawMain(Box box);
   void finishFrame();
   void drawPicture();
@@ -75,6 +78,7 @@ class Workbench {
   RacePanel race_{files_.dialog, platform_.wake};
   Classroom classroom_{workspace_, files_, preferences_.settings};
   Toolbox toolbox_;
+  ComparisonBar comparison_{workspace_, workspace_.selection, files_.dialog};
   Canvas canvas_;
   NoticeBox notice_;
   ReportArea report_{workspace_, exports_, files_.program};
@@ -83,6 +87,8 @@ class Workbench {
   CellRenderer cells_;
   ShownBuffers buffers_{platform_.makeDeviceAtlas};
   std::string runFailure_;
+  // The opening, the tab and the step that the sidebar's fields belong to.
+  std::tuple<int64_t, Tab, size_t> formsOf_;
   // The source line of the cell under the pointer, or 0.
   int litLine_ = 0;
   // When the picture was last known to be up to date, in seconds.

@@ -4,18 +4,23 @@
 #include <utility>
 
 #include "core/engine/module/module.hpp"
+#include "core/formats/table/scene_data.hpp"
 
 namespace pitchlab {
 namespace {
 
-bool haveSameDrawing(const Snapshot& a, const Snapshot& b) {
-  return a.bench && b.bench && a.bench->type == b.bench->type && a.bench->source.width == b.bench->source.width &&
-         a.bench->source.height == b.bench->source.height && a.bench->values(a.scene) == b.bench->values(b.scene);
-}
+std::optional<Drawing> drawingIn(const Snapshot& open) { return drawingOf(open.scene, open.plan, open.bench); }
 
 bool stillExists(const Inspection& inspection, const Plan& plan) {
   const auto [id, offset] = inspection.cell;
   return id < plan.buffers.size() && plan.buffers[id].isAliveAfter(inspection.step) && offset < plan.buffers[id].size;
+}
+
+// A result that disagrees with its program's own reference is compared unasked, unless the user has set up another
+// comparison. It stays so after the next run, which then shows whether it is mended.
+void followRecording(const Scene& scene, std::optional<Expectation>& expectation) {
+  const bool isUsersOwn = expectation && (expectation->kind != Expectation::Kind::Reference || expectation->tolerance);
+  if (auto failed = isUsersOwn ? std::nullopt : failedReferenceIn(scene)) expectation = std::move(failed);
 }
 
 }  // namespace
@@ -24,26 +29,32 @@ Workspace::Workspace(const Backends& backends, const std::function<void()>& wake
     : wake(wakeWindow),
       compiling(backends, wake),
       documents_{OpenDocument(startingCopyScene(), [this] { followSnapshot(); }),
-                 OpenDocument(startingTextureScene(), [this] { followSnapshot(); })} {
+                 OpenDocument(startingTextureScene(), [this] { followSnapshot(); }),
+                 OpenDocument(Scene(), [this] { followSnapshot(); })} {
   followSnapshot();
 }
 
 Tab Workspace::tabFor(const Scene& scene) {
-  const bool hasTexture =
-      std::ranges::any_of(scene.steps, [](const Step& step) { return step.call->family == Family::CreateTexture; });
-  return hasTexture ? Tab::Texture : Tab::Copy;
+  const auto has = [&](Family family) {
+    return std::ranges::any_of(scene.steps, [&](const Step& step) { return step.call->family == family; });
+  };
+  if (has(Family::CreateTexture)) return Tab::Texture;
+  // A program that does not compile has no steps to tell by.
+  return has(Family::Launch) || (scene.recording && scene.steps.empty()) ? Tab::Kernel : Tab::Copy;
 }
 
 const std::shared_ptr<const SubjectRequest>& Workspace::request() {
   const auto open = snapshot();
   const bool isCurrent = requested_.lock() == open && request_->probe == selection.probe &&
                          request_->allAddressModes == selection.showsAllAddressModes &&
-                         request_->rowsDone == selection.rowsDone && request_->sideBySide == selection.sideBySide;
+                         request_->rowsDone == selection.rowsDone && request_->sideBySide == selection.sideBySide &&
+                         request_->expectation == selection.expectation &&
+                         request_->colourRange == selection.colourRange;
   if (isCurrent) return request_;
   requested_ = open;
-  request_ = std::make_shared<const SubjectRequest>(SubjectRequest{open->sceneWithoutDraft(), open->step,
-                                                                   selection.probe, selection.showsAllAddressModes,
-                                                                   selection.rowsDone, selection.sideBySide});
+  request_ = std::make_shared<const SubjectRequest>(
+      SubjectRequest{open->sceneWithoutDraft(), open->step, selection.probe, selection.showsAllAddressModes,
+                     selection.rowsDone, selection.sideBySide, selection.expectation, selection.colourRange});
   return request_;
 }
 
@@ -52,11 +63,13 @@ void Workspace::followSnapshot() {
   const auto now = snapshot();
   const auto before = std::exchange(followed_, now);
   if (before == now) return;
-  if (before && !haveSameDrawing(*before, *now)) drawnLast_ = tab_;
+  if (before && drawingIn(*now) && drawingIn(*before) != drawingIn(*now)) noteNewDrawing();
   if (before && before->scene.steps.size() != now->scene.steps.size()) selection.inspection.reset();
   if (before && before->step != now->step && !selection.sideBySide) view().cameras = {};
   if (!before || before->step != now->step)
     view().threads = {view().threads.colouring, view().threads.scope, {}, {}, {}, {}};
+  if (!before || before->scene.recording.get() != now->scene.recording.get())
+    followRecording(now->scene, selection.expectation);
   selection.rowsDone.reset();
   updateView();
 }
@@ -135,38 +148,76 @@ void Workspace::useProfile(const DeviceProfile& profile) {
   for (OpenDocument& each : documents_) each.useProfile(profile);
 }
 
+void Workspace::enter(Tab tab) {
+  leftBehind_.at(static_cast<size_t>(tab_)) = selection;
+  tab_ = tab;
+  selection.expectation = leftBehind_.at(static_cast<size_t>(tab)).expectation;
+  selection.colourRange = leftBehind_.at(static_cast<size_t>(tab)).colourRange;
+}
+
+void Workspace::noteNewDrawing() {
+  drawingNumbers_.at(static_cast<size_t>(tab_)) = std::ranges::max(drawingNumbers_) + 1;
+  drawnIn_ = tab_;
+}
+
+// What a tab has had to make of a drawing, such as a grey one of a photograph, is no new drawing.
+void Workspace::takeLatestDrawing() {
+  const auto own = static_cast<size_t>(tab_);
+  const int64_t latest = std::ranges::max(drawingNumbers_);
+  const auto drawing = drawingIn(*in(drawnIn_).snapshot());
+  const auto open = snapshot();
+  if (drawingNumbers_.at(own) == latest || !document().path().empty() || !drawing || !drawingIn(*open) ||
+      drawing == drawingIn(*open))
+    return;
+  const auto rebuilt = benchWith(*drawing, open->scene, open->plan);
+  if (!rebuilt) return notify({rebuilt.error()});
+  report(whenCompiled(*rebuilt, [this, own, latest, origin = drawnIn_](Scene compiled) {
+    auto edited = current().edit(std::move(compiled), {}, OpenDocument::Author::App);
+    drawingNumbers_.at(own) = latest;
+    drawnIn_ = origin;
+    return edited;
+  }));
+  endGesture();
+}
+
 void Workspace::switchTo(Tab tab) {
   if (tab == tab_) return;
   current().endGesture();
-  const auto left = snapshot();
-  tab_ = tab;
+  enter(tab);
   clearSelection();
   current().forgetMistake();
-  if (drawnLast_ != otherTab() || !document().path().empty() || haveSameDrawing(*left, *snapshot())) return;
+  if (tab != Tab::Kernel || !isKernelTabBlank_) return takeLatestDrawing();
+  report(whenCompiled(startingKernelScene(), [this](const Scene& compiled) {
+    if (tab_ != Tab::Kernel || !std::exchange(isKernelTabBlank_, false)) return Done{};
+    followed_.reset();
+    current().open(Document(compiled), mostTellingStep(compiled));
+    takeLatestDrawing();
+    return Done{};
+  }));
+}
 
-  // Bring the drawing along.
-  const Snapshot& other = *left;
-  const auto open = snapshot();
-  if (!other.bench || !open->bench) return;
-  Bench bench = *open->bench;
-  bench.type = other.bench->type;
-  bench.source.width = other.bench->source.width;
-  bench.source.height = other.bench->source.height;
-  const auto rebuilt = rebuildBench(open->scene, open->plan, bench, other.bench->values(other.scene));
-  if (!rebuilt) return notify({rebuilt.error()});
-  report(whenCompiled(
-      *rebuilt, [this](Scene compiled) { return current().edit(std::move(compiled), {}, OpenDocument::Author::App); }));
-  endGesture();
+void Workspace::startAgain() {
+  constexpr std::array kStartingScenes{startingCopyScene, startingTextureScene, startingKernelScene};
+  report(whenCompiled(kStartingScenes.at(static_cast<size_t>(tab_))(), [this](const Scene& compiled) {
+    open(Document(compiled));
+    return Done{};
+  }));
 }
 
 void Workspace::open(Document document) {
   ++openings_;
   current().endGesture();
-  tab_ = tabFor(document.scene());
-  // A fresh scene's drawing must not replace unsaved work in the other tab.
-  drawnLast_ = in(otherTab()).needsSaving() ? std::nullopt : std::optional(tab_);
+  enter(tabFor(document.scene()));
+  if (tab_ == Tab::Kernel) isKernelTabBlank_ = false;
+  noteNewDrawing();
+  // A fresh scene's drawing must not replace unsaved work in another tab.
+  for (const Tab other : kTabs) {
+    if (in(other).needsSaving()) drawingNumbers_.at(static_cast<size_t>(other)) = std::ranges::max(drawingNumbers_);
+  }
   view() = {};
   clearSelection();
+  selection.expectation.reset();
+  selection.colourRange.reset();
   const size_t step = mostTellingStep(document.scene());
   current().open(std::move(document), step);
 }
@@ -177,7 +228,7 @@ void Workspace::startWith(const Scene& scene) {
     substitute({}, 0, History::Clear);
     auto edited = current().edit(compiled, mostTellingStep(compiled));
     current().endGesture();
-    drawnLast_.reset();
+    drawingNumbers_ = {};
     return edited;
   }));
 }
@@ -186,12 +237,14 @@ void Workspace::substitute(const Scene& scene, size_t step, History history) {
   current().endGesture();
   if (history == History::Clear) {
     view() = {};
+    selection.expectation.reset();
+    selection.colourRange.reset();
     current().open(Document(planScene(scene) ? scene : Scene()), step);
   }
   clearSelection();
   report(current().substitute(scene, step));
-  // Its drawing stays here, and the other tab's stays there.
-  drawnLast_.reset();
+  // Its drawing stays here, and the other tabs keep theirs.
+  drawingNumbers_ = {};
 }
 
 }  // namespace pitchlab

@@ -11,7 +11,12 @@
 
 namespace pitchlab {
 
-enum class Tab : uint8_t { Copy, Texture };
+enum class Tab : uint8_t { Copy, Texture, Kernel };
+inline constexpr std::array kTabs{Tab::Copy, Tab::Texture, Tab::Kernel};
+// The key of its name.
+inline const char* keyOf(Tab tab) {
+  return std::array{"tab.copy", "tab.texture", "tab.kernel"}.at(static_cast<size_t>(tab));
+}
 
 // What is open in the window: a document for each tab, and how it is being looked at. It keeps the view and the
 // selection true to the scene, and sends whatever needs the compiler through the queue.
@@ -25,7 +30,6 @@ class Workspace final : public SceneEditor {
   Workspace& operator=(const Workspace&) = delete;
 
   Tab tab() const { return tab_; }
-  Tab otherTab() const { return tab_ == Tab::Copy ? Tab::Texture : Tab::Copy; }
   // The tab that suits a scene.
   static Tab tabFor(const Scene& scene);
   const OpenDocument& in(Tab tab) const { return documents_.at(static_cast<size_t>(tab)); }
@@ -46,8 +50,10 @@ class Workspace final : public SceneEditor {
   void notify(Notice given) override { notice = std::move(given); }
   void tryMistake(const Mistake& mistake);
 
-  // Brings the drawing along, unless the other tab holds a file or a later drawing of its own.
+  // Brings the latest drawing along, unless that tab holds a file.
   void switchTo(Tab tab);
+  // Puts the starting scene back in this tab.
+  void startAgain();
   // Goes to the tab that suits the document.
   void open(Document document);
   // Replaces this tab's scene with one that has no file yet, and so needs saving.
@@ -71,14 +77,23 @@ class Workspace final : public SceneEditor {
   Result<Done> whenCompiled(Scene scene, const std::function<Result<Done>(Scene)>& use);
   void followSnapshot();
   void clearSelection();
+  // Each tab keeps its comparison and its colour range.
+  void enter(Tab tab);
+  void noteNewDrawing();
+  void takeLatestDrawing();
 
-  // Both by Tab.
-  std::array<OpenDocument, 2> documents_;
-  std::array<View, 2> views_;
+  // All by Tab.
+  std::array<OpenDocument, kTabs.size()> documents_;
+  std::array<View, kTabs.size()> views_;
+  std::array<Selection, kTabs.size()> leftBehind_;
   Tab tab_ = Tab::Copy;
   int64_t openings_ = 0;
-  // The tab whose drawing was changed last.
-  std::optional<Tab> drawnLast_;
+  // For each tab, which of the user's drawings it has. A later one has a higher number.
+  std::array<int64_t, kTabs.size()> drawingNumbers_{};
+  // Where the latest was made.
+  Tab drawnIn_ = Tab::Copy;
+  // Its scene takes the compiler, and so waits until it is wanted.
+  bool isKernelTabBlank_ = true;
   // The snapshot that the view and the selection belong to. Null when they start afresh.
   std::shared_ptr<const Snapshot> followed_;
   // The last request, and the snapshot that it was made from.

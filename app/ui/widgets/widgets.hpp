@@ -39,6 +39,16 @@ struct WidgetMemory {
   std::string typingIn;
   std::string typed;
   std::string refusal;
+  // By the field's id. A refused text stays in its field until the user mends it, or the value behind it changes.
+  struct RefusedText {
+    std::string text;
+    std::string reason;
+    // Known from the next frame on, since the refusal also takes back what was applied while typing.
+    std::optional<std::string> value = {};
+  };
+  std::map<std::string, RefusedText, std::less<>> refused;
+  // The id and the text of the field that was last left with an edit, which the compiler may yet refuse.
+  std::optional<std::pair<std::string, std::string>> lastEntered;
   // Of the picture's lines, which are thicker for a projector.
   double lineWeight = 1;
   // The last is on show, and those before it have stepped aside.
@@ -126,7 +136,7 @@ using AcceptText = std::function<Result<Done>(const std::string&)>;
 enum class Accept : uint8_t { WhileTyping, WhenDone };
 
 // A field that shows `current` unless it is being typed in. Gives the reason while its text is refused,
-// and once more when the user leaves it, which puts `current` back.
+// and once more when the user leaves it. The text then stays, with the reason as its tooltip, until Escape drops it.
 struct FieldRefusal {
   std::string reason;
   bool isFinal = false;

@@ -6,6 +6,7 @@ namespace {
 
 constexpr double kSmallestText = 9;
 constexpr double kSmallestCell = 15;
+constexpr double kLowestCell = 11;
 // Filtered values have more digits, so an image of more than a few samples needs larger cells for them.
 constexpr double kSmallestSampleCell = 27;
 constexpr int64_t kFewSamples = 128;
@@ -103,7 +104,33 @@ std::string byteText(const Contents& contents, Bytes offset, Radix radix) {
 
 bool showsCellTexts(const Grid& grid) {
   const bool isImage = grid.pane->sampled && grid.pane->size / grid.pane->type.size() > kFewSamples;
-  return std::min(grid.cellSize.x, grid.cellSize.y) >= (isImage ? kSmallestSampleCell : kSmallestCell);
+  if (isImage) return std::min(grid.cellSize.x, grid.cellSize.y) >= kSmallestSampleCell;
+  // A low cell must have been made wide for its number.
+  return grid.cellSize.y >= kSmallestCell ? grid.cellSize.x >= kSmallestCell
+                                          : grid.cellSize.y >= kLowestCell && grid.cellSize.x >= grid.cellSize.y * 1.4;
+}
+
+double widthForCellTexts(const Subject& subject, const Pane& pane, double height, Radix radix) {
+  constexpr int64_t kMostCells = 4096;
+  constexpr double kMostLetters = 8;
+  const Matrix matrix = pane.matrix();
+  if (height < std::max(kLowestCell, kSmallestText * pane.type.channels + 2) ||
+      matrix.columns * matrix.rows > kMostCells)
+    return 0;
+  // Those before the point, and at least one for a sign or a fraction.
+  double letters = radix == Radix::Hex ? 2 * sizeOf(pane.type.scalar).asReal() : 1;
+  const Contents& contents = subject.contents(matrix.buffer);
+  for (int64_t n = 0; n < matrix.columns * matrix.rows && radix == Radix::Decimal; ++n) {
+    const Region cell{matrix.offsetOf({n % matrix.columns, n / matrix.columns}), pane.type.size()};
+    if (!cell.fitsIn(contents.size()) || !contents.isWritten(cell.offset, cell.width)) continue;
+    const double value = loadScalar(pane.type.scalar, contents.at(cell.offset));
+    const double digits = std::isfinite(value) ? std::floor(std::log10(std::max(std::abs(value), 1.0))) + 1 : 3;
+    const double whole = value == std::trunc(value) ? digits : std::max(digits + 1, 4.0);
+    letters = std::max(letters, whole + (value < 0 ? 1 : 0));
+  }
+  const double size = std::clamp(height - 2, kSmallestText, 12.0);
+  const double needed = std::ceil(roughWidthOf("0", size) * std::min(letters, kMostLetters)) + 6;
+  return height < kSmallestCell ? std::max(needed, std::ceil(height * 1.4)) : needed;
 }
 
 void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, Radix radix, bool isPale) {

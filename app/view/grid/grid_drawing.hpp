@@ -9,6 +9,8 @@ namespace pitchlab {
 void drawCells(Picture& picture, const Grid& grid);
 
 bool showsCellTexts(const Grid& grid);
+// The width at which cells of that height have room for the pane's numbers. 0 if they would show none anyway.
+double widthForCellTexts(const Subject& subject, const Pane& pane, double height, Radix radix);
 // Values in the cells that have room for them, with their bytes in cells that have room for those too.
 // `isPale` says that the cells have been painted over in light colours.
 void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, Radix radix, bool isPale = false);

@@ -55,6 +55,13 @@ std::string handlesOf(const Step& step) {
   return joined(names, ", ");
 }
 
+std::string hostCodeTitle(const Step& step) {
+  if (step.call->id == CallId::HostThread) return tr("host_code.thread", excerpt(step.field("thread")));
+  if (step.call->id == CallId::HostExit) return tr("host_code.ends");
+  if (step.call->id == CallId::HostWrite) return tr("host_code.fills", objectName(step, Side::Destination));
+  return tr(step.call->id == CallId::HostLoad ? "host_code.reads" : "host_code.writes", objectName(step, Side::Source));
+}
+
 }  // namespace
 
 std::string objectName(const Step& step, Side side) {
@@ -74,7 +81,14 @@ std::string fillText(const PlannedStep& planned) {
   return hexText(value & ((uint64_t{1} << (8 * bytes)) - 1), static_cast<int>(2 * bytes));
 }
 
+bool isHostCode(const Step& step) {
+  using enum CallId;
+  const CallId id = step.call->id;
+  return id == HostWrite || id == HostLoad || id == HostStore || id == HostThread || id == HostExit;
+}
+
 std::string stepTitle(const Step& step) {
+  if (isHostCode(step)) return hostCodeTitle(step);
   // A recorded step goes by the function that the program called.
   const std::string call = (step.recorded ? excerpt(step.recorded->call) : step.function()) + " ";
   if (step.call->has({Role::Name})) return call + excerpt(step.field("name"));

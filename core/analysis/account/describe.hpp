@@ -15,6 +15,8 @@ std::string objectName(const Step& step, Side side);
 
 // The value that a memset repeats, in hex digits.
 std::string fillText(const PlannedStep& planned);
+// Whether the step only keeps what a program's host code did between its calls. No line of the program spells it.
+bool isHostCode(const Step& step);
 // "cudaMemcpy2D src → dst"
 std::string stepTitle(const Step& step);
 

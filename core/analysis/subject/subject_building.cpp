@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/analysis/account/describe.hpp"
+#include "core/analysis/compare/comparison_text.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/sampling_grid.hpp"
 #include "core/engine/algebra/formula.hpp"
@@ -181,6 +182,16 @@ void describe(Pane& pane, const Subject& subject, const SubjectScene& ran) {
   pane.caption = effectiveAddressMode(texture, 0) == texture.addressModes[0] ? "" : tr("pane.acts_as_clamp");
 }
 
+// From its step on, a failed one is in the account as a finding.
+void tellOfComparison(Subject& subject) {
+  const CellComparison* comparison = subject.comparison();
+  if (comparison == nullptr || comparison->wrong > 0) return;
+  const Remark remark{comparison->isClean() ? Tone::Plain : Tone::Alarm,
+                      sentences({headlineOf(*comparison), detailsOf(*comparison)})};
+  const auto isNews = [](const Remark& each) { return each.tone == Tone::Alarm; };
+  subject.account.insert(std::ranges::find_if_not(subject.account, isNews), remark);
+}
+
 }  // namespace
 
 void describeSubject(Subject& subject, const SubjectScene& ran, const Subject* earlier) {
@@ -193,7 +204,9 @@ void describeSubject(Subject& subject, const SubjectScene& ran, const Subject* e
     describe(pane, subject, ran);
     if (pane.buffer) setRange(pane, subject, earlier);
   }
+  for (Pane& pane : subject.panes) pane.range = subject.request.colourRange.value_or(pane.range);
   subject.account = accountOf(ran.scene, subject.trace(), subject.request.step, subject.diagnosis->findings);
+  tellOfComparison(subject);
   if (const auto done = subject.request.rowsDone) subject.account = {{Tone::Plain, rowText(subject, *done)}};
   if (!subject.run.gpuFailure.empty())
     subject.account.insert(subject.account.begin(), {Tone::Alarm, tr("gpu.fell_back", subject.run.gpuFailure)});

@@ -1,9 +1,19 @@
 #include "core/analysis/subject/value_range.hpp"
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace pitchlab {
+
+ValueRange colourRangeOf(std::string_view low, std::string_view high) {
+  const ValueRange range{parseReal(trimmed(low)).value_or(NAN), parseReal(trimmed(high)).value_or(NAN)};
+  // The shader has floats.
+  const float span = static_cast<float>(range.high) - static_cast<float>(range.low);
+  if (!std::isnormal(span) || span < 0) throw InputError(tr("range.bad"));
+  return range;
+}
 
 ValueRange valueRangeOf(const Matrix& matrix, const ElementType& type, const Contents& contents) {
   constexpr int64_t kSampledCells = 65536;

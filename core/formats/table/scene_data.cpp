@@ -10,6 +10,7 @@
 #include "core/edit/bench.hpp"
 #include "core/edit/step_writing.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
+#include "core/engine/rules/rules.hpp"
 
 namespace pitchlab {
 namespace {
@@ -26,6 +27,55 @@ Values valuesOf(const Table& table) {
     if (table.type.scalar == Scalar::Float && std::isfinite(scalars[n])) scalars[n] = asShortFloat(scalars[n]);
   }
   return Values::of(std::move(scalars));
+}
+
+Table tableOf(const Drawing& drawing) {
+  Table table = Table::sized(drawing.type.scalar, drawing.type.channels, drawing.width, drawing.height);
+  const size_t size = sizeOf(drawing.type.scalar).asSize();
+  for (size_t n = 0, count = table.scalarCount(); n < count; ++n)
+    storeScalar(drawing.type.scalar, drawing.values.scalar(n), &table.bytes[n * size]);
+  return table;
+}
+
+// An array or a texture has no format of three channels, so those get a fourth. Nor has it one of 64 bits.
+Drawing withChannelFormat(const Drawing& drawing) {
+  if (hasChannelFormat(drawing.type)) return drawing;
+  ElementType type = drawing.type;
+  if (type.channels == 3) type.channels = 4;
+  if (!hasChannelFormat(type)) type.scalar = Scalar::Float;
+  if (drawing.values.form == Values::Form::Unwritten) return {type, drawing.width, drawing.height, {}};
+  return {type, drawing.width, drawing.height, valuesOf(converted(tableOf(drawing), type))};
+}
+
+// The mean of red, green and blue, or else the first channel.
+Drawing inGrey(const Drawing& drawing) {
+  const Table colours = tableOf(drawing);
+  Table grey = Table::sized(drawing.type.scalar, 1, drawing.width, drawing.height);
+  const auto channels = static_cast<size_t>(drawing.type.channels);
+  const size_t size = sizeOf(grey.type.scalar).asSize();
+  for (size_t n = 0, count = grey.scalarCount(); n < count; ++n) {
+    const auto channel = [&](size_t index) { return colours.scalar(n * channels + index); };
+    storeScalar(grey.type.scalar, channels >= 3 ? (channel(0) + channel(1) + channel(2)) / 3 : channel(0),
+                &grey.bytes[n * size]);
+  }
+  return {grey.type, drawing.width, drawing.height, valuesOf(grey)};
+}
+
+// The drawing takes the nearest type that the scene can work with. Throws InputError.
+Scene withDrawing(const Drawing& drawing, const Scene& scene, const Plan& plan, std::optional<Bench> bench) {
+  if (!bench) {
+    const auto own = kernelDrawingOf(scene, plan);
+    if (own && own->type.channels == drawing.type.channels) return withKernelDrawing(scene, drawing);
+    if (own && own->type.channels == 1) return withKernelDrawing(scene, inGrey(drawing));
+    throw InputError(tr("bench.other_shape"));
+  }
+  const bool needsFormat =
+      !bench->destination || bench->destination->home == Home::Array || bench->source.home == Home::Array;
+  const Drawing suited = needsFormat ? withChannelFormat(drawing) : drawing;
+  bench->type = suited.type;
+  bench->source.width = suited.width;
+  bench->source.height = suited.height;
+  return required(rebuildBench(scene, plan, *bench, suited.values));
 }
 
 bool isNpyFile(const std::string& path) { return startOfFile(path).starts_with("\x93NUMPY"); }
@@ -62,23 +112,17 @@ Scene sceneWith(const Table& table, const std::string& title) {
 }
 
 std::optional<Scene> benchWith(const Table& table, const Scene& scene, const Plan& plan) {
+  if (table.depth > 1) return std::nullopt;
   auto bench = readBench(scene, plan);
-  if (!bench || table.depth > 1) return std::nullopt;
-
-  // An array or a texture has no format of three channels, so those get a fourth.
-  const bool needsFormat =
-      !bench->destination || bench->destination->home == Home::Array || bench->source.home == Home::Array;
-  const auto suited = catchInputError([&] {
-    const ElementType& type = table.type;
-    return needsFormat && type.channels == 3 ? converted(table, {type.scalar, 4, true}) : table;
-  });
-  if (!suited) return std::nullopt;
-
-  bench->type = suited->type;
-  bench->source = {bench->source.home, table.width, table.height, {}};
-  if (bench->destination) bench->destination = {bench->destination->home, table.width, table.height, {}};
-  auto rebuilt = rebuildBench(scene, plan, *bench, valuesOf(*suited));
+  if (bench && bench->destination) bench->destination = {bench->destination->home, table.width, table.height, {}};
+  if (bench) bench->source.pitch = {};
+  const Drawing drawing{table.type, table.width, table.height, valuesOf(table)};
+  auto rebuilt = catchInputError([&] { return withDrawing(drawing, scene, plan, bench); });
   return rebuilt && planScene(*rebuilt) ? std::optional(std::move(*rebuilt)) : std::nullopt;
+}
+
+Result<Scene> benchWith(const Drawing& drawing, const Scene& scene, const Plan& plan) {
+  return catchLackOfMemory([&] { return withDrawing(drawing, scene, plan, readBench(scene, plan)); });
 }
 
 std::string summaryOf(const Table& table) {

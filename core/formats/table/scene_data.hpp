@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/edit/drawing.hpp"
 #include "core/engine/run/trace.hpp"
 #include "core/formats/table/table.hpp"
 
@@ -10,6 +11,8 @@ namespace pitchlab {
 Scene sceneWith(const Table& table, const std::string& title);
 // A scene of the workbench's shape with the matrix as its source. Empty for any other scene, and for a volume.
 std::optional<Scene> benchWith(const Table& table, const Scene& scene, const Plan& plan);
+// The same with the drawing of another tab. The destination of a copy only grows.
+Result<Scene> benchWith(const Drawing& drawing, const Scene& scene, const Plan& plan);
 // "Read 4 × 3 float.", and the table's remarks.
 std::string summaryOf(const Table& table);
 

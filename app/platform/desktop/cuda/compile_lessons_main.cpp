@@ -7,6 +7,7 @@
 #include "core/backends/precompiled/precompiled.hpp"
 #include "core/base/assets.hpp"
 #include "core/base/files.hpp"
+#include "core/edit/bench.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/scene/scene_file.hpp"
 
@@ -18,6 +19,7 @@ int main(int argc, char** argv) try {
   for (const std::string& id : courseIds()) withCompiledScenes(required(loadLesson(id)), log);
   withCompiledScenes(required(loadLesson(std::string(kTourId))), log);
   withCompiledSource(required(parseScene(embeddedFile("assets/scenes/blur.json"))), log);
+  withCompiledSource(startingKernelScene(), log);
   required(writeFileAtomically(argv[1], required(log.json()), kAnyFile));
   return 0;
 } catch (const std::exception& error) {

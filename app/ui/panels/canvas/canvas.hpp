@@ -13,8 +13,14 @@ struct Toolbox {
   std::string value = "7";
 };
 
-// Gives whether the user asks for the race.
-bool toolbar(SceneEditor& editor, const Snapshot& open, const Subject* subject, Toolbox& toolbox, View& view);
+// The two halves of the toolbar. A program's data is its own, and gets no tools.
+inline bool canBePainted(const Snapshot& open) { return !open.scene.recording; }
+void paintTools(SceneEditor& editor, const Snapshot& open, const Subject* subject, Toolbox& toolbox, float room);
+enum class ToolbarRequest : uint8_t { None, Race, Compare };
+// At the right end of the line, where they take up that width.
+float widthOfViewControls(const Snapshot& open, const Selection& selection);
+ToolbarRequest viewControls(SceneEditor& editor, const Snapshot& open, const Subject* subject, Selection& selection,
+                            View& view);
 
 // The picture in the window, and what the mouse does to it.
 class Canvas {

@@ -61,42 +61,112 @@ void widthRows(SceneEditor& editor, const Snapshot& open, const Subject& subject
   }
 }
 
-// At the right end of the bar. Gives whether the user asks for the race.
-bool viewControls(SceneEditor& editor, const Snapshot& open, const Subject* subject, View& view) {
-  const bool showsCopy = subject != nullptr && subject->planned().as<Transfer>() != nullptr;
-  const float raceWidth = showsCopy ? buttonWidth("race.open") + kGap : 0;
-  alignRight(raceWidth + buttonWidth("view.menu") + kGap + buttonWidth("view.fit"));
-  const bool races = showsCopy && (button("race.open") || shortcut(ImGuiMod_Ctrl | ImGuiKey_R));
-  if (showsCopy) ImGui::SameLine();
+// The fields show the range in force, so that changing one end keeps the other.
+void colourRangeRows(SceneEditor& editor, const Subject& subject, std::optional<ValueRange>& chosen) {
+  constexpr float kFieldWidth = 74;
+  const ValueRange shown = chosen.value_or(subject.panes.back().range);
+  const auto textOf = [&](double end) { return chosen ? exactText(end) : roundedText(end, 6); };
+  const std::array texts{textOf(shown.low), textOf(shown.high)};
+  ImGui::Separator();
+  for (size_t end = 0; end < texts.size(); ++end) {
+    const Control control = end == 0 ? "range.low" : "range.high";
+    if (end > 0) ImGui::SameLine();
+    inlineLabel(control.label, theme().ink);
+    formField(editor, {control.id, "", control.tip}, texts.at(end), kFieldWidth, Accept::WhenDone,
+              [&](const std::string& text) {
+                return catchInputError([&] {
+                  chosen = text.empty()
+                               ? std::nullopt
+                               : std::optional(colourRangeOf(end == 0 ? text : texts[0], end == 0 ? texts[1] : text));
+                  return Done{};
+                });
+              });
+  }
+  if (chosen && listItem("range.automatic", false)) chosen.reset();
+}
+
+// With too little room for a button each, even a tight one, they become a list.
+void toolButtons(Tool& chosen, float room) {
+  constexpr float kMostTaken = 12;
+  float wanted = 0;
+  for (const auto& [tool, name, key] : kTools) {
+    wanted += buttonWidth(name) + 4;
+    if (shortcut(key)) chosen = tool;
+  }
+  const float taken = std::ceil(std::max(wanted - 4 - room, 0.0F) / kTools.size());
+  if (taken > kMostTaken) {
+    const auto labels = labelsOf(kTools, [](const auto& each) { return tr(std::get<1>(each)); });
+    const auto current = static_cast<size_t>(
+        std::ranges::find(kTools, chosen, [](const auto& each) { return std::get<0>(each); }) - kTools.begin());
+    const Control list{"tools", "", Control(std::get<1>(kTools.at(current))).tip};
+    if (const auto index = dropdown(list, labels, current, std::clamp(room, 60.0F, 112.0F)))
+      chosen = std::get<0>(kTools.at(*index));
+    return;
+  }
+  for (const auto& [tool, name, key] : kTools) {
+    if (tool != std::get<0>(kTools.front())) ImGui::SameLine(0, 4);
+    if (button(name, chosen == tool, buttonWidth(name) - taken)) chosen = tool;
+  }
+}
+
+bool isNarrowBar() { return ImGui::GetWindowWidth() < 860; }
+
+// A first copy has it in the menu, and so has a bar that is full of tools. A comparison has a bar of its own.
+bool hasCompareButton(const Snapshot& open, const Selection& selection) {
+  return open.hasSteps() && !selection.expectation && (!canBePainted(open) || (open.plan.module && !isNarrowBar()));
+}
+
+}  // namespace
+
+float widthOfViewControls(const Snapshot& open, const Selection& selection) {
+  const FontScope font(Font::Sans, isNarrowBar() ? kSmallTextSize : kTextSize);
+  float width = buttonWidth("view.menu") + kGap + buttonWidth("view.fit");
+  if (open.isAt(Family::Copy)) width += buttonWidth("race.open") + kGap;
+  return hasCompareButton(open, selection) ? width + buttonWidth("comparing.open") + kGap : width;
+}
+
+ToolbarRequest viewControls(SceneEditor& editor, const Snapshot& open, const Subject* subject, Selection& selection,
+                            View& view) {
+  alignRight(widthOfViewControls(open, selection));
+  const FontScope font(Font::Sans, isNarrowBar() ? kSmallTextSize : kTextSize);
+  ToolbarRequest request = ToolbarRequest::None;
+  if (open.isAt(Family::Copy)) {
+    const bool canRace = open.plan.steps[open.step].as<Transfer>() != nullptr;
+    if (buttonIf(canRace, "race.open", false, 0, ImGuiMod_Ctrl | ImGuiKey_R)) request = ToolbarRequest::Race;
+    ImGui::SameLine(0, kGap);
+  }
+  if (hasCompareButton(open, selection)) {
+    if (button("comparing.open")) request = ToolbarRequest::Compare;
+    ImGui::SameLine(0, kGap);
+  }
   if (beginMenu("view.menu")) {
     if (listItem("view.decimal", view.radix == Radix::Decimal)) view.radix = Radix::Decimal;
     if (listItem("view.hex", view.radix == Radix::Hex)) view.radix = Radix::Hex;
     ImGui::Separator();
     checkbox("view.fold", view.foldsPadding);
     if (subject != nullptr) widthRows(editor, open, *subject, view);
+    if (subject != nullptr) colourRangeRows(editor, *subject, selection.colourRange);
+    if (open.hasSteps() && !hasCompareButton(open, selection)) {
+      ImGui::Separator();
+      if (listItem("comparing.open", false)) request = ToolbarRequest::Compare;
+    }
     ImGui::EndPopup();
   }
   if (shortcut(ImGuiKey_H)) view.radix = view.radix == Radix::Hex ? Radix::Decimal : Radix::Hex;
   if (buttonAfter(kGap, "view.fit") || shortcut(ImGuiKey_0)) view.cameras = {};
-  return races;
+  return request;
 }
 
-}  // namespace
-
-bool toolbar(SceneEditor& editor, const Snapshot& open, const Subject* subject, Toolbox& toolbox, View& view) {
-  const FontScope font(Font::Sans, freeWidth() < 820 ? kSmallTextSize : kTextSize);
-  for (const auto& [tool, name, key] : kTools) {
-    if (button(name, toolbox.tool == tool) || shortcut(key)) toolbox.tool = tool;
-    ImGui::SameLine(0, 4);
-  }
+void paintTools(SceneEditor& editor, const Snapshot& open, const Subject* subject, Toolbox& toolbox, float room) {
+  const FontScope font(Font::Sans, isNarrowBar() ? kSmallTextSize : kTextSize);
+  const float fieldWidth = std::clamp(ImGui::CalcTextSize(toolbox.value.c_str()).x * 1.3F + 20, 48.0F, 130.0F);
+  const float labelWidth = ImGui::CalcTextSize(tr("tool.value").c_str()).x;
+  toolButtons(toolbox.tool, room - labelWidth - fieldWidth - buttonWidth("pattern.menu") - 30);
   ImGui::SameLine(0, 12);
   inlineLabel(tr("tool.value"));
-  const float width = std::clamp(ImGui::CalcTextSize(toolbox.value.c_str()).x * 1.3F + 20, 48.0F, 130.0F);
-  plainField("tool.value", toolbox.value, width);
-  ImGui::SameLine(0, 12);
+  plainField("tool.value", toolbox.value, fieldWidth);
+  ImGui::SameLine(0, 10);
   patternMenu(editor, open, subject);
-  ImGui::SameLine();
-  return viewControls(editor, open, subject, view);
 }
 
 }  // namespace pitchlab

@@ -3,6 +3,8 @@
 #include "core/edit/launch_edits.hpp"
 #include "core/engine/kernel/incident_text.hpp"
 #include "core/engine/module/occupancy.hpp"
+#include "core/language/expression.hpp"
+#include "core/scene/names.hpp"
 
 namespace pitchlab {
 namespace {
@@ -33,7 +35,20 @@ void axisRow(SceneEditor& editor, const Snapshot& open, Slot slot) {
   const Step& step = open.scene.steps[open.step];
   const std::string label = (slot.role == Role::Grid ? "gridDim." : "blockDim.") + std::string(1, "xyz"[slot.index]);
   const int64_t value = open.plan.steps[open.step].arguments[slot].number;
+  // A number for a block's side goes into its define, if the grid is worked out from that and no matrix is.
+  const std::string name = step.field(slot);
+  const auto isUsedByName = [&](const Step& each) {
+    return each.call->family != Family::Launch && usesName(each, name);
+  };
+  const bool isShared = slot.role == Role::Block && !open.scene.recording && open.scene.findDefine(name) != nullptr &&
+                        hasIdentifier(step.field(Slot{Role::Grid, Side::Neither, slot.index}), name);
   const auto set = [&](const std::string& text) { return editor.tryEdit(open.sceneWith(open.step, slot, text)); };
+  const auto setNumber = [&](int64_t number) {
+    if (!isShared || std::ranges::any_of(open.scene.steps, isUsedByName)) return set(std::to_string(number));
+    Scene scene = open.scene;
+    scene.define(name, std::to_string(number));
+    return editor.tryEdit(scene);
+  };
   argumentLabel(label, slot);
   const std::string help = tr("launching.value", argumentHelp(*step.call, slot), value);
   formField(editor, {label, "", help}, step.field(slot).empty() ? "1" : step.field(slot),
@@ -42,7 +57,7 @@ void axisRow(SceneEditor& editor, const Snapshot& open, Slot slot) {
     ImGui::SameLine(0, change < 0 ? 3 : 2);
     Control control(change < 0 ? "launching.fewer" : "launching.more");
     control.id = label + "/" + control.id;
-    if (buttonIf(value + change >= 1, control, false, kStepButton)) editor.report(set(std::to_string(value + change)));
+    if (buttonIf(value + change >= 1, control, false, kStepButton)) editor.report(setNumber(value + change));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "app/ui/panels/sidebar/sidebar.hpp"
 #include "core/base/text.hpp"
+#include "core/edit/painting.hpp"
 #include "core/scene/variables.hpp"
 
 namespace pitchlab {
@@ -61,6 +62,27 @@ void homeRow(SceneEditor& editor, const Snapshot& open, const Bench& bench, Side
     matrix.home = homes[*chosen];
     editor.edit(rebuildBench(open.scene, open.plan, edited));
   }
+}
+
+void drawingSizePanel(SceneEditor& editor, const Snapshot& open, const Drawing& drawing) {
+  const auto sideField = [&](const Control& control, int64_t Drawing::* side, float width) {
+    formField(editor, control, std::to_string(drawing.*side), width, Accept::WhenDone, [&](const std::string& text) {
+      return editor.tryEdit(catchInputError([&] {
+        Drawing resized = drawing;
+        resized.*side = Variables(open.scene.defines).evaluate(text);
+        if (resized.*side < 1) throw InputError(tr("memory.at_least_one"));
+        const int channels = drawing.type.channels;
+        resized.values = refitted(drawing.values, {drawing.width, drawing.height, 1, channels},
+                                  {resized.width, resized.height, 1, channels});
+        return withKernelDrawing(open.scene, resized);
+      }));
+    });
+  };
+  rowLabel(std::string(trimmed(tr("memory.size"))));
+  sideField({idOf(Side::Source, "width"), "", tr("memory.width")}, &Drawing::width, std::floor((freeWidth() - 24) / 2));
+  ImGui::SameLine();
+  rowLabel("×", 12, Font::Sans, theme().muted);
+  sideField({idOf(Side::Source, "height"), "", tr("memory.height")}, &Drawing::height, 0);
 }
 
 void memoryPanel(SceneEditor& editor, const Snapshot& open, const Bench& bench) {

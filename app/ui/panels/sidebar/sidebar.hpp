@@ -2,6 +2,7 @@
 
 #include "app/ui/panels/selection.hpp"
 #include "app/ui/widgets/form.hpp"
+#include "core/edit/drawing.hpp"
 
 namespace pitchlab {
 
@@ -19,6 +20,8 @@ SidebarRequests sidebar(SceneEditor& editor, const Snapshot& open, const Subject
 bool stepsPanel(SceneEditor& editor, const Snapshot& open, const Subject* subject);
 // The element type, and the size and kind of each matrix.
 void memoryPanel(SceneEditor& editor, const Snapshot& open, const Bench& bench);
+// The size of the matrix that a kernel is given.
+void drawingSizePanel(SceneEditor& editor, const Snapshot& open, const Drawing& drawing);
 // A field and a slider for each number of a copy's or a memset's rectangle.
 void rectanglePanel(SceneEditor& editor, const Snapshot& open);
 // The cudaTextureDesc of the texture that `textureStep` creates.

@@ -84,15 +84,19 @@ void stepRow(SceneEditor& editor, const Snapshot& open, const Subject* subject, 
   Picture picture = newPicture();
   const double number = picture.widthOf(std::to_string(open.scene.steps.size()), {Font::Mono, 14, {}}) + 4;
   const Shared<RecordedCall>& call = open.scene.steps[step].recorded;
-  const std::string line = call && call->line > 0 && open.scene.recording
+  // What host code has filled is noticed at the next call, whose line is not its own.
+  const bool isFilling = open.scene.steps[step].call->id == CallId::HostWrite;
+  const bool isCall = !isHostCode(open.scene.steps[step]);
+  const std::string line = call && call->line > 0 && open.scene.recording && !isFilling
                                ? ":" + std::to_string(open.scene.recording->lineInFile(call->line))
                                : "";
   const TextStyle lineStyle{Font::Mono, 12, theme().muted, Align::Right};
   picture.text(at + Point{width - 20, 0}, line, lineStyle);
   picture.text(at + Point{number, 0}, std::to_string(step + 1), {Font::Mono, 14, theme().muted, Align::Right});
-  picture.fittedText(at + Point{number + 8, 0}, title, {Font::Mono, 14, hasRun ? theme().ink : theme().muted},
+  picture.fittedText(at + Point{number + 8, 0}, title,
+                     {isCall ? Font::Mono : Font::Sans, 14, hasRun && isCall ? theme().ink : theme().muted},
                      width - number - 28 - (line.empty() ? 0 : picture.widthOf(line, lineStyle) + 3));
-  drawMark(picture, at + Point{width - 9, 0}, worstAmong(subject, step, step + 1, hasRun), hasRun);
+  drawMark(picture, at + Point{width - 9, 0}, worstAmong(subject, step, step + 1, hasRun), hasRun && isCall);
   paint(picture);
 }
 

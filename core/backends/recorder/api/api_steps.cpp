@@ -164,8 +164,13 @@ class StepDrafter {
       type_ = element->type;
     if (info_.family == Family::CreateTexture) session_.addresses.memories[id].isExposed = true;
     if (info_.family == Family::Release) return;
-    takeHostWrites(session_, call_.stack, id, pointer.offset,
-                   info_.family == Family::Copy ? pointer.offset + use.reach : Bytes(kHugeSize));
+    // What host code has left where a flat copy is about to write matters to nobody.
+    const bool isReplaced = info_.family == Family::Copy && side == Side::Destination && !info_.has({Role::Height}) &&
+                            pointer.offset + use.reach <= session_.plan().buffers[id].size;
+    if (!isReplaced) {
+      takeHostWrites(session_, call_.stack, id, pointer.offset,
+                     info_.family == Family::Copy ? pointer.offset + use.reach : Bytes(kHugeSize));
+    }
     const Buffer& buffer = session_.plan().buffers[id];
     if (buffer.space == Space::Host && pointer.offset + use.reach > buffer.size)
       draft_.recorded.separateRows = separateRowsBehind(session_, call_.stack, id);
