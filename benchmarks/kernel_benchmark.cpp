@@ -78,6 +78,12 @@ struct Work {
   for (int i = 0; i < count; ++i) ++bins[in[i]];
 }
 
+[[gnu::noinline]] void plainGather(const void* values, void* result, int count) {
+  const auto* in = static_cast<const int*>(values);
+  auto* out = static_cast<int*>(result);
+  for (int i = 0; i < count; ++i) out[i] = in[in[i] * 97];
+}
+
 constexpr Work kBlur{R"(
 __global__ void k(const float* in, float* out, int n) {
   int x = blockIdx.x*blockDim.x + threadIdx.x, y = blockIdx.y*blockDim.y + threadIdx.y;
@@ -126,6 +132,13 @@ __global__ void k(const unsigned char* in, unsigned* out, int n) {
   atomicAdd(&out[threadIdx.x], bins[threadIdx.x]);
 })", "unsigned char", kValues, "unsigned int", 256, true, "'grid': [256], 'block': [256]", kValues, plainHistogram};
 
+// The dearest to count, since no request has the shape of the one before.
+constexpr Work kGather{R"(
+__global__ void k(const int* in, int* out, int n) {
+  int i = blockIdx.x*blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[in[i]*97];
+})", "int", kValues / 4, "int", kValues / 4, false, "'grid': [16384], 'block': [256]", kValues / 4, plainGather};
+
 Plan planOf(const Work& work) {
   const auto buffer = [](const std::string& name, const std::string& type, int count) {
     return "{'call': 'cudaMalloc', 'name': '" + name + "', 'type': '" + type + "', 'size': '" + std::to_string(count) +
@@ -146,9 +159,10 @@ void fillAtRandom(Contents& contents, const ElementType& type) {
   contents.setWritten(Bytes(0), contents.size(), true);
 }
 
-// Times the launch with all its checks, on so many threads, and the yardstick. With one thread that is the plain loop,
-// and with more it is the launch on one.
-void kernel(benchmark::State& state, const Work& work) {
+// What a launch with all its checks is held against.
+enum class Yardstick : uint8_t { PlainLoop, OneThread, NoCounting };
+
+void timeLaunch(benchmark::State& state, const Work& work, size_t threads, Yardstick yardstick) {
   const Plan plan = planOf(work);
   ModelMachine machine(plan);
   machine.execute(0);
@@ -162,22 +176,35 @@ void kernel(benchmark::State& state, const Work& work) {
   plain();
 
   DrawingLayouts layouts(plan);
-  const auto launchOn = [&](size_t threads) {
+  const auto launchWith = [&](const LaunchControl& control) {
     memory[1] = Contents(memory[1].size());
     memory[1].setWritten(Bytes(0), memory[1].size(), work.clearsOut);
-    Launcher launcher(plan, [&](BufferId id) { return layouts.of(id); }, {.threads = threads});
+    Launcher launcher(plan, [&](BufferId id) { return layouts.of(id); }, control);
     std::shared_ptr<const LaunchReport> report;
     const double time = millisecondsOf([&] { report = launcher.run(2, memory, false); });
     if (!report->incidents.empty() || !std::ranges::equal(memory[1].bytes(), expected))
       state.SkipWithError("the model and the loop disagree");
     return time;
   };
-  const auto threads = static_cast<size_t>(state.range(0));
-  compare(state, [&] { return launchOn(threads); }, [&] { return threads == 1 ? plain() : launchOn(1); });
+  const auto other = [&] {
+    if (yardstick == Yardstick::PlainLoop) return plain();
+    return launchWith({.threads = 1, .countsTraffic = yardstick != Yardstick::NoCounting});
+  };
+  compare(state, [&] { return launchWith({.threads = threads}); }, other);
 }
 
+void kernel(benchmark::State& state, const Work& work) {
+  const auto threads = static_cast<size_t>(state.range(0));
+  timeLaunch(state, work, threads, threads == 1 ? Yardstick::PlainLoop : Yardstick::OneThread);
+}
+
+// What it costs to count the traffic.
+void traffic(benchmark::State& state, const Work& work) { timeLaunch(state, work, 1, Yardstick::NoCounting); }
+
+void inMilliseconds(benchmark::Benchmark* each) { each->UseManualTime()->Unit(benchmark::kMillisecond); }
+
 void onOneCoreAndAll(benchmark::Benchmark* each) {
-  each->UseManualTime()->Unit(benchmark::kMillisecond)->ArgName("threads")->Arg(1);
+  each->Apply(inMilliseconds)->ArgName("threads")->Arg(1);
   if (const unsigned cores = std::thread::hardware_concurrency(); cores > 1) each->Arg(cores);
 }
 
@@ -185,6 +212,12 @@ BENCHMARK_CAPTURE(kernel, blur, kBlur)->Apply(onOneCoreAndAll)->Iterations(21);
 BENCHMARK_CAPTURE(kernel, product, kProduct)->Apply(onOneCoreAndAll)->Iterations(3);
 BENCHMARK_CAPTURE(kernel, reduction, kReduction)->Apply(onOneCoreAndAll)->Iterations(7);
 BENCHMARK_CAPTURE(kernel, histogram, kHistogram)->Apply(onOneCoreAndAll)->Iterations(11);
+
+BENCHMARK_CAPTURE(traffic, blur, kBlur)->Apply(inMilliseconds)->Iterations(21);
+BENCHMARK_CAPTURE(traffic, product, kProduct)->Apply(inMilliseconds)->Iterations(3);
+BENCHMARK_CAPTURE(traffic, reduction, kReduction)->Apply(inMilliseconds)->Iterations(7);
+BENCHMARK_CAPTURE(traffic, histogram, kHistogram)->Apply(inMilliseconds)->Iterations(11);
+BENCHMARK_CAPTURE(traffic, gather, kGather)->Apply(inMilliseconds)->Iterations(11);
 
 }  // namespace
 }  // namespace pitchlab

@@ -2,6 +2,7 @@
 #include "app/cli/figure_options.hpp"
 #include "app/figure/figure_files.hpp"
 #include "app/figure/named_figures.hpp"
+#include "core/base/numbers.hpp"
 #include "core/formats/scene_loading.hpp"
 
 namespace pitchlab {
@@ -23,6 +24,8 @@ struct RenderCommand : CliCommand {
   bool allFigures = false;
   std::optional<std::string> hover;
   std::optional<std::string> title;
+  bool showsTraffic = false;
+  std::vector<std::string> launches;
   int delay = 0;
   std::optional<std::string> range;
   CompareOptions comparing;
@@ -37,6 +40,8 @@ struct RenderCommand : CliCommand {
         {"--all-steps", &allSteps, "cli.all_steps", {.excludes = {"--step"}}},
         {"--all-figures", &allFigures, "cli.all_figures", {.excludes = {"--step", "--figure", "--all-steps"}}},
         {"--hover", &hover, "cli.hover"},
+        {"--traffic", &showsTraffic, "traffic.draw_option"},
+        {"--launches", &launches, "traffic.steps_option", {.splitsAtCommas = true}},
         {"--title", &title, "cli.title"},
         {"--range", &range, "range.option"},
         {"--delay", &delay, "cli.delay", {.range = std::pair(20, 60'000)}}};
@@ -74,6 +79,12 @@ struct RenderCommand : CliCommand {
     FigureSpec spec = name ? required(readFigure(scene, *name)) : FigureSpec();
     if (!name) spec.step = mostTellingStep(scene);
     if (step) spec.step = withPlace("--step", [&] { return stepIndexOf(*step, scene); });
+    spec.traffic.isOpen = spec.traffic.isOpen || showsTraffic || !launches.empty();
+    for (const std::string& number : launches) {
+      spec.traffic.beside.push_back(
+          withPlace("--launches", [&] { return stepIndexOf(parseInteger(number).value_or(0), scene); }));
+    }
+    if (!launches.empty() && !step) spec.step = std::ranges::max(spec.traffic.beside);
     look.applyTo(spec);
     spec.hover = hover.value_or(spec.hover);
     if (const auto asked = comparing.expectationFor(scene)) spec.expectation = asked;

@@ -5,6 +5,7 @@
 #include "app/cli/progress_line.hpp"
 #include "app/cli/report/comparison_report.hpp"
 #include "app/cli/report/run_report.hpp"
+#include "app/cli/report/traffic_report.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/analysis/compare/comparison_text.hpp"
 #include "core/analysis/compare/scene_comparing.hpp"
@@ -20,6 +21,7 @@ namespace {
 struct RunCommand : CliCommand {
   std::vector<std::string> files;
   bool json = false;
+  bool listsTraffic = false;
   // Where to save the scene, if anywhere.
   std::string output;
   ProgramOptions program;
@@ -28,6 +30,7 @@ struct RunCommand : CliCommand {
   CliOptions options(SharedOptions& shared) override {
     const CliOptions own{{"FILE", &files, "cli.files", {.isRequired = true}},
                          {"--json", &json, "cli.as_json"},
+                         {"--traffic", &listsTraffic, "traffic.list_option"},
                          {"-o,--output", &output, "cli.save_scene"},
                          shared.backend(),
                          shared.language()};
@@ -80,7 +83,7 @@ struct RunCommand : CliCommand {
     // People still get the report of a run that cannot be saved. A script gets one line for each file.
     if (json) required(saved);
 
-    std::vector<Finding> findings = findingsOf(scene, result.trace);
+    std::vector<Finding> findings = findingsOf(scene, result.trace, {}, backends.compiler);
     const Trace& trace = result.trace;
     const auto comparison = compareScene({scene, trace.plan, trace.launches, &trace, {.earlier = {loaded.run.get()}}},
                                          expectation, findings);
@@ -88,6 +91,7 @@ struct RunCommand : CliCommand {
     if (comparison && !isCompared && json) throw InputError(headlineOf(*comparison));
     context.out << (json ? jsonReport(file, scene, result, findings, comparison.get())
                          : textReport(file, scene, result, findings, context.backends));
+    if (listsTraffic && !json) context.out << trafficReport(trace);
     if (isCompared && !json) context.out << comparisonLine(*comparison);
     required(saved);
     if (comparison && !isCompared) throw InputError(headlineOf(*comparison));

@@ -83,6 +83,32 @@ void readPick(FigureSpec& spec, const Json& json) {
   spec.picked = {countOf(json["block"]), static_cast<int>(std::min<int64_t>(countOf(json["thread"]), 1 << 20))};
 }
 
+// true, or {"line": 22, "access": "sharedLoad", "steps": [7, 10]} with any of the three.
+void readTraffic(FigureSpec& spec, const Json& json) {
+  spec.traffic = {json != false};
+  if (json.is_boolean()) return;
+  expect(json.is_object(), "traffic.a_choice");
+  std::array<std::string_view, kTrafficKinds.size()> kinds;
+  std::ranges::transform(kTrafficKinds, kinds.begin(), [](TrafficKind kind) { return nameOf(kind); });
+  for (const auto& [key, value] : json.items()) {
+    expect(key == "line" || key == "access" || key == "steps", "traffic.a_choice");
+    if (key == "line") spec.traffic.line = static_cast<int>(std::min<int64_t>(countOf(value), 1 << 30));
+    if (key == "access") spec.traffic.kind = kTrafficKinds.at(choiceAmong(kinds, textOf(value)));
+    if (key != "steps") continue;
+    for (const int64_t number : listOf(value, countOf)) spec.traffic.beside.push_back(static_cast<size_t>(number - 1));
+  }
+}
+
+Json trafficJson(const FigureSpec& spec) {
+  const TrafficView& traffic = spec.traffic;
+  if (!traffic.isOpen) return false;
+  Json json;
+  if (traffic.line > 0) json["line"] = traffic.line;
+  if (traffic.kind) json["access"] = nameOf(*traffic.kind);
+  for (const size_t step : traffic.beside) json["steps"].push_back(step + 1);
+  return json.is_null() ? Json(true) : json;
+}
+
 // A width alone is a number, and with a height it is a text such as "1280x720".
 Json sizeJson(const FigureSpec& spec) {
   if (spec.height == 0) return spec.width;
@@ -163,6 +189,7 @@ constexpr std::array kFields{
           [](S& s, const Json& json) { s.colouring = static_cast<Colouring>(choiceAmong(kColourings, textOf(json))); },
           [](const S& s) { return Json(kColourings.at(static_cast<size_t>(s.colouring))); }},
     Field{"pick", readPick, pickJson},
+    Field{"traffic", readTraffic, trafficJson},
     plain<&S::showsFix, flagOf>("fix"),
     plain<&S::mistake, textOf>("mistake"),
     plain<&S::beside, textOf>("beside"),

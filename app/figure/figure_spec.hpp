@@ -83,6 +83,7 @@ struct FigureSpec {
   Colouring colouring = Colouring::Value;
   PickScope scope = PickScope::Thread;
   std::optional<ThreadId> picked;
+  TrafficView traffic;
   std::vector<Callout> callouts;
 
   // At most one of these puts a second picture beside the first.

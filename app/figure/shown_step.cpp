@@ -1,9 +1,12 @@
 #include "app/figure/shown_step.hpp"
 
+#include <set>
+
 #include "app/figure/figure_maker.hpp"
 #include "app/figure/layout/figure_texts.hpp"
 #include "app/figure/named_figures.hpp"
 #include "app/view/launch/cell_access.hpp"
+#include "app/view/traffic/traffic_board.hpp"
 #include "core/analysis/compare/comparison_text.hpp"
 #include "core/analysis/findings/classic_mistakes.hpp"
 #include "core/document/subject_running.hpp"
@@ -65,6 +68,7 @@ View viewOf(const Subject& subject, const FigureSpec& spec) {
   view.showsStrip = spec.panels.has(FigurePanel::Strip);
   view.showsDimensions = spec.panels.has(FigurePanel::Dimensions);
   view.threads.colouring = spec.colouring;
+  if (showsTraffic(subject, spec.traffic)) view.traffic = spec.traffic;
   view.threads.scope = spec.scope;
   view.threads.standIn = standInFor(subject.findings());
   view.threads.picked = threadIn(subject.launch(), spec.picked);
@@ -79,6 +83,20 @@ View viewOf(const Subject& subject, const FigureSpec& spec) {
   return view;
 }
 
+void checkTraffic(const Subject& subject, const TrafficView& wanted) {
+  std::set<size_t> steps(wanted.beside.begin(), wanted.beside.end());
+  steps.insert(subject.request.step);
+  if (steps.size() > kMostLaunchesSideBySide)
+    throw InputError(tr("traffic.too_many", int64_t{kMostLaunchesSideBySide}));
+  for (const size_t step : steps) {
+    if (trafficAt(wholeTraceOf(subject).launches, step) == nullptr || subject.isSideBySide())
+      throw InputError(tr("traffic.needs_launch", static_cast<int64_t>(step) + 1));
+  }
+  const LineTraffic* chosen = chosenLineOf(*trafficOnShow(subject), wanted);
+  if (wanted.line > 0 && (chosen == nullptr || chosen->line() != wanted.line))
+    throw InputError(tr("traffic.no_such_line", wanted.line));
+}
+
 // Refuses the choices that viewOf and the run pass over. Only the figure's own step is held to them, since its partner
 // may well lack a buffer or a thread.
 void checkChoices(const ShownStep& shown, const FigureSpec& spec) {
@@ -87,6 +105,7 @@ void checkChoices(const ShownStep& shown, const FigureSpec& spec) {
     if (!shown.view.crops.contains(paneNamed(subject, name).matrix().buffer))
       throw InputError(tr("figure.crop_outside", excerpt(name)));
   }
+  if (spec.traffic.isOpen) checkTraffic(subject, spec.traffic);
   if (spec.picked && !shown.view.threads.picked) throw InputError(tr("figure.no_such_thread"));
   if ((spec.probe || spec.allAddressModes) && !subject.showsFetch()) throw InputError(tr("figure.needs_fetch"));
   if (spec.rowsDone && *spec.rowsDone > subject.rows.count)
@@ -114,7 +133,7 @@ ShownStep withCallouts(ShownStep shown, const FigureSpec& spec) {
 // Runs the blocks of the picked thread and of the hovered cell again, for their accesses.
 void inspectBlocks(ShownStep& shown, const std::stop_token& stop) {
   const Subject& subject = *shown.subject;
-  if (!subject.hasThreads()) return;
+  if (!subject.hasThreads() || shown.view.traffic.isOpen) return;
   ThreadView& threads = shown.view.threads;
   const auto inspect = [&](int64_t block) {
     if (threads.detailOf(block) == nullptr)

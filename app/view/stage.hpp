@@ -5,6 +5,7 @@
 #include "app/view/grid/grid.hpp"
 #include "app/view/launch/threads.hpp"
 #include "app/view/memory_map.hpp"
+#include "app/view/traffic/traffic_view.hpp"
 #include "core/analysis/account/describe.hpp"
 #include "core/engine/memory/origin.hpp"
 
@@ -53,6 +54,7 @@ struct View {
   std::optional<ptrdiff_t> litFinding;
   std::optional<Slot> argumentUnderPointer;
   ThreadView threads;
+  TrafficView traffic;
   // During a drag, the padding that is unfolded on each side must not change under the pointer.
   std::optional<std::array<Bytes, 2>> frozenOpenBytes;
 

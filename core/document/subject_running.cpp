@@ -25,7 +25,7 @@ std::shared_ptr<const Diagnosis> withComparison(Diagnosis diagnosis, const Subje
 // The findings and the code of the whole scene, which may take running the steps after the subject's.
 std::shared_ptr<const Diagnosis> diagnose(const Subject& subject, const Scene& excerpt,
                                           std::shared_ptr<const Diagnosis> known, const Trace* recorded,
-                                          const RunControl& own) {
+                                          const RunControl& own, Compiler* compiler) {
   const Scene& whole = subject.request.scene;
   const DeviceProfile& profile = subject.plan().profile;
   if (known && known->scene == whole && known->device == profile.name) {
@@ -33,10 +33,10 @@ std::shared_ptr<const Diagnosis> diagnose(const Subject& subject, const Scene& e
     return withComparison(*known, subject, required(planScene(whole, profile)), recorded, own);
   }
   const auto from = [&](const Trace& trace, std::shared_ptr<const Trace> results) {
-    return withComparison(
-        Diagnosis{whole, profile.name, findingsOf(whole, trace, own.stop), listingOf(whole, trace.plan, trace.launches),
-                  orderOf(trace.plan, trace.launches), trace.launches, std::move(results)},
-        subject, trace.plan, recorded, own);
+    return withComparison(Diagnosis{whole, profile.name, findingsOf(whole, trace, own.stop, compiler),
+                                    listingOf(whole, trace.plan, trace.launches), orderOf(trace.plan, trace.launches),
+                                    trace.launches, std::move(results)},
+                          subject, trace.plan, recorded, own);
   };
   // At the last step, the subject's own run has everything.
   if (subject.request.step + 1 == whole.steps.size() && !subject.request.rowsDone)
@@ -54,13 +54,14 @@ std::shared_ptr<const Diagnosis> diagnose(const Subject& subject, const Scene& e
   return from(*results, results);
 }
 
+// `compiler` tries the fixes of kernels. It is null on the window's thread.
 Subject subjectOf(const SubjectRequest& request, const SubjectScene& ran, SceneRun run,
                   std::shared_ptr<const Diagnosis> known, const Subject* earlier, const Trace* recorded,
-                  const RunControl& control) {
+                  const RunControl& control, Compiler* compiler) {
   Subject subject;
   subject.request = request;
   subject.run = std::move(run);
-  subject.diagnosis = diagnose(subject, ran.scene, std::move(known), recorded, control);
+  subject.diagnosis = diagnose(subject, ran.scene, std::move(known), recorded, control, compiler);
   describeSubject(subject, ran, earlier);
   return subject;
 }
@@ -80,7 +81,7 @@ std::optional<Subject> runAtOnce(const SubjectRequest& request, const Subject& e
   auto plan = planScene(toRun.scene, earlier.plan().profile);
   std::optional<Trace> trace = plan ? run(std::move(*plan)) : std::nullopt;
   if (!trace) return std::nullopt;
-  return subjectOf(request, toRun, {std::move(*trace), {}}, earlier.diagnosis, &earlier, nullptr, {});
+  return subjectOf(request, toRun, {std::move(*trace), {}}, earlier.diagnosis, &earlier, nullptr, {}, nullptr);
 }
 
 }  // namespace
@@ -100,7 +101,7 @@ Result<Subject> runSubject(const SubjectRequest& request, const Backends& backen
     control.earlier.push_back(recorded);
     control.progress = backends.progress;
     SceneRun run = required(runScene(toRun.scene, backends, control));
-    return subjectOf(request, toRun, std::move(run), std::move(known), earlier, recorded, control);
+    return subjectOf(request, toRun, std::move(run), std::move(known), earlier, recorded, control, backends.compiler);
   }
 
   // Only the model can stop in the middle of a copy. It takes the GPU's pitch, so that the picture keeps its shape.
@@ -109,7 +110,7 @@ Result<Subject> runSubject(const SubjectRequest& request, const Backends& backen
   RunControl control = controlFor(request, plan, earlier, stop);
   control.progress = backends.progress;
   return subjectOf(request, toRun, {runPlan(std::move(plan), control), {}}, std::move(known), earlier, recorded,
-                   control);
+                   control, backends.compiler);
 } catch (const InputError& error) {
   return Failure{error.what()};
 }

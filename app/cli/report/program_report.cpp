@@ -4,6 +4,7 @@
 #include "core/analysis/account/describe.hpp"
 #include "core/analysis/findings/launch/running_cost.hpp"
 #include "core/analysis/findings/program_findings.hpp"
+#include "core/analysis/traffic/traffic_text.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/text/diff.hpp"
 #include "core/scene/host_events.hpp"
@@ -62,7 +63,10 @@ struct ProgramReport {
     }
     if (step < scene.steps.size() && scene.steps[step].call->api != Api::C) {
       const Shared<RecordedCall>& recorded = scene.steps[step].recorded;
-      addCall(recorded ? recorded->line : 0, stepTitle(scene.steps[step]), outcomeText(run.trace, step));
+      std::string outcome = outcomeText(run.trace, step);
+      if (const std::optional<float>& time = run.trace.steps[step].milliseconds)
+        outcome += " · " + tr("traffic.time", durationText(*time));
+      addCall(recorded ? recorded->line : 0, stepTitle(scene.steps[step]), outcome);
     }
   }
 

@@ -2,6 +2,8 @@
 #include "app/figure/layout/panels.hpp"
 #include "app/figure/layout/text_flow.hpp"
 #include "app/view/drawing/highlighting.hpp"
+#include "app/view/traffic/heat.hpp"
+#include "app/view/traffic/traffic_board.hpp"
 
 namespace pitchlab {
 namespace {
@@ -9,11 +11,23 @@ namespace {
 constexpr double kPadding = 12;
 constexpr double kLine = 21;
 constexpr double kGutter = 34;
+constexpr double kHeatGutter = 44;
 
 TextStyle mono(Colour colour) { return {Font::Mono, 16, colour}; }
 
+// A bar for how busy the line is, and how many times its ideal it costs.
+void drawHeat(Picture& picture, const LineHeat& heat, Point corner) {
+  const Box track = Box::at(corner + Point{0, 2}, {kHeatGutter - 4, kLine - 4});
+  picture.fill(track, heat.colour.faded(0.14), 2);
+  picture.fill(Box::at(track.corner(), {std::max(heat.share * track.width(), 2.0), track.height()}),
+               heat.colour.faded(0.45), 2);
+  picture.text({track.right - 3, track.centre().y}, heat.label, {Font::Sans, 13, theme().ink, Align::Right});
+}
+
 // The kernel's lines with their numbers. Those that a warning or an error is about are tinted. Gives the bottom.
-double drawSource(Picture& picture, const Subject& subject, Box box) {
+double drawSource(Picture& picture, const Subject& subject, bool showsHeat, Box box) {
+  const std::vector<LineHeat> heat = showsHeat ? heatOf(*trafficOnShow(subject)) : std::vector<LineHeat>();
+  if (showsHeat) box.left += kHeatGutter;
   const std::vector<std::string> text{joined(subject.request.scene.source, "\n")};
   const std::vector<Ink> inks = highlight(text.front());
   const std::vector<std::string_view> lines = linesOf(text);
@@ -26,6 +40,8 @@ double drawSource(Picture& picture, const Subject& subject, Box box) {
                   [&](std::string_view run, Colour colour) { flow.add(run, mono(colour)); });
     picture.text({box.left + kGutter - 10, box.top + kLine / 2}, std::to_string(i + 1),
                  {Font::Mono, 13, theme().muted, Align::Right});
+    if (const auto own = std::ranges::find(heat, static_cast<int>(i) + 1, &LineHeat::line); own != heat.end())
+      drawHeat(picture, *own, {box.left - kHeatGutter, box.top});
     box.bottom = std::max(flow.bottom(), box.top + kLine);
     const auto isOnIt = [&](const Finding& finding) {
       return finding.severity != Severity::Note &&
@@ -62,7 +78,7 @@ double drawCodeBlock(Picture& picture, const ShownStep& shown, Point corner, dou
   const Subject& subject = *shown.subject;
   const size_t behind = picture.shapes().size();
   Box inside{corner.x + kPadding, corner.y + kPadding - 2, corner.x + width - kPadding, 0};
-  if (subject.launch() != nullptr) inside.top = drawSource(picture, subject, inside);
+  if (subject.launch() != nullptr) inside.top = drawSource(picture, subject, shown.view.traffic.isOpen, inside);
 
   std::vector<PlacedCallout> waiting = shown.callouts;
   TextFlow flow(picture, inside.corner(), inside.width(), kLine, 32);

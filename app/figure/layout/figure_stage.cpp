@@ -1,5 +1,6 @@
 #include "app/figure/layout/panels.hpp"
 #include "app/view/hover.hpp"
+#include "app/view/traffic/traffic_board.hpp"
 
 namespace pitchlab {
 namespace {
@@ -34,6 +35,7 @@ bool hasCellsAsLarge(const Stage& stage, const Stage& tallest) {
 }  // namespace
 
 double naturalHeightOf(const ShownStep& shown, double width) {
+  if (shown.view.traffic.isOpen) return heightOfTrafficBoard(*shown.subject, shown.view.traffic);
   const bool isDeep = std::ranges::any_of(shown.subject->panes, [](const Pane& pane) { return pane.layout.depth > 1; });
   // Starts from the most that is reasonable, and takes height away for as long as that costs nothing.
   double height = std::round(std::clamp(width * (isDeep ? 0.56 : 0.5), 480.0, 900.0));
@@ -48,6 +50,10 @@ double naturalHeightOf(const ShownStep& shown, double width) {
 }
 
 StageTooltip drawFigureStage(Picture& picture, const ShownStep& shown, const Box& box) {
+  if (shown.view.traffic.isOpen) {
+    drawTrafficBoard(picture, *shown.subject, shown.view.traffic, box);
+    return {};
+  }
   View view = viewIn(shown, box);
   const Stage stage = layOutStage(*shown.subject, view, box);
   StageTooltip tooltip;

@@ -48,6 +48,11 @@ void addCellEntries(std::vector<Entry>& entries, const Pane& pane, const Content
 // An entry for each colour and mark that the stage has. It may repeat one.
 void addEntries(std::vector<Entry>& entries, const Subject& subject, const View& view) {
   const auto add = [&](Swatch swatch, const char* key, Colour colour) { entries.push_back({swatch, tr(key), colour}); };
+  if (view.traffic.isOpen) {
+    add(Swatch::Tint, "traffic.legend_ideal", theme().read);
+    add(Swatch::Tint, "traffic.legend_excess", theme().highlight);
+    return add(Swatch::Tint, "traffic.legend_far", theme().alarm);
+  }
   const bool showsValues = !subject.hasThreads() || view.threads.colouring == Colouring::Value;
   for (const Pane& pane : subject.panes) {
     if (pane.buffer) addCellEntries(entries, pane, subject.contents(*pane.buffer), showsValues);

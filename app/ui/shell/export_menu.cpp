@@ -3,6 +3,7 @@
 #include "app/ui/dialogs/buffer_dialog.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "app/view/hover.hpp"
+#include "app/view/traffic/traffic_board.hpp"
 #include "core/analysis/compare/cell_comparison.hpp"
 #include "core/formats/table/scene_data.hpp"
 
@@ -34,6 +35,10 @@ FigureSpec figureOnShow(const Subject& subject, const View& view, const Box& can
   if (subject.comparison() != nullptr && subject.comparison()->problem.empty()) spec.expectation = request.expectation;
   spec.radix = view.radix;
   spec.foldsPadding = view.foldsPadding;
+  if (showsTraffic(subject, view.traffic)) {
+    spec.traffic = trafficAsShown(subject, view.traffic);
+    return spec;
+  }
   spec.panels.set(FigurePanel::Map, view.showsMap);
   if (subject.showsFetch()) {
     spec.probe = request.probe;

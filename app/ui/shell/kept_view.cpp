@@ -60,6 +60,9 @@ bool showRunInPlace(Workspace& workspace, const Scene& scene) {
   if (!keepsStep) return false;
 
   renumber(selection, before->plan, workspace.snapshot()->plan, steps);
+  std::vector<size_t>& beside = view.traffic.beside;
+  std::erase_if(beside, [&](size_t old) { return old >= steps.size() || steps[old] == kNoMatch; });
+  for (size_t& each : beside) each = static_cast<size_t>(steps[each]);
   // The new run may have begun a comparison.
   selection.expectation = workspace.selection.expectation;
   workspace.view() = std::move(view);

@@ -37,7 +37,11 @@ std::vector<ReportArea::Page> ReportArea::pagesFor(const std::shared_ptr<const S
 }
 
 // A click on a line of the source or the program.
-void ReportArea::followClick([[maybe_unused]] const LineClick& click) {}
+void ReportArea::followClick(const LineClick& click) {
+  if (click.part != LineClick::Part::Heat) return;
+  TrafficView& traffic = workspace_.view().traffic;
+  traffic = {true, click.line, std::nullopt, traffic.beside};
+}
 
 // The output never hides a warning or an error that is new.
 void ReportArea::followFindings(const Subject& subject) {

@@ -135,7 +135,9 @@ void Workbench::drawPicture() {
 
   // Input comes first, so that a small scene shows its effect in this very frame.
   notice_.handleInput(workspace_.notice);
-  if (!classroom_.takesClicks(subject(), canvasBox_)) {
+  if (hasTrafficOnShow()) {
+    view.pointer.reset();
+  } else if (!classroom_.takesClicks(subject(), canvasBox_)) {
     const bool isCurrent = subject_ && workspace_.isShownBy(*subject_);
     canvas_.handleInput({workspace_, view, workspace_.selection}, toolbox_, subject_, isCurrent, canvasBox_);
   }
@@ -146,7 +148,9 @@ void Workbench::drawPicture() {
   litLine_ = visitor ? visitor->line : 0;
   threads_.fetchDetails(view.threads, subject_, visitor ? std::optional(visitor->thread) : std::nullopt);
   const auto open = workspace_.snapshot();
-  if (subject_) {
+  if (hasTrafficOnShow()) {
+    TrafficPanel::drawBoard(*subject_, view.traffic, canvasBox_);
+  } else if (subject_) {
     canvas_.draw(workspace_, *open, *subject_, view, canvasBox_, {&cells_, &buffers_});
   } else {
     ImGui::SetCursorPos({24, 24});
@@ -157,6 +161,18 @@ void Workbench::drawPicture() {
 }
 
 bool Workbench::isBehind() const { return ImGui::GetTime() - idleAt_ > kNoticeableWait; }
+
+bool Workbench::hasTrafficOnShow() {
+  return subject_ && !classroom_.isHidden() && showsTraffic(*subject_, workspace_.view().traffic);
+}
+
+// In the toolbar's place. Gives its bottom.
+double Workbench::drawTrafficBar(const Box& main) {
+  const Box box{main.left, main.top, main.right, main.top + kToolbarHeight};
+  const Panel panel("traffic", box, theme().canvas, {20, 10});
+  traffic_.drawBar(*subject_, workspace_.view().traffic);
+  return box.bottom;
+}
 
 // Ends at `bottom`, and gives its top. Most scenes have no lanes.
 double Workbench::drawLanes(const Box& main, double bottom) {
@@ -200,7 +216,9 @@ void Workbench::drawMain(Box box) {
   const double reportTop = transportTop - report_.heightIn(box);
   if (const auto to = splitter("editing.report_height", {box.left + 3, reportTop - 2, box.right, reportTop + 3}))
     report_.chosenHeight = transportTop - to->y;
-  const bool hasThreads = subject_ && subject_->hasThreads() && !classroom_.isPresenting && !classroom_.isHidden();
+  const bool hasTraffic = hasTrafficOnShow();
+  const bool hasThreads =
+      subject_ && subject_->hasThreads() && !hasTraffic && !classroom_.isPresenting && !classroom_.isHidden();
   if (!classroom_.hasBar()) {
     const Panel panel("transport", {box.left, transportTop + 1, box.right, box.bottom}, theme().panel, {14, 6});
     // Playing waits for each picture, so that none is skipped.
@@ -215,8 +233,8 @@ void Workbench::drawMain(Box box) {
   const bool hasToolbar = !classroom_.isPresenting && (!classroom_.hasBar() || box.height() > 620);
   if (!hasToolbar || !canBePainted(*workspace_.snapshot())) toolbox_.tool = Tool::Select;
   const double lanesTop = drawLanes(box, reportTop);
-  canvasBox_ = {box.left, hasToolbar ? drawToolbar(box) : box.top, box.right,
-                lanesTop - (hasThreads ? kThreadBarHeight : 0)};
+  canvasBox_ = {box.left, box.top, box.right, lanesTop - (hasThreads ? kThreadBarHeight : 0)};
+  if (hasTraffic || hasToolbar) canvasBox_.top = hasTraffic ? drawTrafficBar(box) : drawToolbar(box);
   drawPicture();
   if (hasThreads && subject_ && subject_->hasThreads()) {
     const Panel panel("threads", {box.left, canvasBox_.bottom, box.right, lanesTop}, theme().canvas, {20, 2});

@@ -4,6 +4,7 @@
 #include "app/ui/panels/canvas/canvas.hpp"
 #include "app/ui/panels/canvas/comparison_bar.hpp"
 #include "app/ui/panels/canvas/thread_bar.hpp"
+#include "app/ui/panels/canvas/traffic_panel.hpp"
 #include "app/ui/panels/canvas/transport_bar.hpp"
 #include "app/ui/panels/race/race_panel.hpp"
 #include "app/ui/shell/autosave.hpp"
@@ -65,6 +66,8 @@ class Workbench {
   void drawPicture();
   void drawVeil();
   bool isBehind() const;
+  bool hasTrafficOnShow();
+  double drawTrafficBar(const Box& main);
 
   Platform platform_;
   Preferences preferences_;
@@ -83,6 +86,7 @@ class Workbench {
   NoticeBox notice_;
   ReportArea report_{workspace_, exports_, files_.program};
   ThreadBar threads_{platform_.wake};
+  TrafficPanel traffic_;
   TransportBar transport_;
   CellRenderer cells_;
   ShownBuffers buffers_{platform_.makeDeviceAtlas};

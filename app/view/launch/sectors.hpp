@@ -1,10 +1,9 @@
 #pragma once
 
 #include "app/view/stage.hpp"
+#include "app/view/traffic/request_view.hpp"
 
 namespace pitchlab {
-
-inline constexpr double kSectorStripHeight = 62;
 
 // One request of a warp: the one that touched the cell under the pointer, or else the chosen one of the picked warp.
 struct ShownRequest {

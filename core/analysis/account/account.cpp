@@ -7,6 +7,7 @@
 #include "core/analysis/account/describe.hpp"
 #include "core/analysis/account/launch_account.hpp"
 #include "core/analysis/account/order_account.hpp"
+#include "core/analysis/traffic/traffic_text.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/sampling_grid.hpp"
@@ -214,7 +215,8 @@ std::vector<Remark> summaryOf(const Trace& trace, size_t step) {
            excerpt(plan.buffers[texture.buffer].name)));
     describeTexture(remarks, texture);
   } else if (const auto* launch = planned.as<Launch>(); launch != nullptr && launch->kernel != nullptr) {
-    return summaryOfLaunch(plan, *launch, trace.launches.at(step));
+    remarks = summaryOfLaunch(plan, *launch, trace.launches.at(step));
+    if (const std::optional<float>& time = trace.steps[step].milliseconds) say(tr("traffic.took", durationText(*time)));
   } else if (planned.as<LinearAlgebra>() != nullptr) {
     return summaryOfAlgebra(plan, step);
   } else if (planned.call().family == Family::Order) {

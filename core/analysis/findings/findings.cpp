@@ -11,6 +11,7 @@
 #include "core/analysis/findings/program_findings.hpp"
 #include "core/analysis/findings/program_words.hpp"
 #include "core/analysis/findings/repeated_steps.hpp"
+#include "core/analysis/findings/traffic/traffic_notes.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/scene/spelling.hpp"
@@ -48,8 +49,12 @@ bool rewritesArgument(const Change& fix, const StepContext& context, Slot argume
 // remembered as tainted, and reading it is not reported again.
 class FindingCollector {
  public:
-  FindingCollector(const Scene& scene, const Trace& trace, std::stop_token stop)
-      : scene_(scene), trace_(trace), stop_(std::move(stop)), context_(scene, trace.plan, trace.launches) {}
+  FindingCollector(const Scene& scene, const Trace& trace, std::stop_token stop, Compiler* compiler)
+      : scene_(scene),
+        trace_(trace),
+        stop_(std::move(stop)),
+        context_(scene, trace.plan, trace.launches),
+        trafficNotes_(scene, trace, compiler, stop_) {}
 
   std::vector<Finding> run() {
     noteSource();
@@ -90,6 +95,8 @@ class FindingCollector {
                                      : examineStep();
     if (!readsTaintedMemory()) reductions_.examine(found);
     if (!found.empty()) repeats_.noteFindings(context_);
+    // A kernel is to be right before it is fast.
+    if (areAllNotes(found)) trafficNotes_.examine(context_.index(), found);
     return found;
   }
 
@@ -277,6 +284,7 @@ class FindingCollector {
   std::stop_token stop_;
   StepContext context_;
   ReductionCheck reductions_{context_, stop_};
+  TrafficNotes trafficNotes_;
   RepeatedSteps repeats_;
   ProgramWords words_{scene_};
   std::vector<Finding> findings_;
@@ -290,12 +298,13 @@ class FindingCollector {
 
 }  // namespace
 
-std::vector<Finding> findingsOf(const Scene& scene, const Trace& trace, const std::stop_token& stop) {
-  if (!needsCompiling(scene)) return FindingCollector(scene, trace, stop).run();
+std::vector<Finding> findingsOf(const Scene& scene, const Trace& trace, const std::stop_token& stop,
+                                Compiler* compiler) {
+  if (!needsCompiling(scene)) return FindingCollector(scene, trace, stop, compiler).run();
   // Fixes are tried on copies of the scene, which need the source that the run had.
   Scene compiled = scene;
   compiled.compiled = trace.plan.compiled;
-  return FindingCollector(compiled, trace, stop).run();
+  return FindingCollector(compiled, trace, stop, compiler).run();
 }
 
 }  // namespace pitchlab

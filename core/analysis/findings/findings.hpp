@@ -10,6 +10,8 @@
 
 namespace pitchlab {
 
+class Compiler;
+
 // A mistake, explained with the scene's own numbers.
 struct Finding {
   FindingKind kind = FindingKind::BadArgument;
@@ -32,7 +34,8 @@ struct Finding {
 };
 
 // The findings of a scene that has run, in the order of the steps, and for each step the worst first. Steps that the
-// trace has beyond the scene's are left out.
-std::vector<Finding> findingsOf(const Scene& scene, const Trace& trace, const std::stop_token& stop = {});
+// trace has beyond the scene's are left out. With a compiler, fixes that edit a kernel's text are tried too.
+std::vector<Finding> findingsOf(const Scene& scene, const Trace& trace, const std::stop_token& stop = {},
+                                Compiler* compiler = nullptr);
 
 }  // namespace pitchlab

@@ -3,9 +3,11 @@
 #include <bit>
 #include <cstring>
 
+#include "core/backends/cuda/delay_kernel.hpp"
 #include "core/backends/cuda/fetch_kernel.hpp"
 #include "core/backends/cuda/gpu_calls.hpp"
 #include "core/backends/cuda/gpu_module.hpp"
+#include "core/backends/cuda/gpu_timer.hpp"
 #include "core/backends/cuda/printed_output.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/base/text.hpp"
@@ -51,13 +53,26 @@ int exchangeSharedLimit(const void* kernel, int limit) {
   return attributes.maxDynamicSharedSizeBytes;
 }
 
-// Runs share the kernel, so its attributes are left as they were.
-cudaError_t queueKernel(const void* kernel, const Launch& launch, void** arguments, cudaStream_t stream) {
+// The time is to be the kernel's alone. So it is loaded first, and the stream is held up until the host has queued it.
+void startTiming(const GpuTimer& timer, const void* kernel, cudaStream_t stream) {
+  constexpr unsigned kMicrosecondsToQueue = 80;
+  cudaFuncAttributes attributes{};
+  require(cudaFuncGetAttributes(&attributes, kernel), "cudaFuncGetAttributes");
+  // An error of one of the scene's calls may still be pending, and a real one shows when the event is recorded.
+  static_cast<void>(launchDelay(stream, kMicrosecondsToQueue));
+  timer.start(stream);
+}
+
+// Runs share the kernel, so its attributes are left as they were. `timer` may be null.
+cudaError_t queueKernel(const void* kernel, const Launch& launch, void** arguments, cudaStream_t stream,
+                        const GpuTimer* timer) {
   const int usualLimit =
       launch.sharedLimit ? exchangeSharedLimit(kernel, static_cast<int>(launch.sharedLimit->count)) : 0;
   const auto queue = launch.isCooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
+  if (timer != nullptr) startTiming(*timer, kernel, stream);
   const cudaError_t status =
       queue(kernel, dim3Of(launch.grid), dim3Of(launch.block), arguments, launch.sharedMemory.asSize(), stream);
+  if (timer != nullptr && status == cudaSuccess) timer->stop(stream);
   if (launch.sharedLimit) exchangeSharedLimit(kernel, usualLimit);
   // This GPU is smaller than the modelled one.
   if (status == cudaErrorCooperativeLaunchTooLarge) require(status, "cudaLaunchCooperativeKernel");
@@ -257,8 +272,11 @@ GpuStep GpuMachine::launch(const Launch& launch, const LaunchReport* report, std
 
   std::optional<PrintedOutput> printed;
   if (plan_.module->program->findRoutine("vprintf")) printed.emplace();
-  cudaError_t status =
-      queueKernel(module_->handleOf(*launch.kernel), launch, arguments.data(), stream.value_or(nullptr));
+  // A launch that CUDA is to refuse has no report, and one that overlaps others has no time of its own.
+  std::optional<GpuTimer> timer;
+  if (report != nullptr && !overlapsStreams_) timer.emplace();
+  cudaError_t status = queueKernel(module_->handleOf(*launch.kernel), launch, arguments.data(),
+                                   stream.value_or(nullptr), timer ? &*timer : nullptr);
   if (overlapsStreams_ && stream) return gpuStepOf(status);
   if (status == cudaSuccess) status = cudaDeviceSynchronize();
   if (status == cudaErrorLaunchOutOfResources)
@@ -267,6 +285,7 @@ GpuStep GpuMachine::launch(const Launch& launch, const LaunchReport* report, std
   if (printed) result.output = printed->text();
   // After a fault the context is gone.
   require(cudaDeviceSynchronize(), "cudaLaunchKernel");
+  if (timer && result.succeeded) result.milliseconds = timer->milliseconds();
   return result;
 }
 

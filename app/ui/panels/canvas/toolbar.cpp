@@ -2,6 +2,7 @@
 
 #include "app/ui/panels/canvas/canvas.hpp"
 #include "app/ui/widgets/form.hpp"
+#include "app/view/traffic/traffic_board.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/patterns.hpp"
@@ -122,6 +123,7 @@ float widthOfViewControls(const Snapshot& open, const Selection& selection) {
   const FontScope font(Font::Sans, isNarrowBar() ? kSmallTextSize : kTextSize);
   float width = buttonWidth("view.menu") + kGap + buttonWidth("view.fit");
   if (open.isAt(Family::Copy)) width += buttonWidth("race.open") + kGap;
+  if (open.isAt(Family::Launch)) width += buttonWidth("traffic.open") + kGap;
   return hasCompareButton(open, selection) ? width + buttonWidth("comparing.open") + kGap : width;
 }
 
@@ -133,6 +135,10 @@ ToolbarRequest viewControls(SceneEditor& editor, const Snapshot& open, const Sub
   if (open.isAt(Family::Copy)) {
     const bool canRace = open.plan.steps[open.step].as<Transfer>() != nullptr;
     if (buttonIf(canRace, "race.open", false, 0, ImGuiMod_Ctrl | ImGuiKey_R)) request = ToolbarRequest::Race;
+    ImGui::SameLine(0, kGap);
+  }
+  if (open.isAt(Family::Launch)) {
+    if (buttonIf(subject != nullptr && trafficOnShow(*subject) != nullptr, "traffic.open")) view.traffic.isOpen = true;
     ImGui::SameLine(0, kGap);
   }
   if (hasCompareButton(open, selection)) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "app/view/traffic/heat.hpp"
+#include "app/view/traffic/traffic_board.hpp"
+
 namespace pitchlab {
 namespace {
 
@@ -16,12 +19,23 @@ void addFindingMarks(std::span<const Finding> findings, std::vector<LineMark>& m
   }
 }
 
+// The line whose request is on show is tinted.
+void addHeatMarks(const Subject& subject, const TrafficView& view, std::vector<LineMark>& marks) {
+  const LaunchTraffic* traffic = trafficOnShow(subject);
+  if (traffic == nullptr) return;
+  for (const LineHeat& heat : heatOf(*traffic))
+    marks.push_back({heat.line, heat.colour, heat.text, LineMark::Kind::Heat, heat.share, heat.label});
+  const LineTraffic* chosen = view.isOpen ? chosenLineOf(*traffic, view) : nullptr;
+  if (chosen != nullptr) marks.push_back({chosen->line(), theme().accent, "", LineMark::Kind::Pointed});
+}
+
 }  // namespace
 
-std::vector<LineMark> marksOfRun(const Subject& subject, [[maybe_unused]] const View& view, int litLine) {
+std::vector<LineMark> marksOfRun(const Subject& subject, const View& view, int litLine) {
   std::vector<LineMark> marks;
   if (litLine > 0) marks.push_back({litLine, theme().accent, "", LineMark::Kind::Pointed});
   addFindingMarks(subject.findings(), marks);
+  if (!view.hidesResult) addHeatMarks(subject, view.traffic, marks);
   // A program's text has the calls of all steps.
   if (subject.request.scene.recording) addFindingMarks(subject.diagnosis->findings, marks);
   return marks;

@@ -5,29 +5,18 @@
 
 #include "core/backends/cuda/cuda_api.hpp"
 #include "core/backends/cuda/gpu_memory.hpp"
+#include "core/backends/cuda/gpu_timer.hpp"
 #include "core/backends/cuda/race/copy_kernels.hpp"
 
 namespace pitchlab {
 namespace {
 
-using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
-
-Event newEvent() {
-  cudaEvent_t event = nullptr;
-  require(cudaEventCreate(&event), "cudaEventCreate");
-  return {event, cudaEventDestroy};
-}
-
 double secondsOnDevice(const std::function<void()>& work) {
-  const Event start = newEvent();
-  const Event end = newEvent();
-  require(cudaEventRecord(start.get()), "cudaEventRecord");
+  const GpuTimer timer;
+  timer.start(nullptr);
   work();
-  require(cudaEventRecord(end.get()), "cudaEventRecord");
-  require(cudaEventSynchronize(end.get()), "cudaEventSynchronize");
-  float milliseconds = 0;
-  require(cudaEventElapsedTime(&milliseconds, start.get(), end.get()), "cudaEventElapsedTime");
-  return milliseconds / 1e3;
+  timer.stop(nullptr);
+  return timer.milliseconds() / 1e3;
 }
 
 void copy2D(const RowCopy& rows, cudaMemcpyKind kind) {

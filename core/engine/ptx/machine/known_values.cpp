@@ -146,7 +146,14 @@ KnownValue KnownValues::combined(char operation, KnownValue a, KnownValue b, int
 KnownValue KnownValues::sum(KnownValue a, KnownValue b) {
   if (a.root < b.root) std::swap(a, b);
   if (b.root != 0) return combined('+', a, b, std::min(a.zeros(), b.zeros()));
+  // Of an indexed array's start, only the alignment counts.
+  if (a.root != 0 && b.start != 0) {
+    const KnownValue start = constantValue(b.start);
+    a = combined('+', a, start, std::min(a.zeros(), start.zeros()));
+    b = constantValue(wrappedSum(b.constant, 0 - static_cast<uint64_t>(b.start)));
+  }
   a.constant = wrappedSum(a.constant, static_cast<uint64_t>(b.constant));
+  a.start = std::max(a.start, b.start);
   return a;
 }
 

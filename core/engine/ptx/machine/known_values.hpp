@@ -14,6 +14,8 @@ struct KnownValue {
   int64_t constant = 0;
   // How many of the root's lowest bits are sure to be 0.
   int rootZeros = kAllZeros;
+  // Of the constant address of a shared variable: where that variable starts.
+  int64_t start = 0;
 
   static constexpr int kAllZeros = 32;
   int zeros() const;

@@ -52,7 +52,8 @@ std::map<std::string, KnownValue, std::less<>> valuesOfVariables(const Program& 
     const auto id = static_cast<size_t>(preset.index);
     const Variable& variable = program.variables[id];
     const int zeros = std::countr_zero(static_cast<uint32_t>(variable.alignment));
-    values[variable.name] = starts.contains(id) ? KnownValue{0, starts[id]} : KnownValue{id + 1, 0, zeros};
+    values[variable.name] = {id + 1, 0, zeros};
+    if (starts.contains(id)) values[variable.name] = {.constant = starts[id], .start = starts[id]};
   }
   return values;
 }

@@ -1,6 +1,7 @@
 #include <sstream>
 
 #include "core/engine/kernel/launcher.hpp"
+#include "core/engine/kernel/traffic/launch_traffic.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
 #include "core/engine/rules/planner.hpp"
 #include "core/engine/run/model_machine.hpp"
@@ -54,6 +55,10 @@ Outcome outcomeOf(const Plan& plan, const LaunchControl& control) {
   for (const Incident& each : report->incidents) {
     out << static_cast<int>(each.kind) << ' ' << each.threads << ' ' << each.reach.count << ' ' << each.other
         << each.witnesses.size() << ' ' << each.witnesses.front() << each.witnesses.back() << '\n';
+  }
+  for (const LineTraffic& each : report->traffic ? report->traffic->lines : std::vector<LineTraffic>()) {
+    out << each.line() << nameOf(each.kind()) << each.total.requests << ' ' << each.total.count << ' '
+        << each.total.ideal << ' ' << each.worst.thread.block << '/' << each.worst.thread.thread << '\n';
   }
   for (const TextureUse& each : report->textures) out << each.first << each.fetches << each.firstOutside << '\n';
   for (const auto& [id, use] : report->buffers) {

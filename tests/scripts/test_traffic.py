@@ -1,0 +1,115 @@
+"""Sectors and wavefronts against Nsight Compute's counts, the notes with their fixes, and the figures."""
+
+import json
+import re
+import unittest
+from pathlib import Path
+
+from program import ProgramTest, pitchlab
+
+ROOT = Path(__file__).resolve().parents[2]
+MEASURED = ROOT / "tests/programs/traffic"
+KINDS = ["globalLoad", "globalStore", "sharedLoad", "sharedStore"]
+
+NOTES = """#include <cstdio>
+#include <vector>
+#include "sizes.h"
+float in[N][N];
+struct Host { std::vector<int> items; };
+__global__ void byRows(const float* in, float* out) {
+  int row = blockIdx.x*T + threadIdx.x, column = blockIdx.y*T + threadIdx.y;
+  out[row*N + column] = 2*in[row*N + column];
+}
+__global__ void naive(const float* in, float* out) {
+  int x = blockIdx.x*T + threadIdx.x, y = blockIdx.y*T + threadIdx.y;
+  out[x*N + y] = in[y*N + x];
+}
+template <class Value> __global__ void tiled(const Value* in, Value* out) {
+  __shared__ Value tile[T][T];
+  tile[threadIdx.y][threadIdx.x] = in[(blockIdx.y*T + threadIdx.y)*N + blockIdx.x*T + threadIdx.x];
+  __syncthreads();
+  out[(blockIdx.x*T + threadIdx.y)*N + blockIdx.y*T + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+}
+__global__ void flat(const float* in, float* out) {
+  __shared__ float rows[256][8];
+  for (int i = 0; i < 8; ++i) (&rows[0][0])[i*256 + threadIdx.x] = in[i*256 + threadIdx.x];
+  __syncthreads();
+  out[blockIdx.x*256 + threadIdx.x] = rows[threadIdx.x][0];
+}
+__global__ void few(const float* in, float* out) { out[threadIdx.x] = in[threadIdx.x*N]; }
+__global__ void wrong(const float* in, float* out) { out[(blockIdx.x*256 + threadIdx.x)*8 % 512] = in[threadIdx.x]; }
+int main() {
+  for (int i = 0; i < N*N; ++i) in[i/N][i%N] = i;
+  float *d_in, *d_out;
+  cudaMalloc(&d_in, sizeof in);
+  cudaMalloc(&d_out, sizeof in);
+  cudaMemcpy(d_in, in, sizeof in, cudaMemcpyHostToDevice);
+  dim3 grid(N/T, N/T), block(T, T);
+  byRows<<<grid, block>>>(d_in, d_out);
+  naive<<<grid, block>>>(d_in, d_out);
+  for (int i = 0; i < 2; ++i) tiled<<<grid, block>>>(d_in, d_out);
+  flat<<<4, 256>>>(d_in, d_out);
+  few<<<1, 32>>>(d_in, d_out);
+  wrong<<<4, 256>>>(d_in, d_out);
+}
+"""
+
+
+def launches_of(result):
+    return [step for step in result["steps"] if "traffic" in step]
+
+
+class Traffic(ProgramTest):
+    def run_json(self, path):
+        return json.loads(pitchlab("run", "--json", path).stdout)
+
+    def test_notes_name_the_line_and_offer_only_fixes_that_work(self):
+        self.write("#define T 16\nconst int N = 4*T;\n", "sizes.h")
+        result = self.run_json(self.write(NOTES))
+        notes = [each for each in result["findings"] if each["severity"] == "note"]
+        self.assertEqual(
+            [(each["kind"], each["line"], each.get("fix")) for each in notes],
+            [
+                ("strided-access", 8, "Swap threadIdx.x and threadIdx.y"),
+                # To swap would only move the stride to the load, and to pad `rows` would change the result.
+                ("strided-access", 12, None),
+                ("bank-conflict", 18, "Pad the rows of tile by 2"),
+                ("bank-conflict", 24, None),
+            ],
+        )
+        self.assertIn("reads tile[0][0], tile[1][0] … tile[15][1], which are 64 bytes apart", notes[2]["message"])
+        self.assertIn("same bytes in 1024 sectors, down from 4096", notes[0]["message"])
+        self.assertIn("tile[T][T + 2];", json.dumps(notes[2]))
+
+        tiled = launches_of(result)[2]
+        self.assertEqual(tiled["idealTraffic"], dict(zip(KINDS, [512, 512, 128, 128], strict=True)))
+        self.assertIn(
+            {"line": 18, "file": "my.cu", "access": "sharedLoad", "requests": 128, "count": 1024, "ideal": 128},
+            tiled["trafficByLine"],
+        )
+        self.assertNotIn("gpuMicroseconds", tiled)
+
+    def test_a_scene_counts_only_launches_that_end(self):
+        source = ["__global__ void k(int* a, int n) { a[threadIdx.x*n] = 1; if (n == 2) __trap(); }"]
+        launches = [{"call": "launch", "kernel": "k", "grid": [1], "block": [40], "args": ["a", n]} for n in (1, 8, 2)]
+        scene = self.scene({"call": "cudaMalloc", "name": "a", "type": "int", "size": 2048}, *launches, source=source)
+        steps = self.run_json(scene)["steps"]
+        self.assertEqual([step.get("traffic", {}).get("globalStore") for step in steps], [None, 5, 40, None])
+        self.assertRegex(pitchlab("run", "--traffic", scene).stdout, r"Global stores: 40 sectors in 2 requests, 8× ")
+
+    @unittest.skipIf(pitchlab("render", "--help").returncode != 0, "needs the figures")
+    def test_figures_show_launches_side_by_side(self):
+        saved, svg = self.folder / "transpose.json", self.folder / "traffic.svg"
+        pitchlab("run", ROOT / "assets/gallery/transpose.cu", "-o", saved)
+        numbers = [str(i + 1) for i, step in enumerate(self.run_json(saved)["steps"]) if "traffic" in step]
+        self.assertEqual(pitchlab("render", saved, "--launches", ",".join(numbers), "-o", svg).stderr, "")
+        text = re.sub(r"<[^>]*>", " ", svg.read_text())
+        for words in ["naive", "from 32 sectors", "tiled", "a 32-way conflict", "padded", "no conflict", "tile[31][0]"]:
+            self.assertIn(words, text)
+        self.assertNotIn("on the GPU", text)
+        self.assertEqual(pitchlab("render", saved, "--traffic", "-o", self.folder / "traffic.gif").stderr, "")
+        self.assertIn("Step 1 is no launch", pitchlab("render", saved, "--traffic", "--step", 1, "-o", svg).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
