@@ -6,6 +6,8 @@
 namespace pitchlab {
 
 void rowLabel(const std::string& text, float width, Font font, Colour colour) {
+  // In a narrow sidebar, the controls need the room more.
+  if (width == kLabelWidth && ImGui::GetWindowWidth() < 290) width = 86;
   labelText(text, {font, 15, colour.faded(ImGui::GetStyle().Alpha)}, width);
   ImGui::SameLine();
 }

@@ -253,7 +253,9 @@ std::optional<size_t> dropdown(const Control& control, std::span<const std::stri
 std::optional<size_t> segments(const Control& control, std::span<const std::string> options, size_t current) {
   constexpr float kSeam = 3;
   const float width = std::floor((freeWidth() + kSeam) / static_cast<float>(options.size()) - kSeam);
-  const FontScope font(Font::Sans, 15);
+  double widest = 1;
+  for (const std::string& option : options) widest = std::max(widest, textWidth(option, {Font::Sans, 15, {}}));
+  const FontScope font(Font::Sans, static_cast<float>(std::clamp(std::floor(15 * (width - 3) / widest), 12.0, 15.0)));
   std::optional<size_t> chosen;
   for (size_t i = 0; i < options.size(); ++i) {
     if (i > 0) ImGui::SameLine(0, kSeam);

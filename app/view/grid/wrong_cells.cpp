@@ -81,9 +81,24 @@ class WrongGroups {
   std::vector<uint8_t> isWrong_;
 };
 
+// Brings back the lines between the cells of a box that has been painted over.
+void partCells(Picture& picture, const Grid& grid, const Box& box) {
+  const Colour line = theme().canvas.faded(0.7);
+  const Cell first = grid.cellAt(box.corner() + Point{1, 1});
+  const Cell last = grid.cellAt({box.right - 1, box.bottom - 1});
+  for (int64_t column = first.column; column <= last.column; ++column) {
+    const double x = std::max(grid.xOf(grid.pane->type.size() * column), box.left);
+    picture.fill({x, box.top, x + 1, box.bottom}, line);
+  }
+  for (int64_t row = first.row; row <= last.row; ++row) {
+    const double y = std::max(grid.yOf(row), box.top);
+    picture.fill({box.left, y, box.right, y + 1}, line);
+  }
+}
+
 }  // namespace
 
-Colour wrongCellColour() { return theme().alarm.faded(0.5); }
+Colour wrongCellColour() { return mixed(theme().alarm, theme().canvas, 0.25); }
 
 bool hasWrongCells(const Subject& subject, const Pane& pane) { return !wrongPlacesIn(subject, pane).empty(); }
 
@@ -92,11 +107,10 @@ void drawWrongCells(Picture& picture, const Subject& subject, const Grid& grid) 
   if (places.empty()) return;
   WrongGroups groups(grid);
   for (const WrongCells* place : places) groups.mark(place->runs, subject.comparison()->type.size());
-  // Small cells have no numbers to keep legible.
-  const bool areSmall = std::min(grid.cellSize.x, grid.cellSize.y) < 12;
   for (const Box& box : groups.boxes()) {
-    picture.fill(box, areSmall ? theme().alarm.faded(0.72) : wrongCellColour());
-    if (!areSmall) picture.outline(box.grown(-0.75), theme().alarm, 1.5);
+    // A little of the value's own colour shows through.
+    picture.fill(box, wrongCellColour().faded(0.86));
+    if (std::min(grid.cellSize.x, grid.cellSize.y) >= 10) partCells(picture, grid, box);
   }
 }
 

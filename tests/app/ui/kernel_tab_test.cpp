@@ -11,11 +11,12 @@ TEST_F(KernelTab, RunsItsKernelOnTheDrawing) {
   click("tool.brush");
   click(cell(0, {0, 0}));
   click("tab.kernel");
-  EXPECT_EQ(row("out", 0), "0 0 0 0 5 0 0 0 0 0 0 7");
+  EXPECT_EQ(row("out", 0), "2 9 9 9 9 9 9 4 9 9 9 9");
   EXPECT_FALSE(workspace().in(Tab::Kernel).needsSaving());
 
   // The grid follows the block and the matrix.
   click("blockDim.x/launching.fewer");
+  click("section.matrix");
   enter("source/width", "13");
   EXPECT_EQ(subject().launch()->grid, (Extent{5, 2, 1}));
   EXPECT_THAT(subject().diagnosis->findings, IsEmpty());
@@ -30,6 +31,7 @@ TEST_F(KernelTab, RefusedTextStaysInItsField) {
   EXPECT_EQ(argument("grid.0"), "ceil(W/(float)BX)");
   EXPECT_EQ(subject().launch()->grid[0], 3);
 
+  click("section.matrix");
   // One field takes text while it is typed, and the other when it is left.
   for (const char* field : {"gridDim.x", "source/height"}) {
     const Scene before = scene();

@@ -8,8 +8,8 @@ namespace {
 
 void stepSections(SceneEditor& editor, const Snapshot& open, Selection& selection) {
   if (open.bench && section("section.memory", false)) memoryPanel(editor, open, *open.bench);
-  if (const auto drawing = kernelDrawingOf(open.scene, open.plan); drawing && section("section.matrix", true))
-    drawingSizePanel(editor, open, *drawing);
+  const auto drawing = open.isAt(Family::Launch) ? kernelDrawingOf(open.scene, open.plan) : std::nullopt;
+  if (drawing && section("section.matrix", false)) drawingSizePanel(editor, open, *drawing);
   const CallInfo& call = *open.scene.steps[open.step].call;
   if (call.family == Family::Launch) {
     if (section("section.launch", true)) launchPanel(editor, open);

@@ -148,8 +148,8 @@ void stepList(SceneEditor& editor, const Snapshot& open, const Subject* subject)
 }
 
 // Every call that scenes have, by family. The new step comes after the one on show.
-void addMenu(SceneEditor& editor, const Snapshot& open) {
-  if (!beginMenu("steps.add")) return;
+void addMenu(SceneEditor& editor, const Snapshot& open, float width) {
+  if (!beginMenuAfter(button("steps.add", false, width), "steps.add")) return;
   using Group = std::pair<const char*, std::vector<Family>>;
   const std::array<std::vector<Group>, 4> columns{
       {{{"steps.allocate", {Family::Allocate}}, {"steps.free", {Family::Release}}},
@@ -187,8 +187,10 @@ void addMenu(SceneEditor& editor, const Snapshot& open) {
 bool stepsPanel(SceneEditor& editor, const Snapshot& open, const Subject* subject) {
   if (open.hasSteps()) stepList(editor, open, subject);
   const FontScope font(Font::Sans, kSmallTextSize);
-  addMenu(editor, open);
-  const bool pastes = buttonAfter(4, "steps.paste");
+  const float lacking = buttonWidth("steps.add") + buttonWidth("steps.paste") + 3 * kSmallButton + 14 - freeWidth();
+  const float taken = std::max(lacking / 2, 0.0F);
+  addMenu(editor, open, buttonWidth("steps.add") - taken);
+  const bool pastes = buttonAfter(4, "steps.paste", false, buttonWidth("steps.paste") - taken);
   ImGui::SameLine(0, 4);
   alignRight(3 * kSmallButton + 6);
   if (buttonIf(open.step > 0, "steps.up", false, kSmallButton, ImGuiMod_Ctrl | ImGuiKey_UpArrow))
