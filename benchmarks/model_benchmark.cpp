@@ -100,6 +100,19 @@ void tenTimesTheCells(benchmark::State& state) {
 }
 PITCHLAB_BENCHMARK(tenTimesTheCells, 9)->Arg(100'000)->Arg(1'000'000)->Arg(6'000'000);
 
+// Every other cell of 1024 × 1024 is wrong, which is the most that there can be to follow and to light.
+void comparingAMillionCells(benchmark::State& state) {
+  const Scene scene =
+      sceneFrom(R"({'call': 'malloc', 'name': 'h', 'type': 'float', 'shape': [1024, 1024], 'values': 'index'},
+      {'call': 'cudaMalloc', 'name': 'd', 'type': 'float', 'size': 4194304},
+      {'call': 'cudaMemcpy', 'dst': 'd', 'src': 'h', 'count': 4194304, 'kind': 'cudaMemcpyHostToDevice'})");
+  SubjectRequest request{scene, 2, {}};
+  request.expectation = expectationOf(scene, "d", "y*width + x + (x + y)%2");
+  const auto run = [&] { required(runSubject(request, desktopBackends(BackendChoice::Model))); };
+  compare(state, [&] { return millisecondsOf(run); }, [&] { return millisecondsToShow(scene); });
+}
+PITCHLAB_BENCHMARK(comparingAMillionCells, 5);
+
 Scene sceneWithSteps(int64_t count) {
   std::string steps = "{'call': 'malloc', 'name': 'h', 'type': 'int', 'shape': [16, 16], 'values': 'index'}";
   const std::string group = R"(, {'call': 'cudaMalloc', 'name': 'd#', 'type': 'int', 'size': 1024},

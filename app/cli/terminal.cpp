@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "app/cli/report/run_report.hpp"
+#include "core/analysis/compare/scene_comparing.hpp"
 
 namespace pitchlab {
 namespace {
@@ -68,6 +69,7 @@ int runByItself(const std::vector<std::string>& arguments, const CommandContext&
   const SceneRun run = required(runScene(program.scene, model, {.earlier = {program.run.get()}}));
   const Ending& ending = program.scene.recording->ending;
   std::vector<Finding> findings = findingsOf(program.scene, run.trace);
+  compareScene({program.scene, run.trace.plan, run.trace.launches, &run.trace}, {}, findings);
   // The status tells of these by itself.
   if (ending.reason == Ending::Reason::Exit || ending.subject == strsignal(SIGPIPE))
     std::erase_if(findings, [](const Finding& each) { return each.kind == FindingKind::ProgramEnded; });

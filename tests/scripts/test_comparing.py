@@ -126,6 +126,27 @@ class References(ProgramTest):
         self.assertEqual([step for step in json.loads(saved.read_text())["steps"] if "secret" in json.dumps(step)], [])
 
 
+class HostCode(ProgramTest):
+    def test_what_host_code_fills_is_told_as_such_and_only_where_it_matters(self):
+        program = self.write("""#include <cstring>
+int main() {
+  int h[4] = {1, 2, 3, 4}, *d;
+  cudaMalloc(&d, sizeof h);
+  cudaMemcpy(d, h, sizeof h, cudaMemcpyHostToDevice);
+  memset(h, 0, sizeof h);
+  cudaMemcpy(h, d, sizeof h, cudaMemcpyDeviceToHost);
+  h[1] = 7;
+  cudaMemcpy(d, h, sizeof h, cudaMemcpyHostToDevice);
+}
+""")
+        saved, figure = self.folder / "saved.json", self.folder / "figure.svg"
+        calls = [step["call"] for step in json.loads(pitchlab("run", "--json", program, "-o", saved).stdout)["steps"]]
+        self.assertEqual(calls, ["cudaMalloc", "host", "cudaMemcpy", "cudaMemcpy", "hostWrite", "cudaMemcpy"])
+        pitchlab("render", saved, "--step", 5, "-o", figure)
+        self.assertIn("your code has filled h", figure.read_text())
+        self.assertNotIn("hostWrite", figure.read_text())
+
+
 class Scenes(ProgramTest):
     def setUp(self):
         super().setUp()

@@ -67,6 +67,8 @@ class SceneComparer {
         trace->buffers[id].contents.size() != plan_.buffers[id].size ||
         trace->plan.buffers[id].name != plan_.buffers[id].name)
       return false;
+    // The window adds fetches of its own to the one on show, and those are no steps of the scene.
+    if (trace != latest_.get() && trace->plan.steps.back().as<Fetch>() != nullptr) return false;
     const size_t last = trace->plan.steps.size() - 1;
     for (size_t between = std::min(step, last) + 1; between <= std::max(step, last); ++between) {
       if (std::ranges::count(buffersChangedBy(plan_, between, whole_.launches.at(between)), id) > 0) return false;

@@ -57,13 +57,14 @@ class Recorder {
     line_ = stack.line();
     session_.threads.enter(report);
     followers_.follow(report, line_);
-    if (report.event == Event::Access) references_.noteAccess(stack, report);
     if (endsMemory(report)) references_.lookBeforeEnd(stack);
     uint64_t result = 0;
     switch (report.event) {
       case Event::Call: result = call(report, std::move(stack)); break;
       case Event::Free: result = freeOnHost(report.address(), stack); break;
-      case Event::Access: watch_.answer(report, line_); break;
+      case Event::Access:
+        if (!references_.noteAccess(stack, report) || watch_.isGuarding(report)) watch_.answer(report, line_);
+        break;
       case Event::Overrun: noteOverrun(session_, stack, report); break;
       case Event::BadIndex: noteBadIndex(session_, stack, report); break;
       case Event::Exit: noteExit(); break;

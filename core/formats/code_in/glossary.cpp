@@ -48,7 +48,7 @@ std::string axisOf(std::string_view member) {
   return isAmong(member, "height y") ? "1" : "2";
 }
 
-// Scenes have no shift. `1 << 20` can become a product where nothing before it binds more tightly.
+// The findings look for factors, so `1 << 20` becomes a product where nothing before it binds more tightly.
 bool isSimpleShift(Tokens before, Tokens rest) {
   const bool followsOneToken = before.size() == 1 || (before.size() > 1 && before[before.size() - 2] == "(");
   return followsOneToken && rest.size() > 1 && rest[0] == "<<" && isNumber(rest[1]) && rest[1].text.size() < 3;

@@ -56,7 +56,7 @@ TEST_F(KernelTab, RefusedTextStaysInItsField) {
 
 TEST_F(KernelTab, APhotographWorksInEveryTab) {
   open();
-  workbench().openFile("tests/data/inks.jpg");
+  workbench().openFile("tests/data/colours.png");
   settle();
   const Scene copying = scene();
   ASSERT_EQ(subject().panes[0].type.channels, 3);

@@ -81,12 +81,19 @@ void AccessWatch::addGuardsOf(BufferId id, const std::map<uint32_t, LaneId>& lan
 void AccessWatch::update(std::vector<protocol::Guard> others) {
   if (session_.addresses.pinned.empty()) return session_.program.guard(others);
   const std::map<uint32_t, LaneId> lanes = lanesOfThreads();
-  std::vector<protocol::Guard> guards = std::move(others);
+  guards_.clear();
   for (const auto& [start, id] : session_.addresses.pinned) {
     if (!session_.plan().buffers[id].freedAt && !session_.addresses.memories[id].isFreed)
-      addGuardsOf(id, lanes, guards);
+      addGuardsOf(id, lanes, guards_);
   }
-  session_.program.guard(guards);
+  others.insert(others.end(), guards_.begin(), guards_.end());
+  session_.program.guard(others);
+}
+
+bool AccessWatch::isGuarding(const protocol::Report& report) const {
+  return std::ranges::any_of(guards_, [&](const protocol::Guard& guard) {
+    return guard.from < report.address() + report.size() && report.address() < guard.to;
+  });
 }
 
 void AccessWatch::answer(const protocol::Report& report, int line) {

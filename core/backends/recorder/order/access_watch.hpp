@@ -14,6 +14,8 @@ class AccessWatch {
 
   // Tells the program which bytes those are now. It keeps the other guards too.
   void update(std::vector<protocol::Guard> others = {});
+  // False for an access that only one of the other guards has reported.
+  bool isGuarding(const protocol::Report& report) const;
   void answer(const protocol::Report& report, int line);
 
   // Until the end, the thread runs a host function, whose accesses are work of the last step's stream. Its first read
@@ -34,6 +36,7 @@ class AccessWatch {
   std::map<uint32_t, LaneId> lanesOfThreads();
 
   Session& session_;
+  std::vector<protocol::Guard> guards_;
   // By thread.
   std::map<uint32_t, HostFunction> functions_;
   // The steps, each with a buffer, that an access has clashed with. One finding for each is enough.

@@ -41,10 +41,14 @@ void ReferenceSearch::followSteps(uint32_t thread) {
     const bool computes = planned.as<Launch>() != nullptr || planned.as<LinearAlgebra>() != nullptr;
     if (!computes && (copy == nullptr || !copy->from.buffer || !computed_.contains(*copy->from.buffer))) continue;
     const LaunchReport* report = stepsFollowed_ + 1 == plan.steps.size() ? session_.lastReport() : nullptr;
-    for (const Access& written : effectsOf(plan, stepsFollowed_, report).writes) {
-      if (!written.buffer || !planned.verdict.succeeds()) continue;
-      computed_.insert(*written.buffer);
-      deliver(*written.buffer, stepsFollowed_, thread);
+    if (!planned.verdict.succeeds()) continue;
+    // What a kernel should have written counts, even if it has written nothing.
+    for (const Access& meant : effectsOf(plan, stepsFollowed_).writes) {
+      if (meant.buffer) computed_.insert(*meant.buffer);
+    }
+    for (const BufferId id : buffersChangedBy(plan, stepsFollowed_, report)) {
+      computed_.insert(id);
+      deliver(id, stepsFollowed_, thread);
     }
   }
   std::erase_if(deliveries_, [&](const auto& each) {
@@ -75,7 +79,8 @@ std::vector<protocol::Guard> ReferenceSearch::guards() const {
   return guards;
 }
 
-void ReferenceSearch::noteAccess(CallStack& stack, const protocol::Report& report) {
+bool ReferenceSearch::noteAccess(CallStack& stack, const protocol::Report& report) {
+  const int before = reports_;
   for (auto& [id, each] : deliveries_) {
     if (report.address() >= each.address + each.size.asSize() || report.address() + report.size() <= each.address)
       continue;
@@ -83,6 +88,7 @@ void ReferenceSearch::noteAccess(CallStack& stack, const protocol::Report& repor
     if (++each.reads > kMostReads || report.isWrite() || ++looksByLine_[stack.line()] > kMostLooksOnLine) continue;
     look(id, hostArraysIn(stack, session_.program), codeAround(session_.wording.text(), stack.line()));
   }
+  return reports_ > before;
 }
 
 void ReferenceSearch::lookBeforeEnd(CallStack& stack) {

@@ -18,7 +18,8 @@ class ReferenceSearch {
   void followSteps(uint32_t thread);
   // Where the program is to report its reads.
   std::vector<protocol::Guard> guards() const;
-  void noteAccess(CallStack& stack, const protocol::Report& report);
+  // Gives whether the access was to a result.
+  bool noteAccess(CallStack& stack, const protocol::Report& report);
   void lookBeforeEnd(CallStack& stack);
 
   // Gives each reference to the step that delivered its result. The scene is the finished one.
