@@ -4,6 +4,8 @@
 
 #include "core/analysis/findings/edits/call_words.hpp"
 #include "core/base/text.hpp"
+#include "core/language/expression.hpp"
+#include "core/language/sizeofs.hpp"
 
 namespace pitchlab {
 namespace {
@@ -100,10 +102,26 @@ class ArgumentEditor {
     return source_.tokens().subspan(equals + 1, end - equals - 1);
   }
 
+  // "W*sizeof(float)", if the new pitch is that of the allocation, and the old one counts the same row in elements.
+  std::string pitchInBytes(const Parameter& parameter) const {
+    const Arguments& arguments = program_.plan.steps[site_.step].arguments;
+    const auto id = arguments.pointer(Role::Pointer, parameter.slot.side).buffer;
+    if (parameter.slot.role != Role::Pitch || !id) return {};
+    const Buffer& buffer = program_.plan.buffers[*id];
+    const bool isSame = buffer.isPitched &&
+                        buffer.type.size() * arguments[parameter.slot].number == buffer.layout.pitch &&
+                        changed_.field(parameter.path) == program_.scene.steps[buffer.createdAt].field("pitch");
+    return isSame ? asFactor(old_.field(parameter.path)) + "*" + sizeofText(buffer.type) : "";
+  }
+
   bool replace(const Parameter& parameter, Tokens written) {
     if (written.empty()) return false;
-    const auto text =
-        wordsAt(placeOf(written)).valueOf(parameter, valueIn(changed_, parameter), old_.field(parameter.path), written);
+    const CallWords words =
+        isInCall(placeOf(written)) ? wordsAt(placeOf(written)) : CallWords(program_, written, site_);
+    const std::string& old = old_.field(parameter.path);
+    auto text = words.valueOf(parameter, valueIn(changed_, parameter), old, written);
+    if (!text && !pitchInBytes(parameter).empty())
+      text = words.valueOf(parameter, pitchInBytes(parameter), old, written);
     if (text) edits_.push_back(replacingTokens(source_, written, *text));
     return text.has_value();
   }

@@ -78,6 +78,16 @@ CallWords::CallWords(const RecordedText& program, size_t at, const CallSite* sit
   }
 }
 
+CallWords::CallWords(const RecordedText& program, Tokens replaced, const CallSite& site)
+    : CallWords(program, program.source.indexOf(replaced.front()), &site) {
+  const auto isMissing = [&](const std::string& text) {
+    return std::ranges::search(replaced, tokenize(text), {}, &Token::text, &Token::text).empty();
+  };
+  std::erase_if(numbers_, [&](const auto& entry) { return isMissing(entry.second); });
+  std::erase_if(sharedNames_, isMissing);
+  pointers_.clear();
+}
+
 void CallWords::learn(const std::string& field, Tokens written, bool namesMemory) {
   const std::string text = program_.source.textOf(written);
   if (text.empty() || !changesNothing(written)) return;

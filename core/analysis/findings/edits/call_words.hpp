@@ -8,8 +8,11 @@ namespace pitchlab {
 // if it is sure to mean the same: because the call itself passes it, or because the program gives it just one value.
 class CallWords {
  public:
-  // For text that goes in at that token. `site` is the call that the token is in, if it is in one.
+  // For text that goes in at that token, which is in the call or next to it.
   CallWords(const RecordedText& program, size_t at, const CallSite* site = nullptr);
+  // For text in the place of `replaced`, which works out one of the call's arguments beforehand. Of the call's words,
+  // it takes only those that are there already.
+  CallWords(const RecordedText& program, Tokens replaced, const CallSite& site);
 
   // The value `now` of a parameter. `old` is what the step had for it, which the program writes as `written`.
   std::optional<std::string> valueOf(const Parameter& parameter, const std::string& now, const std::string& old = {},
