@@ -12,8 +12,13 @@ namespace {
 constexpr double kWideWindow = 1700;
 constexpr double kLeastColumn = 304;
 constexpr double kLeastMain = 600;
-// The list of steps with its heading, and a form's first rows.
-constexpr double kStepsHeight = 208;
+
+// The top of the sidebar: its list of steps, and under a short list the buttons, which would else be cut in two.
+double heightOfSteps(const Scene& scene, double windowHeight) {
+  const size_t mostRows = windowHeight >= 860 ? 10 : 7;
+  const size_t rows = std::min(scene.steps.size(), mostRows);
+  return 33 + 25 * static_cast<double>(rows) + (rows < mostRows ? 34 : 0);
+}
 
 void copyToClipboard(Workspace& workspace, const Result<std::string>& text) {
   if (text) ImGui::SetClipboardText(text->c_str());
@@ -53,7 +58,8 @@ void CodeArea::placeColumn(Box& sidebar, Box& main) {
     chosenWidth_ = to->x - left;
   if (standsAlone) return rule({sidebar.right, main.top}, {sidebar.right, main.bottom});
 
-  const double height = std::clamp(chosenSidebar_.value_or(kStepsHeight), 0.0, std::max(main.height() - 140, 0.0));
+  const double height = std::clamp(chosenSidebar_.value_or(heightOfSteps(workspace_.document().scene(), main.bottom)),
+                                   0.0, std::max(main.height() - 140, 0.0));
   sidebar = {left, main.top, column_.right, std::round(main.top + height)};
   column_.top = sidebar.bottom + 1;
   rule({left, sidebar.bottom}, {column_.right, sidebar.bottom});

@@ -1,5 +1,6 @@
 #include "app/ui/widgets/code/find_bar.hpp"
 
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include "app/ui/widgets/widgets.hpp"
@@ -81,7 +82,11 @@ bool FindBar::draw(TextBuffer& buffer, bool isReadOnly) {
   const StyleScope padding(ImGuiStyleVar_FramePadding, 4);
   if (searched_ != std::pair<const TextBuffer*, int64_t>(&buffer, buffer.revision())) search(buffer);
   const float width = std::max(freeWidth() - kCountWidth - 4 * kSmallButton - 16, 40.0F);
-  if (!ImGui::IsAnyMouseDown() && std::exchange(wantsFocus_, false)) ImGui::SetKeyboardFocusHere();
+  if (!ImGui::IsAnyMouseDown() && std::exchange(wantsFocus_, false)) {
+    // ImGui drops the request if it comes upon the item that had the focus in another window, as the editor is.
+    ImGui::GetCurrentContext()->NavId = 0;
+    ImGui::SetKeyboardFocusHere();
+  }
   const std::string before = wanted_;
   if (searchField("find.wanted", wanted_, width)) goToNext(buffer, ImGui::GetIO().KeyShift);
   bool isTyping = ImGui::IsItemActive() || ImGui::IsItemDeactivated();

@@ -113,9 +113,10 @@ std::optional<std::string> CallWords::numberOf(const std::string& expression, in
   bool isSure = depth <= kDeepestDefine && expression.find_first_of("{\"") == std::string::npos;
   const std::string text = withIdentifiers(spaced(expression), [&](std::string_view word) {
     std::string name(word);
-    if (!isUsableName(name) || canName(name)) return name;
+    // The call's own word comes first. In a function, that is its parameter and not what the caller has passed.
     if (const auto known = numbers_.find(name); known != numbers_.end())
       return known->second.find_first_of(" +-*/") == std::string::npos ? known->second : "(" + known->second + ")";
+    if (!isUsableName(name) || canName(name)) return name;
     // A variable that is out of reach is spelled out, unless only its value in this run is known.
     const Define* define = isSure ? program_.scene.findDefine(name) : nullptr;
     const bool hasWords = define != nullptr && !parseInteger(define->expression);
