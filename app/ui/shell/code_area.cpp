@@ -129,6 +129,7 @@ std::optional<LineClick> CodeArea::drawProgram(const Subject* subject, int litLi
   if (requests.step) workspace_.showStep(*requests.step);
   if (requests.runs) session_.saveAndRun();
   if (requests.stops) session_.stop();
+  session_.edits.shown = program_.editedFile();
   session_.edits.isTyping = editor().hasFocus();
   return requests.click;
 }
@@ -144,6 +145,7 @@ std::optional<LineClick> CodeArea::draw(const std::shared_ptr<const Subject>& su
   }
   if (!isPlain) drawLinks(subject.get());
   workspace_.view().litArgument.reset();
+  session_.edits.shown = nullptr;
   session_.edits.isTyping = false;
   if (showsSource_ && open->scene.recording) return drawProgram(subject.get(), litLine);
   if (showsSource_) {

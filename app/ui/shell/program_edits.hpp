@@ -18,7 +18,8 @@ class ProgramEdits {
   void afterSecuring(const std::function<void()>& action);
 
   EditedFiles files;
-  // Whether the keyboard is in a program's text.
+  // The one in the editor, which may be null, and whether the keyboard is in it.
+  EditedFile* shown = nullptr;
   bool isTyping = false;
 
  private:

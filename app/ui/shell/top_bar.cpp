@@ -8,6 +8,26 @@
 namespace pitchlab {
 namespace {
 
+// Undo and redo are for a program's text while that is on show, unless its steps have been edited.
+class UndoTarget {
+ public:
+  UndoTarget(Workspace& workspace, ProgramSession& program)
+      : scene_(workspace.current()),
+        text_(program.edits.shown != nullptr && !program.hasEditedSteps() ? &program.edits.shown->buffer : nullptr) {}
+
+  bool canUndo() const { return undoesText() || scene_.document().canUndo(); }
+  bool canRedo() const { return redoesText() || scene_.document().canRedo(); }
+  void undo() const { undoesText() ? text_->undo() : scene_.apply(&Document::undo); }
+  void redo() const { redoesText() ? text_->redo() : scene_.apply(&Document::redo); }
+
+ private:
+  bool undoesText() const { return text_ != nullptr && text_->canUndo(); }
+  bool redoesText() const { return text_ != nullptr && text_->canRedo(); }
+
+  OpenDocument& scene_;
+  TextBuffer* text_;
+};
+
 void newItems(FileCommands& files) {
   if (listItem("gallery.open", false)) files.startProgram();
   if (listItem("editing.new_scene", false)) files.startAgain();
@@ -90,9 +110,9 @@ void fileShortcuts(Workspace& workspace, FileCommands& files) {
   if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Q)) files.quit();
   // A field that is being typed in has an undo and a paste of its own.
   if (ImGui::GetIO().WantTextInput) return;
-  if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Z)) workspace.current().apply(&Document::undo);
-  if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Y) || shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z))
-    workspace.current().apply(&Document::redo);
+  const UndoTarget history(workspace, files.program);
+  if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Z)) history.undo();
+  if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Y) || shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z)) history.redo();
   if (!shortcut(ImGuiMod_Ctrl | ImGuiKey_V)) return;
   const char* clipboard = ImGui::GetClipboardText();
   files.paste(clipboard != nullptr ? clipboard : "");
@@ -111,9 +131,10 @@ void topBar(Workspace& workspace, FileCommands& files, ExportMenu& exports, Clas
   ImGui::SameLine(0, 14);
   fileButtons(files, exports);
   ImGui::SameLine(0, 10);
-  if (buttonIf(workspace.document().canUndo(), "bar.undo", false, 28)) workspace.current().apply(&Document::undo);
+  const UndoTarget history(workspace, files.program);
+  if (buttonIf(history.canUndo(), "bar.undo", false, 28)) history.undo();
   ImGui::SameLine(0, 4);
-  if (buttonIf(workspace.document().canRedo(), "bar.redo", false, 28)) workspace.current().apply(&Document::redo);
+  if (buttonIf(history.canRedo(), "bar.redo", false, 28)) history.redo();
   settingsMenu(classroom, preferences);
   ImGui::SameLine(0, 12);
   titleAndBadge(documentTitle(workspace), badge);

@@ -32,6 +32,8 @@ class ProgramPanel {
   // Brings a line of the scene's source into sight, in whichever file it is.
   void reveal(const Scene& scene, int line);
   CodeEditor& editor() { return editor_; }
+  // Null if the text on show can only be read.
+  EditedFile* editedFile() const { return edited_; }
 
  private:
   void followRun(const Scene& latest, const Program& program);
