@@ -8,8 +8,6 @@
 namespace pitchlab {
 namespace {
 
-// From this width of the window on, the column stands beside the sidebar.
-constexpr double kWideWindow = 1700;
 constexpr double kLeastColumn = 304;
 constexpr double kLeastMain = 600;
 
@@ -48,22 +46,18 @@ bool CodeArea::isAheadOfPicture() const {
 
 void CodeArea::placeColumn(Box& sidebar, Box& main) {
   if (!hasColumn()) return;
-  const bool standsAlone = main.right >= kWideWindow;
-  const double left = standsAlone ? main.left : sidebar.left;
-  const double wanted = chosenWidth_.value_or(std::min(main.right * (standsAlone ? 0.28 : 0.34), 600.0));
-  const double width = std::round(std::max(std::min(wanted, main.right - left - kLeastMain), kLeastColumn));
-  column_ = {left, main.top, left + width, main.bottom};
+  const double wanted = chosenWidth_.value_or(std::min(main.right * 0.34, 680.0));
+  const double width = std::round(std::max(std::min(wanted, main.right - kLeastMain), kLeastColumn));
+  column_ = {0, main.top, width, main.bottom};
   main.left = column_.right + 1;
-  if (const auto to = splitter("editing.width", {column_.right - 2, main.top, column_.right + 3, main.bottom}))
-    chosenWidth_ = to->x - left;
-  if (standsAlone) return rule({sidebar.right, main.top}, {sidebar.right, main.bottom});
+  if (const auto to = splitter("editing.width", {width - 2, main.top, width + 3, main.bottom})) chosenWidth_ = to->x;
 
   const double height = std::clamp(chosenSidebar_.value_or(heightOfSteps(workspace_.document().scene(), main.bottom)),
                                    0.0, std::max(main.height() - 140, 0.0));
-  sidebar = {left, main.top, column_.right, std::round(main.top + height)};
+  sidebar = {0, main.top, column_.right, std::round(main.top + height)};
   column_.top = sidebar.bottom + 1;
-  rule({left, sidebar.bottom}, {column_.right, sidebar.bottom});
-  if (const auto to = splitter("editing.height", {left, sidebar.bottom - 2, column_.right - 2, sidebar.bottom + 4}))
+  rule({0, sidebar.bottom}, {column_.right, sidebar.bottom});
+  if (const auto to = splitter("editing.height", {0, sidebar.bottom - 2, column_.right - 2, sidebar.bottom + 4}))
     chosenSidebar_ = to->y - main.top;
 }
 

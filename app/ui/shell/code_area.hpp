@@ -9,7 +9,7 @@
 namespace pitchlab {
 
 // The code, with two pages: the scene's host code, and its source or the program. It lies below the picture, or has a
-// column beside it. In all but a wide window that column is shared with the sidebar, so that the picture stays wide.
+// column beside it. That column is shared with the sidebar, so that the picture stays wide.
 class CodeArea {
  public:
   CodeArea(Workspace& workspace, ExportMenu& exports, ProgramSession& program)

@@ -119,7 +119,7 @@ void CodeEditor::drawMargin(size_t index, std::span<const LineMark* const> marks
   Picture picture = newPicture();
   const double middle = box.centre().y;
   const Point marker{frame_.textLeft - kMarkerWidth / 2, middle};
-  picture.text({frame_.textLeft - kMarkerWidth, middle}, std::to_string(row.line),
+  picture.text({frame_.textLeft - kMarkerWidth, middle - 0.5}, std::to_string(row.line),
                {Font::Mono, ImGui::GetFontSize(), isTinted ? theme().ink : theme().muted, Align::Right});
   if (const LineMark* current = markOf(marks, MarkKind::Current)) {
     picture.add(PathShape{{marker + Point{-4, -5}, marker + Point{5, 0}, marker + Point{-4, 5}}, current->colour});
@@ -151,8 +151,10 @@ void CodeEditor::drawRow(const TextBuffer& buffer, size_t index) const {
   };
   const std::vector<size_t>& found = findBar_.found();
   auto start = std::ranges::lower_bound(found, row.start - std::min(row.start, findBar_.length()));
-  for (; start != found.end() && *start < row.end; ++start)
-    fillRange(*start, *start + findBar_.length(), theme().highlight.faded(0.35));
+  for (; start != found.end() && *start < row.end; ++start) {
+    const bool isReached = *start == buffer.from() && buffer.hasSelection();
+    fillRange(*start, *start + findBar_.length(), (isReached ? theme().accent : theme().highlight).faded(0.3));
+  }
   if (buffer.hasSelection() && row.note.empty()) fillRange(buffer.from(), buffer.to(), theme().accent.faded(0.3));
 
   // Letter by letter, since a Chinese one is not quite two columns wide.
