@@ -99,14 +99,16 @@ void closePopupOnEscape() {
 }
 
 bool shortcut(ImGuiKeyChord chord) {
-  const bool isTyping = ImGui::IsAnyItemActive() && (chord & ImGuiMod_Mask_) == 0;
+  const int key = chord & ~ImGuiMod_Mask_;
+  const bool isOfText = (chord & ImGuiMod_Ctrl) == 0 || (key >= ImGuiKey_LeftArrow && key <= ImGuiKey_Enter);
+  const bool isTyping = ImGui::IsAnyItemActive() && isOfText;
   const bool movesFocus = chord == ImGuiKey_Space || (chord >= ImGuiKey_LeftArrow && chord <= ImGuiKey_DownArrow);
   if (movesFocus && (ImGui::GetIO().ConfigFlags & ImGuiConfigFlags_NavEnableKeyboard) != 0) return false;
   if (isTyping || ImGui::IsAnyMouseDown() || isAnyPopupOpen()) return false;
   // After a quick tap, the key's press and the modifier's release can arrive in the same frame.
   ImGuiKeyChord held = ImGui::GetIO().KeyMods;
   for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift}) held |= ImGui::IsKeyReleased(modifier) ? modifier : 0;
-  return held == (chord & ImGuiMod_Mask_) && ImGui::IsKeyPressed(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_), false);
+  return held == (chord & ImGuiMod_Mask_) && ImGui::IsKeyPressed(static_cast<ImGuiKey>(key), false);
 }
 
 float buttonWidth(const Control& control) { return ImGui::CalcTextSize(control.label.c_str()).x + 22; }

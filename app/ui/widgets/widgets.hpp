@@ -71,7 +71,7 @@ void labelText(const std::string& text, const TextStyle& style, float width = fr
 void lowLabel(const std::string& text, const TextStyle& style, float width = freeWidth());
 void heading(const std::string& text);
 
-// False during a drag and under a popup. A key with no modifier is also left to a field that is being typed in.
+// False during a drag and under a popup. A field that is being typed in keeps all keys but Ctrl with a character.
 bool shortcut(ImGuiKeyChord chord);
 void closePopupOnEscape();
 // A menu, a list or a dialog, above the one that is being drawn.
