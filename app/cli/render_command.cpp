@@ -23,6 +23,8 @@ struct RenderCommand : CliCommand {
   bool allSteps = false;
   bool allFigures = false;
   std::optional<std::string> hover;
+  std::optional<std::string> moment;
+  std::optional<std::string> why;
   std::optional<std::string> title;
   bool showsTraffic = false;
   std::vector<std::string> launches;
@@ -42,6 +44,8 @@ struct RenderCommand : CliCommand {
         {"--hover", &hover, "cli.hover"},
         {"--traffic", &showsTraffic, "traffic.draw_option"},
         {"--launches", &launches, "traffic.steps_option", {.splitsAtCommas = true}},
+        {"--at", &moment, "inside.cli_at"},
+        {"--why", &why, "inside.cli_why"},
         {"--title", &title, "cli.title"},
         {"--range", &range, "range.option"},
         {"--delay", &delay, "cli.delay", {.range = std::pair(20, 60'000)}}};
@@ -90,6 +94,8 @@ struct RenderCommand : CliCommand {
     if (const auto asked = comparing.expectationFor(scene)) spec.expectation = asked;
     if (!name && !spec.expectation) spec.expectation = failedReferenceIn(scene);
     if (range) spec.colourRange = withPlace("--range", [&] { return rangeFromText(*range); });
+    spec.moment = moment.value_or(spec.moment);
+    spec.why = why.value_or(spec.why);
     if (title) spec.title = title;
     return spec;
   }

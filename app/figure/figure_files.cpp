@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "app/figure/inside_step.hpp"
 #include "app/figure/output/svg.hpp"
 #include "core/base/utf8.hpp"
 #include "core/formats/image/gif.hpp"
@@ -14,6 +15,7 @@ constexpr int64_t kMostRowFrames = 48;
 constexpr size_t kMostStepFrames = 200;
 constexpr size_t kLongestTag = 60;
 constexpr std::chrono::milliseconds kStepDelay{1800};
+constexpr std::chrono::milliseconds kMomentDelay{900};
 // All rows together take about this long.
 constexpr std::chrono::milliseconds kRowsDuration{5000};
 
@@ -33,8 +35,11 @@ std::vector<FoldedRounds> foldsOfGif(const Scene& scene, size_t steps) {
   return steps > kMostStepFrames ? foldsOf(scene) : std::vector<FoldedRounds>();
 }
 
-// The frames of one figure as a GIF: a copy or a memset row by row, and any other step after those before it.
-std::vector<FigureSpec> framesOf(const Scene& scene, const FigureSpec& spec) {
+// The frames of one figure as a GIF: a copy or a memset row by row, a block up to its moment, and any other step after
+// those before it.
+std::vector<FigureSpec> framesOf(FigureMaker& maker, const Scene& scene, const FigureSpec& spec) {
+  if ((!spec.moment.empty() || !spec.why.empty()) && !spec.isPair())
+    return framesInside(maker.shownStepsOf(scene, spec).front(), spec);
   const auto plan = planScene(scene);
   const int64_t rows = plan && spec.step < scene.steps.size() ? rowsOfStep(*plan, spec.step).count : 0;
   const bool hasEarlierSteps = rows == 0 && spec.step < scene.steps.size() && !spec.isPair();
@@ -61,7 +66,8 @@ std::string gifOf(FigureMaker& maker, const Scene& scene, const std::vector<Figu
                   std::chrono::milliseconds delay) {
   if (frames.size() > kMostStepFrames) throw InputError(tr("figure.too_many_frames", int64_t{kMostStepFrames}));
   const auto byRow = std::min(kRowsDuration / std::ssize(frames), std::chrono::milliseconds(700));
-  const auto usual = frames.front().rowsDone ? byRow : kStepDelay;
+  const auto whole = frames.front().moment.empty() ? kStepDelay : kMomentDelay;
+  const auto usual = frames.front().rowsDone ? byRow : whole;
   return maker.gif(scene, frames, delay.count() > 0 ? delay : usual);
 }
 
@@ -122,7 +128,7 @@ void writeFigures(FigureMaker& maker, const Scene& scene, const FigureOutput& ou
     const FigureSpec& spec = output.figures[i];
     if (format == FigureFormat::Gif) {
       const bool playsAll = paths.size() < output.figures.size();
-      batch.add(paths[i], gifOf(maker, scene, playsAll ? output.figures : framesOf(scene, spec), output.delay),
+      batch.add(paths[i], gifOf(maker, scene, playsAll ? output.figures : framesOf(maker, scene, spec), output.delay),
                 kGifFile);
       continue;
     }

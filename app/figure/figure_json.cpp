@@ -189,6 +189,8 @@ constexpr std::array kFields{
           [](S& s, const Json& json) { s.colouring = static_cast<Colouring>(choiceAmong(kColourings, textOf(json))); },
           [](const S& s) { return Json(kColourings.at(static_cast<size_t>(s.colouring))); }},
     Field{"pick", readPick, pickJson},
+    plain<&S::moment, textOf>("at"),
+    plain<&S::why, textOf>("why"),
     Field{"traffic", readTraffic, trafficJson},
     plain<&S::showsFix, flagOf>("fix"),
     plain<&S::mistake, textOf>("mistake"),

@@ -44,6 +44,7 @@ class FigureMaker {
 
  private:
   ShownStep run(const Scene& scene, const FigureSpec& spec);
+  std::shared_ptr<const BlockSteps> stepsOf(const Subject& subject, int64_t block);
   // A size at which all the figure's text has room.
   FigureRoom roomFor(const Scene& scene, const FigureSpec& spec, std::span<const ShownStep> shownSteps);
 
@@ -51,6 +52,11 @@ class FigureMaker {
   std::stop_token stop_;
   // By language, since they hold texts.
   std::map<Language, std::shared_ptr<const Diagnosis>> diagnoses_;
+  // The block that was last stepped through, which all frames of a GIF show.
+  struct {
+    SubjectRequest request;
+    std::shared_ptr<const BlockSteps> steps;
+  } lastBlock_;
   Typesetter typesetter_;
   std::unique_ptr<CellSource> cells_;
 };

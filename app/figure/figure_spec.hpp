@@ -83,6 +83,9 @@ struct FigureSpec {
   Colouring colouring = Colouring::Value;
   PickScope scope = PickScope::Thread;
   std::optional<ThreadId> picked;
+  // Inside the picked thread's block: a moment as momentNamed reads it, and a cell whose value is followed back.
+  std::string moment;
+  std::string why;
   TrafficView traffic;
   std::vector<Callout> callouts;
 

@@ -3,12 +3,14 @@
 #include <set>
 
 #include "app/figure/figure_maker.hpp"
+#include "app/figure/inside_step.hpp"
 #include "app/figure/layout/figure_texts.hpp"
 #include "app/figure/named_figures.hpp"
 #include "app/view/launch/cell_access.hpp"
 #include "app/view/traffic/traffic_board.hpp"
 #include "core/analysis/compare/comparison_text.hpp"
 #include "core/analysis/findings/classic_mistakes.hpp"
+#include "core/analysis/stepping/positions.hpp"
 #include "core/document/subject_running.hpp"
 #include "core/scene/cell_name.hpp"
 
@@ -28,21 +30,6 @@ const Pane& paneNamed(const Subject& subject, std::string_view name) {
   for (const BufferId id : subject.shownBuffers()) names.push_back(excerpt(subject.plan().buffers[id].name));
   throw InputError(names.empty() ? tr("figure.no_buffers", excerpt(name))
                                  : tr("figure.not_on_show", excerpt(name), listed(names)));
-}
-
-// From "dst[1][2]", "volume[0][1][2]" or "flat[7]". Throws InputError unless the cell is in a pane of the subject.
-ByteAddress cellNamed(const Subject& subject, std::string_view name) {
-  const auto [buffer, indices] = parseCellName(name);
-  const Pane& pane = paneNamed(subject, buffer);
-  const int64_t columns = divideUp(pane.rowEnd, pane.type.size());
-  Cell cell{indices.back(), indices.size() > 1 ? indices[indices.size() - 2] : 0};
-  // A single index may run on into later rows.
-  const bool isInside = indices.size() == 1 || (cell.column < columns && cell.row < pane.layout.height);
-  if (indices.size() == 3) cell.row = saturatingAdd(cell.row, saturatingMultiply(indices.front(), pane.layout.height));
-  const Bytes offset = pane.matrix().offsetOf(cell);
-  if (!isInside || offset >= pane.size)
-    throw InputError(tr("figure.cell_outside", excerpt(name), pane.rows(), pane.matrix().columns));
-  return {pane.matrix().buffer, offset};
 }
 
 // By its label in the form, or by its field in the scene.
@@ -120,7 +107,8 @@ void checkChoices(const ShownStep& shown, const FigureSpec& spec) {
 ShownStep withCallouts(ShownStep shown, const FigureSpec& spec) {
   const Subject& subject = *shown.subject;
   checkChoices(shown, spec);
-  if (!spec.hover.empty()) shown.hovered = cellNamed(subject, spec.hover);
+  shown.hoveredShared = sharedCellNamed(subject, shown.view.threads.inside, spec.hover);
+  if (!spec.hover.empty() && !shown.hoveredShared) shown.hovered = cellNamed(subject, spec.hover);
   for (const Callout& callout : spec.callouts) {
     PlacedCallout& placed = shown.callouts.emplace_back();
     placed.text = callout.text;
@@ -160,8 +148,29 @@ Mistake mistakeOf(const Subject& subject, const std::string& kind) {
 
 }  // namespace
 
+ByteAddress cellNamed(const Subject& subject, std::string_view name) {
+  const auto [buffer, indices] = parseCellName(name);
+  const Pane& pane = paneNamed(subject, buffer);
+  const int64_t columns = divideUp(pane.rowEnd, pane.type.size());
+  Cell cell{indices.back(), indices.size() > 1 ? indices[indices.size() - 2] : 0};
+  // A single index may run on into later rows.
+  const bool isInside = indices.size() == 1 || (cell.column < columns && cell.row < pane.layout.height);
+  if (indices.size() == 3) cell.row = saturatingAdd(cell.row, saturatingMultiply(indices.front(), pane.layout.height));
+  const Bytes offset = pane.matrix().offsetOf(cell);
+  if (!isInside || offset >= pane.size)
+    throw InputError(tr("figure.cell_outside", excerpt(name), pane.rows(), pane.matrix().columns));
+  return {pane.matrix().buffer, offset};
+}
+
 bool ShownStep::isWrong() const {
   return subject->diagnosis->worstAt(subject->request.step).value_or(Severity::Note) != Severity::Note;
+}
+
+std::shared_ptr<const BlockSteps> FigureMaker::stepsOf(const Subject& subject, int64_t block) {
+  if (!lastBlock_.steps || lastBlock_.steps->detail.block != block || lastBlock_.request != subject.request)
+    lastBlock_ = {subject.request,
+                  std::make_shared<const BlockSteps>(stepsOfBlock(subject, block, *backends_.compiler, stop_))};
+  return lastBlock_.steps;
 }
 
 ShownStep FigureMaker::run(const Scene& scene, const FigureSpec& spec) {
@@ -177,6 +186,7 @@ ShownStep FigureMaker::run(const Scene& scene, const FigureSpec& spec) {
   if (const auto failure = whyNotBuildable(subject->plan())) throw InputError(failure->message);
   known = subject->diagnosis;
   ShownStep shown{subject, viewOf(*subject, spec)};
+  lookInside(shown, spec, [&](int64_t block) { return stepsOf(*subject, block); });
   shown.heading = shown.isWrong() ? tr("figure.wrong") : tr("figure.right");
   return shown;
 }
@@ -186,6 +196,8 @@ std::vector<ShownStep> FigureMaker::shownStepsOf(const Scene& scene, const Figur
   std::vector<ShownStep> shownSteps{withCallouts(run(scene, spec), spec)};
   const std::shared_ptr<const Subject> own = shownSteps.front().subject;
   FigureSpec other = spec;
+  // A partner's block may take another way.
+  other.moment = other.why = "";
   if (spec.showsFix) {
     const auto finding =
         std::ranges::find_if(own->findings(), [](const Finding& each) { return each.fix.has_value(); });

@@ -20,10 +20,14 @@ struct ShownStep {
   // Above one of two.
   std::string heading = {};
   std::optional<ByteAddress> hovered = {};
+  std::optional<EventPlace> hoveredShared = {};
   std::vector<PlacedCallout> callouts = {};
 
   // Whether the step has an error or a warning.
   bool isWrong() const;
 };
+
+// From "dst[1][2]", "volume[0][1][2]" or "flat[7]". Throws InputError unless the cell is in a pane of the subject.
+ByteAddress cellNamed(const Subject& subject, std::string_view name);
 
 }  // namespace pitchlab

@@ -4,6 +4,7 @@
 
 #include "app/view/grid/grid_drawing.hpp"
 #include "app/view/grid/wrong_cells.hpp"
+#include "app/view/inside/inside_drawing.hpp"
 #include "app/view/launch/thread_hover.hpp"
 #include "core/analysis/account/launch_account.hpp"
 #include "core/base/numbers.hpp"
@@ -142,6 +143,9 @@ std::optional<Box> lightEverywhere(Picture& picture, const Stage& stage, const L
   for (const PaneFrame& frame : stage.frames) {
     if (const auto box = light(picture, frame.gridOfByte(cell.offset), cell, 3.5)) return box;
   }
+  for (const SharedFrame& frame : stage.shared) {
+    if (const auto box = light(picture, frame.grid, cell, 3.5)) return box;
+  }
   return std::nullopt;
 }
 
@@ -191,7 +195,7 @@ std::optional<LitCell> cellUnder(const Stage& stage, Point pointer) {
 
 std::optional<Hover> hoverAt(const Subject& subject, const View& view, const Stage& stage, Point pointer) {
   const auto cell = cellUnder(stage, pointer);
-  if (!cell || !cell->pane->buffer) return std::nullopt;
+  if (!cell || !cell->pane->buffer) return sharedHoverAt(subject, view, stage, pointer);
   const Pane& pane = *cell->pane;
   const Contents& contents = subject.contents(*pane.buffer);
 
@@ -218,6 +222,7 @@ std::optional<Hover> hoverAt(const Subject& subject, const View& view, const Sta
     if (transfer != nullptr) hover.lines.push_back(tr("hover.not_copied"));
   }
   explainWrongCell(hover, subject);
+  if (subject.hasThreads()) explainMoment(hover, subject, view, stage);
   if (subject.plan().buffers[*pane.buffer].flags.has(ArrayFlag::SurfaceLoadStore)) {
     const Bytes x = cell->offset % pane.layout.pitch;
     hover.lines.push_back(tr("arrays.surface_x", x / pane.type.size(), pane.type.name(), x));

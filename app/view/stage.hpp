@@ -3,6 +3,7 @@
 #include <array>
 
 #include "app/view/grid/grid.hpp"
+#include "app/view/inside/shared_frames.hpp"
 #include "app/view/launch/threads.hpp"
 #include "app/view/memory_map.hpp"
 #include "app/view/traffic/traffic_view.hpp"
@@ -10,14 +11,6 @@
 #include "core/engine/memory/origin.hpp"
 
 namespace pitchlab {
-
-// The zoom and the pan of a pane.
-struct Camera {
-  // 1 fits the whole buffer.
-  double zoom = 1;
-  // How far the buffer is moved from where it would stand. Layout keeps it within sight.
-  Point pan;
-};
 
 // A rectangle of cells.
 struct Crop {
@@ -91,6 +84,9 @@ struct PaneFrame {
 struct Stage {
   Box box;
   std::vector<PaneFrame> frames;
+  std::vector<SharedFrame> shared;
+  // For the lanes and the variables, where the window's panel does not have them.
+  Box column;
   // Below the panes: the line of memory, what the probe found, or a warp's sectors.
   Box strip;
   // For each pane, the rows of its line of memory. Each is a Grid that shows one row.

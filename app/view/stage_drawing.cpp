@@ -6,6 +6,8 @@
 #include "app/view/grid/sheet.hpp"
 #include "app/view/grid/wrong_cells.hpp"
 #include "app/view/hover.hpp"
+#include "app/view/inside/inside_drawing.hpp"
+#include "app/view/inside/thread_column.hpp"
 #include "app/view/launch/sectors.hpp"
 #include "app/view/launch/thread_overlay.hpp"
 #include "app/view/stage.hpp"
@@ -65,8 +67,11 @@ void drawPane(Picture& picture, const Subject& subject, const View& view, const 
     drawWrongCells(picture, subject, grid);
     drawOverruns(picture, subject, grid);
     drawBlocks(picture, subject, grid);
-    drawPickedCells(picture, view.threads, grid);
+    const bool isStepping = subject.hasThreads() && view.threads.inside.isStepping();
+    if (!isStepping) drawPickedCells(picture, view.threads, grid);
     drawCellTexts(picture, subject, grid, view.radix, isPale);
+    if (isStepping) drawCellsOfMoment(picture, subject, view, grid);
+    if (isStepping) drawAccessesOfMoment(picture, view, grid, {false, grid.pane->matrix().buffer, Bytes(0)});
     drawPaddingLabel(picture, grid);
     drawCurrentRow(picture, subject, grid);
     drawSelectedCell(picture, view, grid);
@@ -85,12 +90,15 @@ void drawStage(Picture& picture, const Subject& subject, const View& view, const
     const auto draw = view.hidesResult ? drawPaneOfQuestion : drawPane;
     draw(picture, subject, view, frame);
   }
+  drawSharedArrays(picture, subject, view, stage);
   // All that follows would give a hidden result away.
   if (view.hidesResult) return;
   drawMemoryLines(picture, subject, stage, view.radix);
   if (stage.map) drawMemoryMap(picture, subject, *stage.map);
   const bool hasStrip = view.showsStrip && !stage.map;
-  if (subject.hasThreads() && hasStrip) drawSectors(picture, subject, view, stage);
+  if (subject.hasThreads() && hasStrip)
+    (view.threads.inside.isStepping() ? drawRequestOfMoment : drawSectors)(picture, subject, view, stage);
+  if (!stage.column.isEmpty()) drawThreadColumn(picture, subject, view, stage.column);
   if (subject.texture) drawSamplePoints(picture, subject, stage);
   if (subject.probeStep && view.showsStrip) drawProbe(picture, subject, stage);
   if (subject.probeStep && hasStrip) drawProbeSteps(picture, subject, stage.strip, view.radix);

@@ -2,6 +2,7 @@
 #include "app/view/grid/grid_drawing.hpp"
 #include "app/view/grid/memory_line.hpp"
 #include "app/view/grid/sheet.hpp"
+#include "app/view/inside/thread_column.hpp"
 #include "app/view/launch/sectors.hpp"
 #include "app/view/stage.hpp"
 
@@ -79,10 +80,15 @@ struct Layouter {
   // A kernel or a routine of cuBLAS, with its inputs and outputs.
   bool isComputation = subject.launch() != nullptr || subject.planned().as<LinearAlgebra>() != nullptr;
   bool hasDimensions = std::ranges::any_of(subject.panes, [](const Pane& pane) { return pane.touched.has_value(); });
+  bool isStepping = subject.hasThreads() && view.threads.inside.isStepping();
   Stage stage = {};
 
-  Stage layOut(const Box& box) {
+  Stage layOut(Box box) {
     stage.box = box;
+    if (isStepping && view.threads.inside.hasColumn) {
+      stage.column = {box.right - 20 - kThreadColumnWidth, box.top + 8, box.right - 20, box.bottom};
+      box.right = stage.column.left;
+    }
     const Box panes{box.left, box.top, box.right, placeStrip(box)};
     for (size_t i = 0; i < subject.panes.size(); ++i) {
       PaneFrame& frame = stage.frames.emplace_back();
@@ -90,7 +96,8 @@ struct Layouter {
       frame.grid.openBytes = subject.panes[i].buffer ? openBytesOf(subject.panes[i], view, i) : Bytes();
       frame.isSmall = i > 0 && subject.panes.size() > 2 && !isComputation;
     }
-    divide(inset(panes, {8, 0, 8, 0}));
+    stage.shared = sharedFramesOf(subject, view.threads.inside);
+    divideWithShared(inset(panes, {8, 0, 8, 0}));
     placeGrids();
     if (hasMemoryLines()) stage.memoryLines = layOutMemoryLines(stage.frames, stage.strip);
     return std::move(stage);
@@ -110,7 +117,8 @@ struct Layouter {
     }
     if (!view.showsStrip) return box.bottom;
     if (subject.hasThreads()) {
-      strip.top -= kSectorStripHeight;
+      const bool hasBanks = isStepping && !sharedFramesOf(subject, view.threads.inside).empty();
+      strip.top -= hasBanks ? kBankStripHeight : kSectorStripHeight;
       stage.strip = inset(strip, {0, 2, 0, 0});
     } else if (hasMemoryLines() || subject.probeStep) {
       const double probeHeight = subject.panes.front().layout.depth > 1 ? 150 : 112;
@@ -222,6 +230,23 @@ struct Layouter {
       const Point corner = rest.corner() + Point{i % 2 == 0 ? quarter.x : 0, i > 2 ? quarter.y : 0};
       frames[i].box = frames[i].isSmall ? Box::at(corner, quarter) : rest;
     }
+  }
+
+  // Shared arrays go below the buffers or to their right, and take the share that leaves both the largest cells.
+  void divideWithShared(const Box& box) {
+    if (stage.shared.empty()) return divide(box);
+    // Cells that show their numbers gain little by growing further.
+    const auto worth = [](double cell) { return std::min(cell, 20 + cell / 4); };
+    const auto arrange = [&](Point share) {
+      const Point cut{std::round(box.left + box.width() * share.x), std::round(box.top + box.height() * share.y)};
+      divide({box.left, box.top, cut.x, cut.y});
+      const Box rest =
+          share.x < 1 ? Box{cut.x, box.top, box.right, box.bottom} : Box{box.left, cut.y, box.right, box.bottom};
+      return worth(smallestFittedCell()) * worth(placeSharedFrames(stage.shared, rest, view.threads.inside.camera));
+    };
+    constexpr std::array<Point, 8> kShares{
+        {{1, 0.5}, {1, 0.4}, {1, 0.6}, {1, 0.72}, {0.5, 1}, {0.6, 1}, {0.68, 1}, {0.76, 1}}};
+    arrange(*std::ranges::max_element(kShares, {}, arrange));
   }
 
   // The size of cell with which all of the pane is in sight. Whole pixels keep the lines between large cells even.

@@ -25,13 +25,13 @@ void drawHeat(Picture& picture, const LineHeat& heat, Point corner) {
 }
 
 // The kernel's lines with their numbers. Those that a warning or an error is about are tinted. Gives the bottom.
-double drawSource(Picture& picture, const Subject& subject, bool showsHeat, Box box) {
+double drawSource(Picture& picture, const Subject& subject, bool showsHeat, int currentLine, Box box) {
   const std::vector<LineHeat> heat = showsHeat ? heatOf(*trafficOnShow(subject)) : std::vector<LineHeat>();
   if (showsHeat) box.left += kHeatGutter;
   const std::vector<std::string> text{joined(subject.request.scene.source, "\n")};
   const std::vector<Ink> inks = highlight(text.front());
   const std::vector<std::string_view> lines = linesOf(text);
-  const auto [first, end] = figureLinesOf(subject);
+  const auto [first, end] = figureLinesOf(subject, currentLine);
   for (size_t i = first; i < end; ++i) {
     const size_t behind = picture.shapes().size();
     const auto start = static_cast<size_t>(lines[i].data() - text.front().data());
@@ -49,6 +49,11 @@ double drawSource(Picture& picture, const Subject& subject, bool showsHeat, Box 
     };
     if (std::ranges::any_of(subject.findings(), isOnIt))
       picture.insert(behind, BoxShape{box, theme().alarm.faded(0.14), 0, 3});
+    if (std::cmp_equal(currentLine, i + 1)) {
+      picture.insert(behind, BoxShape{box, theme().accent.faded(0.2), 0, 3});
+      const Point tip{box.left + kGutter - 1, box.top + kLine / 2};
+      picture.add(PathShape{{tip, tip + Point{-7, 5}, tip + Point{-7, -5}}, theme().accent});
+    }
     box.top = box.bottom;
   }
   if (end - first == publicLinesOf(subject).size()) return box.top + 8;
@@ -78,7 +83,8 @@ double drawCodeBlock(Picture& picture, const ShownStep& shown, Point corner, dou
   const Subject& subject = *shown.subject;
   const size_t behind = picture.shapes().size();
   Box inside{corner.x + kPadding, corner.y + kPadding - 2, corner.x + width - kPadding, 0};
-  if (subject.launch() != nullptr) inside.top = drawSource(picture, subject, shown.view.traffic.isOpen, inside);
+  if (subject.launch() != nullptr)
+    inside.top = drawSource(picture, subject, shown.view.traffic.isOpen, shown.view.threads.inside.line(), inside);
 
   std::vector<PlacedCallout> waiting = shown.callouts;
   TextFlow flow(picture, inside.corner(), inside.width(), kLine, 32);

@@ -7,6 +7,7 @@ namespace {
 
 constexpr double kHeightStep = 6;
 constexpr double kLeastWithMap = 540;
+constexpr double kLeastWithColumn = 600;
 
 // Two lines for a pane's name and caption, if one is too short.
 View viewIn(const ShownStep& shown, const Box& box) {
@@ -29,7 +30,7 @@ bool hasCellsAsLarge(const Stage& stage, const Stage& tallest) {
         (own.cellSize.x < best.cellSize.x || own.cellSize.y < best.cellSize.y || own.area.height() < shown))
       return false;
   }
-  return true;
+  return stage.shared.empty() || stage.shared.front().grid.cellSize.y >= tallest.shared.front().grid.cellSize.y;
 }
 
 }  // namespace
@@ -42,6 +43,8 @@ double naturalHeightOf(const ShownStep& shown, double width) {
   if (shown.view.showsMap) height += 160;
   const View view = viewIn(shown, {0, 0, width, height});
   const Stage tallest = layOutStage(*shown.subject, view, {0, 0, width, height});
+  // All frames of a GIF that steps have the same height, and the column needs it.
+  if (!tallest.column.isEmpty()) return std::max(height, kLeastWithColumn);
   const double least = view.showsMap ? kLeastWithMap : 70 + tallest.strip.height();
   while (height - kHeightStep >= least &&
          hasCellsAsLarge(layOutStage(*shown.subject, view, {0, 0, width, height - kHeightStep}), tallest))
@@ -57,11 +60,13 @@ StageTooltip drawFigureStage(Picture& picture, const ShownStep& shown, const Box
   View view = viewIn(shown, box);
   const Stage stage = layOutStage(*shown.subject, view, box);
   StageTooltip tooltip;
-  if (shown.hovered) {
-    const Point pointer = boxOfCell(stage, *shown.hovered).centre();
-    view.pointer = pointer;
-    tooltip = {hoverAt(*shown.subject, view, stage, pointer).value_or(Hover()).lines, pointer.x};
+  if (shown.hovered) view.pointer = boxOfCell(stage, *shown.hovered).centre();
+  for (const SharedFrame& frame : stage.shared) {
+    if (shown.hoveredShared && shown.hoveredShared->object == frame.array)
+      view.pointer = frame.grid.cellBoxOf(shown.hoveredShared->offset).centre();
   }
+  if (const std::optional<Point> pointer = view.pointer)
+    tooltip = {hoverAt(*shown.subject, view, stage, *pointer).value_or(Hover()).lines, pointer->x};
   drawStage(picture, *shown.subject, view, stage);
   markCallouts(picture, shown, stage);
   return tooltip;

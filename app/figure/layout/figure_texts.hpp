@@ -36,7 +36,7 @@ struct LineRange {
 LineRange publicLinesOf(const Subject& subject);
 
 // As many of them as fit in a figure, around the one that matters most.
-LineRange figureLinesOf(const Subject& subject);
+LineRange figureLinesOf(const Subject& subject, int currentLine = 0);
 
 struct Provenance {
   std::string text;

@@ -66,8 +66,15 @@ void addEntries(std::vector<Entry>& entries, const Subject& subject, const View&
   if (subject.texture) add(Swatch::Outline, "legend.samples", theme().y);
   if (subject.probeStep && view.showsStrip) add(Swatch::Dot, "legend.probe", theme().width);
   if (subject.hasThreads()) add(Swatch::Outline, "legend.blocks", theme().of({Role::Block}));
-  if (view.threads.picked) add(Swatch::Outline, "legend.read", theme().read);
-  if (view.threads.picked) add(Swatch::Outline, "legend.written", theme().written);
+  const InsideView& inside = view.threads.inside;
+  if (view.threads.picked || inside.isStepping()) {
+    add(Swatch::Outline, "legend.read", theme().read);
+    add(Swatch::Outline, "legend.written", theme().written);
+  }
+  if (inside.isStepping()) add(Swatch::Outline, "inside.legend_own", theme().ink);
+  if (inside.trail) add(Swatch::Tint, "inside.legend_trail", theme().highlight);
+  if (inside.isStepping() && !sharedFramesOf(subject, inside).empty())
+    add(Swatch::Outline, "inside.legend_held", theme().pitch);
   for (const Finding& finding : subject.findings()) {
     const Colour colour = finding.severity == Severity::Error ? theme().alarm : theme().highlight;
     if (finding.severity != Severity::Note && !finding.cells.empty() && finding.kind != FindingKind::WrongResult)

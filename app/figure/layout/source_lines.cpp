@@ -39,12 +39,12 @@ LineRange publicLinesOf(const Subject& subject) {
   return scene.recording ? kernelLinesOf(subject) : LineRange{0, linesOf(scene.source).size()};
 }
 
-LineRange figureLinesOf(const Subject& subject) {
+LineRange figureLinesOf(const Subject& subject, int currentLine) {
   const LineRange all = publicLinesOf(subject);
   if (all.size() <= kMostFigureLines) return all;
-  // From the kernel's start, unless the first finding's line would then be left out.
+  // From the kernel's start, unless the line that has just run, or else the first finding's, would then be left out.
   size_t first = std::max(kernelLinesOf(subject).first, all.first);
-  const int marked = subject.findings().empty() ? 0 : subject.findings().front().line;
+  const int marked = currentLine > 0 || subject.findings().empty() ? currentLine : subject.findings().front().line;
   const auto line = static_cast<size_t>(marked - 1);
   if (marked > 0 && all.holds(line) && !LineRange{first, first + kMostFigureLines}.holds(line))
     first = line + 1 - std::min(line + 1, kMostFigureLines * 2 / 3);

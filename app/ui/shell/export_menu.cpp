@@ -5,6 +5,8 @@
 #include "app/view/hover.hpp"
 #include "app/view/traffic/traffic_board.hpp"
 #include "core/analysis/compare/cell_comparison.hpp"
+#include "core/analysis/stepping/places.hpp"
+#include "core/analysis/stepping/positions.hpp"
 #include "core/formats/table/scene_data.hpp"
 
 namespace pitchlab {
@@ -22,6 +24,17 @@ Crop cropOf(const Grid& grid) {
                                        divideUp(grid.openBytes, grid.pane->type.size()));
   const auto [row, rows] = range(grid.rowAt(seen.top), grid.rowAt(seen.bottom), grid.pane->rows());
   return {{column, row}, {columns, rows}};
+}
+
+void addMoment(FigureSpec& spec, const Subject& subject, const ThreadView& threads) {
+  const InsideView& inside = threads.inside;
+  if (!inside.isStepping() || !inside.hasMoment()) return;
+  spec.picked = threads.focus();
+  spec.moment = nameOfMoment(*inside.block, inside.shownMoment(), warpOf(threads.focus().thread));
+  if (!inside.trail || !inside.question) return;
+  // A figure names a whole element, and no member of it.
+  const std::string name = Places{subject, *inside.block}.nameOf(inside.question->cell, Bytes(kLargest));
+  spec.why = name.substr(0, name.find('.'));
 }
 
 // The figure that shows what the window does.
@@ -48,6 +61,7 @@ FigureSpec figureOnShow(const Subject& subject, const View& view, const Box& can
     spec.colouring = view.threads.colouring;
     spec.scope = view.threads.scope;
     spec.picked = view.threads.picked;
+    addMoment(spec, subject, view.threads);
   }
 
   // A pane that is zoomed in is cropped to what is in sight.
@@ -62,6 +76,9 @@ FigureSpec figureOnShow(const Subject& subject, const View& view, const Box& can
 
   // The cell under the pointer gets its tooltip in the figure too.
   if (!view.pointer || stage.strip.contains(*view.pointer)) return spec;
+  const auto shared = sharedCellUnder(stage.shared, *view.pointer);
+  if (shared && view.threads.inside.hasMoment())
+    spec.hover = Places{subject, *view.threads.inside.block}.nameOf(*shared, Bytes(kLargest));
   const auto cell = cellUnder(stage, *view.pointer);
   if (!cell) return spec;
   const Pane& pane = *cell->pane;

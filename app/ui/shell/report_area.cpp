@@ -93,7 +93,7 @@ void ReportArea::draw(const std::shared_ptr<const Subject>& subject, const Box& 
   const double middle =
       code.hasColumn() ? box.left - 1 : std::round(box.left + box.width() * (code.showsSource() ? 0.57 : 0.54));
   rule({middle, box.top}, {middle, box.bottom});
-  {
+  if (!box.isEmpty()) {
     const Panel panel("account", {middle + 1, box.top + 1, box.right, box.bottom}, theme().canvas, {14, 6});
     if (const Scene& scene = workspace_.document().scene(); scene.recording && scene.steps.empty()) {
       heading(tr(kOutputPage));

@@ -1,6 +1,7 @@
 #include "app/ui/shell/workbench.hpp"
 
 #include "app/ui/panels/canvas/lanes_bar.hpp"
+#include "app/ui/panels/inside/inside_panels.hpp"
 #include "app/ui/panels/sidebar/sidebar.hpp"
 #include "app/ui/shell/keyboard.hpp"
 #include "app/ui/shell/top_bar.hpp"
@@ -8,6 +9,7 @@
 #include "app/ui/widgets/progress_bar.hpp"
 #include "app/ui/widgets/splitter.hpp"
 #include "app/view/hover.hpp"
+#include "app/view/inside/thread_column.hpp"
 #include "app/view/launch/cell_access.hpp"
 #include "app/view/stream_lanes.hpp"
 #include "core/analysis/findings/program_findings.hpp"
@@ -147,6 +149,8 @@ void Workbench::drawPicture() {
   const std::optional<Witness> visitor = visitorUnderPointer(subject(), view, canvasBox_);
   litLine_ = visitor ? visitor->line : 0;
   threads_.fetchDetails(view.threads, subject_, visitor ? std::optional(visitor->thread) : std::nullopt);
+  view.threads.inside.hasColumn = classroom_.isPresenting;
+  stepper_.follow(view.threads, subject_, subject_ && workspace_.isShownBy(*subject_), view.radix);
   const auto open = workspace_.snapshot();
   if (hasTrafficOnShow()) {
     TrafficPanel::drawBoard(*subject_, view.traffic, canvasBox_);
@@ -172,6 +176,27 @@ double Workbench::drawTrafficBar(const Box& main) {
   const Panel panel("traffic", box, theme().canvas, {20, 10});
   traffic_.drawBar(*subject_, workspace_.view().traffic);
   return box.bottom;
+}
+
+bool Workbench::isStepping() {
+  return subject_ && subject_->hasThreads() && workspace_.view().threads.inside.isStepping() && !classroom_.isHidden();
+}
+
+// Through the block's lines while the user steps, and else through the scene's steps.
+void Workbench::drawTransport(const Box& box) {
+  if (isStepping() || box.isEmpty()) transport_ = {};
+  if (box.isEmpty()) return;
+  const Panel panel("transport", box, theme().panel, {14, 6});
+  if (isStepping()) return stepBar(*subject_, workspace_.view().threads, !classroom_.hasBar());
+  // Playing waits for each picture, so that none is skipped.
+  if (isPlaying() && subject_ && subject_->request == *workspace_.request())
+    transport_.advance(workspace_, *workspace_.snapshot(), workspace_.selection.rowsDone);
+  transport_.draw(workspace_, *workspace_.snapshot(), subject(), workspace_.selection, workspace_.view());
+}
+
+void Workbench::drawThreadPanel(const Box& box) {
+  const Panel panel("thread", box, theme().panel, {14, 8}, true);
+  if (isStepping()) threadPanel(*subject_, workspace_.view());
 }
 
 // Ends at `bottom`, and gives its top. Most scenes have no lanes.
@@ -211,23 +236,18 @@ double Workbench::drawToolbar(const Box& main) {
 void Workbench::drawMain(Box box) {
   if (classroom_.drawBar(subject_, badge(), box)) openRace();
   // A lesson has its own way through the steps.
-  const double transportTop = box.bottom - (classroom_.hasBar() ? 0 : kTransportHeight);
+  const double transportTop = box.bottom - (classroom_.hasBar() && !isStepping() ? 0 : kTransportHeight);
   report_.cover = classroom_.coverFor(subject());
-  const double reportTop = transportTop - report_.heightIn(box);
-  if (const auto to = splitter("editing.report_height", {box.left + 3, reportTop - 2, box.right, reportTop + 3}))
+  // Beside a column of code, the thread's panel takes the room of the account.
+  const bool hasThreadPanel = isStepping() && report_.code.hasColumn() && !classroom_.isPresenting;
+  const double reportTop = transportTop - (hasThreadPanel ? 0 : report_.heightIn(box));
+  const Box edge{box.left + 3, reportTop - 2, box.right, reportTop + 3};
+  if (const auto to = hasThreadPanel ? std::nullopt : splitter("editing.report_height", edge))
     report_.chosenHeight = transportTop - to->y;
   const bool hasTraffic = hasTrafficOnShow();
   const bool hasThreads =
       subject_ && subject_->hasThreads() && !hasTraffic && !classroom_.isPresenting && !classroom_.isHidden();
-  if (!classroom_.hasBar()) {
-    const Panel panel("transport", {box.left, transportTop + 1, box.right, box.bottom}, theme().panel, {14, 6});
-    // Playing waits for each picture, so that none is skipped.
-    if (isPlaying() && subject_ && subject_->request == *workspace_.request())
-      transport_.advance(workspace_, *workspace_.snapshot(), workspace_.selection.rowsDone);
-    transport_.draw(workspace_, *workspace_.snapshot(), subject(), workspace_.selection, workspace_.view());
-  } else {
-    transport_ = {};
-  }
+  drawTransport({box.left, transportTop + 1, box.right, box.bottom});
   rule({box.left, transportTop}, {box.right, transportTop});
   // In a low window, a lesson's picture needs the toolbar's room. A double click still types in a cell.
   const bool hasToolbar = !classroom_.isPresenting && (!classroom_.hasBar() || box.height() > 620);
@@ -235,7 +255,10 @@ void Workbench::drawMain(Box box) {
   const double lanesTop = drawLanes(box, reportTop);
   canvasBox_ = {box.left, box.top, box.right, lanesTop - (hasThreads ? kThreadBarHeight : 0)};
   if (hasTraffic || hasToolbar) canvasBox_.top = hasTraffic ? drawTrafficBar(box) : drawToolbar(box);
+  const Box aside{box.right - kThreadColumnWidth - 28, canvasBox_.top, box.right, canvasBox_.bottom};
+  if (hasThreadPanel) canvasBox_.right = aside.left;
   drawPicture();
+  if (hasThreadPanel) drawThreadPanel(aside);
   if (hasThreads && subject_ && subject_->hasThreads()) {
     const Panel panel("threads", {box.left, canvasBox_.bottom, box.right, lanesTop}, theme().canvas, {20, 2});
     ThreadBar::draw(workspace_, *subject_, workspace_.view().threads);
@@ -251,7 +274,9 @@ void Workbench::drawPanels(Point size) {
   if (classroom_.isPresenting) return drawMain({0, 0, size.x, size.y});
   report_.code.placeColumn(side, main);
   widgetMemory().places["sidebar"] = side;
-  {
+  if (isStepping() && !report_.code.hasColumn()) {
+    drawThreadPanel(side);
+  } else {
     const Panel panel("sidebar", side, theme().panel, {14, 8}, true);
     const SidebarRequests requests = sidebar(workspace_, *workspace_.snapshot(), subject(), workspace_.selection);
     if (requests.editsSource) report_.code.editSource();

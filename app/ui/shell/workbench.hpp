@@ -6,6 +6,7 @@
 #include "app/ui/panels/canvas/thread_bar.hpp"
 #include "app/ui/panels/canvas/traffic_panel.hpp"
 #include "app/ui/panels/canvas/transport_bar.hpp"
+#include "app/ui/panels/inside/block_stepper.hpp"
 #include "app/ui/panels/race/race_panel.hpp"
 #include "app/ui/shell/autosave.hpp"
 #include "app/ui/shell/badge.hpp"
@@ -38,8 +39,8 @@ class Workbench {
   // True if no run, compilation, export or look at a block is under way.
   bool isSettled() const {
     return !isCompiling() && runner_.isIdle() && report_.code.source().isIdle() && threads_.isIdle() &&
-           exports_.isIdle() && classroom_.isIdle() && files_.program.isIdle() && autosave_.isIdle() &&
-           !buffers_.wantsAnotherFrame() && comparison_.isIdle();
+           stepper_.isIdle() && exports_.isIdle() && classroom_.isIdle() && files_.program.isIdle() &&
+           autosave_.isIdle() && !buffers_.wantsAnotherFrame() && comparison_.isIdle();
   }
   // True while an edit or a file waits for the compiler.
   bool isCompiling() const { return workspace_.compiling.isBusy(); }
@@ -66,6 +67,9 @@ class Workbench {
   void drawPicture();
   void drawVeil();
   bool isBehind() const;
+  bool isStepping();
+  void drawTransport(const Box& box);
+  void drawThreadPanel(const Box& box);
   bool hasTrafficOnShow();
   double drawTrafficBar(const Box& main);
 
@@ -87,6 +91,7 @@ class Workbench {
   ReportArea report_{workspace_, exports_, files_.program};
   ThreadBar threads_{platform_.wake};
   TrafficPanel traffic_;
+  BlockStepper stepper_{*workspace_.compiling.backends().compiler, platform_.wake};
   TransportBar transport_;
   CellRenderer cells_;
   ShownBuffers buffers_{platform_.makeDeviceAtlas};

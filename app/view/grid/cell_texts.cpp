@@ -133,6 +133,15 @@ double widthForCellTexts(const Subject& subject, const Pane& pane, double height
   return height < kSmallestCell ? std::max(needed, std::ceil(height * 1.4)) : needed;
 }
 
+void drawOneCell(Picture& picture, const Box& box, const ElementType& type, const uint8_t* element,
+                 const ValueRange& range, Radix radix) {
+  const Colour colour = element != nullptr ? cellColour(type, element, range) : theme().emptyCell;
+  picture.fill(box, colour);
+  if (element == nullptr && box.shorterSide() >= 6) picture.fill(Box::around(box.centre(), 1), theme().faint);
+  if (element != nullptr && box.shorterSide() + 1 >= kSmallestCell)
+    drawValue(picture, type, element, box, readableOn(colour), radix);
+}
+
 void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, Radix radix, bool isPale) {
   const Pane& pane = *grid.pane;
   if (!pane.buffer || !showsCellTexts(grid)) return;

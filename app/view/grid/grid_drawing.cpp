@@ -41,7 +41,8 @@ int64_t labelStride(double cellSize, double labelSize) {
   }
 }
 
-// Parts the slices of a volume whose rows are drawn one below the other.
+}  // namespace
+
 void drawSliceLines(Picture& picture, const Grid& grid) {
   const int64_t height = grid.pane->layout.height;
   if (grid.pane->layout.depth == 1 || static_cast<double>(height) * grid.cellSize.y < 8) return;
@@ -51,8 +52,6 @@ void drawSliceLines(Picture& picture, const Grid& grid) {
     picture.line({box.left, grid.yOf(row)}, {box.right, grid.yOf(row)}, theme().muted, 1.5);
   }
 }
-
-}  // namespace
 
 void drawCells(Picture& picture, const Grid& grid) {
   if (!grid.pane->buffer || grid.area.isEmpty()) return;

@@ -15,6 +15,12 @@ double widthForCellTexts(const Subject& subject, const Pane& pane, double height
 // `isPale` says that the cells have been painted over in light colours.
 void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, Radix radix, bool isPale = false);
 
+// A cell that no buffer holds, with its colour and its number. `element` is null for one that nothing has written.
+void drawOneCell(Picture& picture, const Box& box, const ElementType& type, const uint8_t* element,
+                 const ValueRange& range, Radix radix);
+// Parts the slices of a volume whose rows are drawn one below the other.
+void drawSliceLines(Picture& picture, const Grid& grid);
+
 // Says how much padding each row has, and draws a zigzag where it is folded.
 void drawPaddingLabel(Picture& picture, const Grid& grid);
 

@@ -8,20 +8,6 @@
 namespace pitchlab {
 namespace {
 
-// The values of a vector are events of their own, which follow each other.
-WarpRequest warpRequestOf(const BlockDetail& detail, const MemoryEvent& event) {
-  const ThreadId first{detail.block, event.thread - event.thread % static_cast<int>(ptx::kWarpSize)};
-  WarpRequest request{event.isWrite ? TrafficKind::GlobalStore : TrafficKind::GlobalLoad, 0, event.line, first};
-  for (const MemoryEvent* each : detail.requestOf(event)) {
-    const auto lane = static_cast<size_t>(each->thread) % ptx::kWarpSize;
-    request.size += each->thread == event.thread ? each->size : 0;
-    if (ptx::hasLane(request.lanes, lane)) continue;
-    request.lanes |= ptx::kLaneBits[lane];
-    request.addresses[lane] = ptx::addressOfMemory(each->buffer) + static_cast<uint64_t>(each->offset.count);
-  }
-  return request;
-}
-
 // A bracket under each sector's bytes.
 void drawUnderCells(Picture& picture, const Grid& grid, const RequestPlaces& places, const WarpRequest& request) {
   for (const uint64_t sector : sectorsTouchedBy(request)) {
@@ -60,25 +46,50 @@ ShownRequest shownRequest(const Subject& subject, const View& view, const Stage&
   return {view.threads.detailOf(view.threads.focus().block), event};
 }
 
-void drawSectors(Picture& picture, const Subject& subject, const View& view, const Stage& stage) {
-  const auto [detail, event] = shownRequest(subject, view, stage);
-  const auto say = [&](const std::string& text) {
-    const Point corner = stage.strip.corner() + Point{0, 9};
-    const double used = picture.fittedText(corner, tr("sectors.heading"), headingStyle(), stage.strip.width() / 4) + 12;
-    picture.fittedText(corner + Point{used, 0}, text, {Font::Sans, 14, theme().ink}, stage.strip.width() - used);
-  };
-  if (detail == nullptr) return say("");
-  if (event == nullptr) return say(detail->isCut ? tr("sectors.not_kept") : tr("sectors.none"));
+// The values of a vector are events of their own, which follow each other.
+WarpRequest warpRequestOf(const BlockDetail& detail, const MemoryEvent& event, size_t sharedSegment) {
+  const ThreadId first{detail.block, event.thread - event.thread % static_cast<int>(ptx::kWarpSize)};
+  WarpRequest request{event.isWrite ? TrafficKind::GlobalStore : TrafficKind::GlobalLoad, 0, event.line, first};
+  if (event.isShared) request.kind = event.isWrite ? TrafficKind::SharedStore : TrafficKind::SharedLoad;
+  for (const MemoryEvent* each : detail.requestOf(event)) {
+    // Through a pointer, lanes may go to both kinds of memory, or to several arrays.
+    if (each->isShared != event.isShared || (event.isShared && each->buffer != event.buffer)) continue;
+    const auto lane = static_cast<size_t>(each->thread) % ptx::kWarpSize;
+    request.size += each->thread == event.thread ? each->size : 0;
+    if (ptx::hasLane(request.lanes, lane)) continue;
+    request.lanes |= ptx::kLaneBits[lane];
+    const uint64_t start =
+        event.isShared ? ptx::SharedSegments::start(sharedSegment) : ptx::addressOfMemory(each->buffer);
+    request.addresses[lane] = start + static_cast<uint64_t>(each->offset.count);
+  }
+  return request;
+}
 
+void sayInStrip(Picture& picture, const Stage& stage, const std::string& text) {
+  const Point corner = stage.strip.corner() + Point{0, 9};
+  const double used = picture.fittedText(corner, tr("sectors.heading"), headingStyle(), stage.strip.width() / 4) + 12;
+  picture.fittedText(corner + Point{used, 0}, text, {Font::Sans, 14, theme().ink}, stage.strip.width() - used);
+}
+
+void drawInStrip(Picture& picture, const Subject& subject, const View& view, const Stage& stage,
+                 const MemoryEvent& event, const WarpRequest& request) {
   const RequestPlaces places(subject.trace(), subject.request.step);
-  const WarpRequest request = warpRequestOf(*detail, *event);
-  if (goesThroughCache(subject, *event)) return say(tr("sectors.cached", requestTitle(places, request)));
-  if (!subject.verdict().succeeds()) return say(tr("sectors.undone", requestTitle(places, request)));
+  if (!event.isShared && goesThroughCache(subject, event))
+    return sayInStrip(picture, stage, tr("sectors.cached", requestTitle(places, request)));
+  if (!subject.verdict().succeeds() && !view.threads.inside.isStepping())
+    return sayInStrip(picture, stage, tr("sectors.undone", requestTitle(places, request)));
   drawRequest(picture, places, request, stage.strip);
-  if (view.threads.scope != PickScope::Warp) return;
+  if (view.threads.scope != PickScope::Warp || event.isShared) return;
   for (const PaneFrame& frame : stage.frames) {
     for (const Grid& grid : frame.grids()) drawUnderCells(picture, grid, places, request);
   }
+}
+
+void drawSectors(Picture& picture, const Subject& subject, const View& view, const Stage& stage) {
+  const auto [detail, event] = shownRequest(subject, view, stage);
+  if (detail == nullptr) return sayInStrip(picture, stage, "");
+  if (event == nullptr) return sayInStrip(picture, stage, detail->isCut ? tr("sectors.not_kept") : tr("sectors.none"));
+  drawInStrip(picture, subject, view, stage, *event, warpRequestOf(*detail, *event));
 }
 
 }  // namespace pitchlab

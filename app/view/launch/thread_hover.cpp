@@ -55,7 +55,7 @@ void addSources(Hover& hover, const Subject& subject, const BlockDetail& detail,
 
 std::optional<PickAccount> accountOfPick(const Subject& subject, const ThreadView& threads) {
   const BlockDetail* detail = threads.detailOf(threads.focus().block);
-  if (!threads.picked || !subject.hasThreads() || detail == nullptr) return std::nullopt;
+  if (!threads.picked || threads.inside.isStepping() || !subject.hasThreads() || detail == nullptr) return std::nullopt;
   std::vector<const MemoryEvent*> reads;
   std::vector<const MemoryEvent*> writes;
   for (const MemoryEvent& event : detail->events) {

@@ -17,20 +17,22 @@ Colour colourOf(const Launch& launch, ThreadId thread, Colouring colouring) {
   return theme().threads.at(static_cast<size_t>(shifted) % theme().threads.size());
 }
 
-// One frame around each cluster of neighbouring cells: a cell has an edge on each side where it has no neighbour. Cells
-// too small for a frame are filled.
-void frameCells(Picture& picture, const Grid& grid, const std::set<Bytes>& cells, Colour colour, double inset) {
+}  // namespace
+
+// A cell has an edge on each side where it has no neighbour.
+void frameCells(Picture& picture, const Grid& grid, const std::set<Bytes>& cells, Colour colour, double inset,
+                FrameStyle style) {
   const Bytes size = grid.pane->type.size();
   const Bytes pitch = grid.pane->layout.pitch;
   std::vector<std::pair<Point, Point>> edges;
   for (const Bytes cell : cells) {
     Box box = grid.cellBoxOf(cell);
     if (box.within(grid.area).isEmpty()) continue;
-    if (box.shorterSide() < 9) {
+    if (box.shorterSide() < (style == FrameStyle::Outline ? 1 : 9)) {
       picture.fill(box.grown(std::max(0.0, 1.5 - box.width() / 2)), colour);
       continue;
     }
-    picture.fill(box, colour.faded(0.16));
+    if (style != FrameStyle::Outline) picture.fill(box, colour.faded(style == FrameStyle::Solid ? 0.4 : 0.16));
     const Bytes column = (cell - grid.pane->start) % pitch;
     const bool left = column.isZero() || !cells.contains(cell - size);
     const bool right = column + size >= pitch || !cells.contains(cell + size);
@@ -44,12 +46,11 @@ void frameCells(Picture& picture, const Grid& grid, const std::set<Bytes>& cells
     if (bottom) edges.emplace_back(Point{box.left, box.bottom}, Point{box.right, box.bottom});
   }
   // All edges first in the canvas's colour and a little wider, so that they stand out on any cell.
-  for (const auto& [ink, reach] : {std::pair(theme().canvas, 2.5), {colour, 1.5}}) {
+  const double half = style == FrameStyle::Outline ? 0.75 : 1.5;
+  for (const auto& [ink, reach] : {std::pair(theme().canvas, half + 1), {colour, half}}) {
     for (const auto& [from, to] : edges) picture.fill(Box{from.x, from.y, to.x, to.y}.grown(reach), ink);
   }
 }
-
-}  // namespace
 
 bool drawThreadColours(Picture& picture, const Subject& subject, const ThreadView& view, const Grid& grid) {
   if (view.colouring == Colouring::Value || !wasUsed(subject, grid)) return false;

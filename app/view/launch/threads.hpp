@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "app/view/inside/inside_view.hpp"
 #include "core/analysis/findings/findings.hpp"
 #include "core/engine/kernel/block_detail.hpp"
 
@@ -23,6 +24,7 @@ struct ThreadView {
   std::optional<size_t> request;
   // The blocks that have been run again for the subject on show, the latest last.
   std::vector<std::shared_ptr<const BlockDetail>> details;
+  InsideView inside = {};
 
   // Null until the block has been run again.
   const BlockDetail* detailOf(int64_t block) const;

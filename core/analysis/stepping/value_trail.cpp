@@ -94,10 +94,9 @@ class TrailWalker {
 }  // namespace
 
 ValueTrail trailOf(const Places& places, EventPlace cell, size_t moment, size_t mostEvents) {
-  const std::span<const WriteIndex::Write> writes = places.block.writes.to(cell);
-  const auto next = std::ranges::upper_bound(writes, moment, {}, &WriteIndex::Write::moment);
-  if (next == writes.begin()) return {};
-  return TrailWalker(places, mostEvents).walk(places.block.detail.events[std::prev(next)->event]);
+  const WriteIndex::Write* write = places.block.writes.latest(cell, moment);
+  if (write == nullptr) return {};
+  return TrailWalker(places, mostEvents).walk(places.block.detail.events[write->event]);
 }
 
 std::vector<const MemoryEvent*> inputsOf(const ValueTrail& trail) {

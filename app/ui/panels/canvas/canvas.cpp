@@ -4,6 +4,7 @@
 #include "app/ui/widgets/widgets.hpp"
 #include "app/view/launch/cell_access.hpp"
 #include "core/edit/controls.hpp"
+#include "core/engine/kernel/steps/block_steps.hpp"
 
 namespace pitchlab {
 namespace {
@@ -62,13 +63,54 @@ void choose(const Canvas::Targets& targets, const Subject& subject, ByteAddress 
   const auto visitor =
       cell.buffer < subject.plan().buffers.size() ? lastAccessTo(subject, cell.buffer, cell.offset) : std::nullopt;
   std::optional<ThreadId>& picked = targets.view.threads.picked;
+  InsideView& inside = targets.view.threads.inside;
+  inside.question.reset();
+  if (visitor && visitor->isWrite) inside.question = {{false, cell.buffer, cell.offset}};
+  if (subject.hasThreads() && inside.isStepping()) {
+    if (visitor) picked = visitor->thread;
+    return;
+  }
   picked = visitor && picked != visitor->thread ? std::optional(visitor->thread) : std::nullopt;
   const bool keepsAccount = visitor || (subject.hasThreads() && !subject.findings().empty());
   targets.selection.inspection.reset();
   if (!keepsAccount) targets.selection.inspection = {cell, subject.request.step};
 }
 
+// Starts stepping where the block is, and follows the thread that wrote the cell.
+void chooseShared(ThreadView& threads, EventPlace cell) {
+  InsideView& inside = threads.inside;
+  if (!inside.hasMoment()) return;
+  inside.moment = inside.shownMoment();
+  inside.question = {cell, inside.moment};
+  if (const WriteIndex::Write* write = inside.block->writes.latest(cell, inside.shownMoment()))
+    threads.picked = {inside.block->detail.block, inside.block->detail.events[write->event].thread};
+}
+
+// All shared arrays have one camera.
+void zoomShared(Camera& camera, const SharedFrame& frame, Point pointer, double factor) {
+  const Grid& grid = frame.grid;
+  const double largest = std::max(camera.zoom * kLargestSharedZoom / grid.cellSize.x, 1.0);
+  const double zoom = std::clamp(camera.zoom * factor, 1.0, largest);
+  camera = {zoom, frame.pan + (pointer - grid.origin) * (1 - zoom / camera.zoom)};
+}
+
 }  // namespace
+
+void Canvas::handleSharedArrays(View& view, const Stage& stage, Point pointer) {
+  const auto frame =
+      std::ranges::find_if(stage.shared, [&](const SharedFrame& each) { return each.box.contains(pointer); });
+  if (frame == stage.shared.end()) return;
+  Camera& camera = view.threads.inside.camera;
+  if (const float turns = ImGui::GetIO().MouseWheel; turns != 0)
+    zoomShared(camera, *frame, pointer, std::pow(1.3, turns));
+  const bool isLeft = ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+  if (!isLeft && !ImGui::IsMouseClicked(ImGuiMouseButton_Right) && !ImGui::IsMouseClicked(ImGuiMouseButton_Middle))
+    return;
+  camera.pan = frame->pan;
+  gesture_ = pan(pointer, camera);
+  pressedAt_ = pointer;
+  pressedCell_ = isLeft ? sharedCellUnder(stage.shared, pointer) : std::nullopt;
+}
 
 void Canvas::continueGesture(const Targets& targets, const Subject* subject) {
   const Point pointer = mousePoint();
@@ -76,8 +118,10 @@ void Canvas::continueGesture(const Targets& targets, const Subject* subject) {
   if ((pointer - pressedAt_).length() > kClickRadius) pressedCell_.reset();
   if (ImGui::IsItemActive()) return;
   // The button has been released.
-  if (const auto cell = std::exchange(pressedCell_, std::nullopt); cell && subject != nullptr)
-    choose(targets, *subject, *cell);
+  if (const auto cell = std::exchange(pressedCell_, std::nullopt); cell && subject != nullptr) {
+    if (cell->isShared) chooseShared(targets.view.threads, *cell);
+    if (!cell->isShared) choose(targets, *subject, {cell->object, cell->offset});
+  }
   gesture_ = nullptr;
   targets.view.frozenOpenBytes.reset();
 }
@@ -103,6 +147,8 @@ void Canvas::handleInput(const Targets& targets, const Toolbox& toolbox, const s
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) targets.selection.compare(*subject, 0, name, view);
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) targets.selection.compare(*subject, 1, name, view);
   }
+
+  handleSharedArrays(view, stage, pointer);
 
   // Over a pane, the cursor shows what a drag would do.
   const auto frame =
@@ -132,7 +178,8 @@ void Canvas::press(const Targets& targets, const Toolbox& toolbox, const Gesture
   const auto cell = start.grid.cellOffsetAt(start.pointer);
   const auto handle = handleAt(subject, stage.frames[pane], start.pointer);
   const bool selects = toolbox.tool == Tool::Select;
-  if (cell && (toolbox.tool == Tool::Type || (selects && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)))) {
+  const bool types = toolbox.tool == Tool::Type || (selects && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left));
+  if (cell && types && !subject.request.scene.recording) {
     cellEditor_.open(pane, start.grid.cellAt(start.pointer));
   } else if (cell && !selects) {
     const auto channels = parseCellValue(toolbox.value, start.grid.pane->type);
@@ -149,7 +196,8 @@ void Canvas::press(const Targets& targets, const Toolbox& toolbox, const Gesture
   // A click on a texture moves the probe, and one on a handle starts a drag.
   const bool inspects = gesture_ && selects && (!subject.probeStep || pane != 0) && !handle;
   pressedAt_ = start.pointer;
-  pressedCell_ = cell && inspects ? std::optional(ByteAddress{start.grid.pane->matrix().buffer, *cell}) : std::nullopt;
+  pressedCell_ =
+      cell && inspects ? std::optional(EventPlace{false, start.grid.pane->matrix().buffer, *cell}) : std::nullopt;
   if (gesture_) gesture_(start.pointer, ImGui::GetIO().KeyShift);
 }
 

@@ -40,13 +40,14 @@ class Canvas {
 
  private:
   void continueGesture(const Targets& targets, const Subject* subject);
+  void handleSharedArrays(View& view, const Stage& stage, Point pointer);
   void press(const Targets& targets, const Toolbox& toolbox, const GestureStart& start, const Stage& stage,
              size_t pane);
 
   Gesture gesture_;
   // A press that does not move is a click, which shows the cell's history.
   Point pressedAt_;
-  std::optional<ByteAddress> pressedCell_;
+  std::optional<EventPlace> pressedCell_;
   CellEditor cellEditor_;
 };
 

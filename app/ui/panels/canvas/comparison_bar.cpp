@@ -58,6 +58,7 @@ void ComparisonBar::runErrand(const Subject& subject, View& view) {
   view.threads.scope = PickScope::Thread;
   // A pane that is zoomed in may not have the cell in sight.
   view.cameras = {};
+  if (view.threads.picked) return view.threads.inside.ask({false, culprit.address.buffer, culprit.address.offset});
   selection_.inspection = {culprit.address, culprit.step};
 }
 

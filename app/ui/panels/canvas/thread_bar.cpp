@@ -1,6 +1,8 @@
 #include "app/ui/panels/canvas/thread_bar.hpp"
 
+#include "app/ui/panels/inside/inside_panels.hpp"
 #include "app/ui/widgets/form.hpp"
+#include "app/view/inside/inside_drawing.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/kernel/incident_text.hpp"
@@ -11,14 +13,16 @@ namespace {
 constexpr size_t kDetailsKept = 4;
 // A small block runs within this, so its detail comes in the same frame.
 constexpr std::chrono::milliseconds kWaitForThread{8};
-constexpr float kGroupGap = 14;
+constexpr float kGroupGap = 12;
+constexpr float kNarrowThreadBar = 800;
 
 template <class Choice>
 void choices(const char* heading, const std::array<const char*, 3>& keys, Choice& current) {
-  inlineLabel(tr(heading));
+  if (ImGui::GetWindowWidth() > kNarrowThreadBar) inlineLabel(tr(heading));
   for (size_t i = 0; i < keys.size(); ++i) {
     const auto choice = static_cast<Choice>(i);
-    if (buttonAfter(i == 0 ? kGap : 2, keys.at(i), current == choice, buttonWidth(keys.at(i)) - 6)) current = choice;
+    if (i > 0) ImGui::SameLine(0, 2);
+    if (button(keys.at(i), current == choice, buttonWidth(keys.at(i)) - 6)) current = choice;
   }
   ImGui::SameLine(0, kGroupGap);
 }
@@ -54,10 +58,11 @@ void indexField(SceneEditor& editor, const Control& control, const Extent& exten
 // Steps through the memory requests of the warp in focus. The strip shows the sectors of the chosen one.
 void requestStepper(ThreadView& view) {
   constexpr float kButton = 24;
-  const std::vector<const MemoryEvent*> requests = view.requestsOfWarp();
+  const std::vector<const MemoryEvent*> requests =
+      view.inside.isStepping() ? requestsOfMoment(view) : view.requestsOfWarp();
   if (requests.empty()) return ImGui::NewLine();
   const size_t shown = view.shownRequest(requests);
-  const bool isCut = view.detailOf(view.focus().block)->isCut;
+  const bool isCut = !view.inside.isStepping() && view.detailOf(view.focus().block)->isCut;
   std::string text =
       tr(isCut ? "threads.request_of_kept" : "threads.request", static_cast<int64_t>(shown) + 1, std::ssize(requests));
   const float room = freeWidth() - 2 * kButton - 8;
@@ -106,15 +111,20 @@ void ThreadBar::fetchDetails(ThreadView& view, const std::shared_ptr<const Subje
 void ThreadBar::draw(SceneEditor& editor, const Subject& subject, ThreadView& view) {
   const FontScope font(Font::Sans, kSmallTextSize);
   const StyleScope padding(ImGuiStyleVar_FramePadding, 4);
-  choices("threads.colour", {"threads.by_value", "threads.by_block", "threads.by_warp"}, view.colouring);
-  choices("threads.pick", {"threads.thread", "threads.warp", "threads.block"}, view.scope);
-  const std::optional<ThreadId> picked = view.picked;
+  const bool isStepping = view.inside.isStepping();
+  if (!isStepping) {
+    insideButtons(view);
+    ImGui::SameLine(0, kGroupGap);
+    choices("threads.colour", {"threads.by_value", "threads.by_block", "threads.by_warp"}, view.colouring);
+    choices("threads.pick", {"threads.thread", "threads.warp", "threads.block"}, view.scope);
+  }
+  const std::optional<ThreadId> picked = isStepping ? view.focus() : view.picked;
   const Launch& launch = *subject.launch();
   indexField(editor, "threads.block_index", launch.grid, picked ? std::optional(picked->block) : std::nullopt,
              [&](int64_t block) { view.picked = ThreadId{block, view.focus().thread}; });
   indexField(editor, "threads.thread_index", launch.block, picked ? std::optional(picked->thread) : std::nullopt,
              [&](int64_t thread) { view.picked = ThreadId{view.focus().block, static_cast<int>(thread)}; });
-  if (buttonIf(picked.has_value(), "threads.clear", false, 24, ImGuiKey_Escape)) view.picked.reset();
+  if (!isStepping && buttonIf(picked.has_value(), "threads.clear", false, 24, ImGuiKey_Escape)) view.picked.reset();
   ImGui::SameLine(0, kGroupGap);
   requestStepper(view);
 }

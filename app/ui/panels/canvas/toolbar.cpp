@@ -159,7 +159,7 @@ ToolbarRequest viewControls(SceneEditor& editor, const Snapshot& open, const Sub
     ImGui::EndPopup();
   }
   if (shortcut(ImGuiKey_H)) view.radix = view.radix == Radix::Hex ? Radix::Decimal : Radix::Hex;
-  if (buttonAfter(kGap, "view.fit") || shortcut(ImGuiKey_0)) view.cameras = {};
+  if (buttonAfter(kGap, "view.fit") || shortcut(ImGuiKey_0)) view.cameras.fill(view.threads.inside.camera = {});
   return request;
 }
 

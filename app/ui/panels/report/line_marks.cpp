@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/text.hpp"
+
 #include "app/view/traffic/heat.hpp"
 #include "app/view/traffic/traffic_board.hpp"
 
@@ -33,7 +35,10 @@ void addHeatMarks(const Subject& subject, const TrafficView& view, std::vector<L
 
 std::vector<LineMark> marksOfRun(const Subject& subject, const View& view, int litLine) {
   std::vector<LineMark> marks;
-  if (litLine > 0) marks.push_back({litLine, theme().accent, "", LineMark::Kind::Pointed});
+  if (const int line = subject.hasThreads() ? view.threads.inside.line() : 0; line > 0)
+    marks.push_back({line, theme().accent, tr("inside.current_line"), LineMark::Kind::Current});
+  // While the user steps, the pointer must not scroll that line away.
+  if (litLine > 0 && marks.empty()) marks.push_back({litLine, theme().accent, "", LineMark::Kind::Pointed});
   addFindingMarks(subject.findings(), marks);
   if (!view.hidesResult) addHeatMarks(subject, view.traffic, marks);
   // A program's text has the calls of all steps.

@@ -47,6 +47,12 @@ std::span<const WriteIndex::Write> WriteIndex::to(EventPlace place) const {
   return std::ranges::equal_range(object->writes, place.offset - place.offset % object->granule, {}, &Write::offset);
 }
 
+const WriteIndex::Write* WriteIndex::latest(EventPlace place, size_t moment) const {
+  const std::span<const Write> all = to(place);
+  const auto next = std::ranges::upper_bound(all, moment, {}, &Write::moment);
+  return next == all.begin() ? nullptr : &*std::prev(next);
+}
+
 const WriteIndex::Write* WriteIndex::before(EventPlace place, uint32_t event) const {
   const std::span<const Write> all = to(place);
   const auto next = std::ranges::lower_bound(all, event, {}, &Write::event);

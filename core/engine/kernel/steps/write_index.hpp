@@ -24,7 +24,8 @@ class WriteIndex {
   std::span<const Write> to(EventPlace place) const;
   // All writes to the object of that place, by offset and then in order.
   std::span<const Write> toObjectOf(EventPlace place) const;
-  // The last one before an event.
+  // The last one up to and with a moment, and the last before an event. Null if there is none.
+  const Write* latest(EventPlace place, size_t moment) const;
   const Write* before(EventPlace place, uint32_t event) const;
 
  private:
