@@ -122,7 +122,7 @@ class References(ProgramTest):
         result = self.run_json(self.write(START + RIGHT), "--compare", "rounded=ref", "--atol", "0.1", "-o", saved)
         self.assertEqual(result["findings"], [])
         self.assertAlmostEqual(result["comparison"]["largestError"], 0.01, places=4)
-        self.assertIn("does not keep", pitchlab("run", saved, "--compare", "rounded").stderr)
+        self.assertIn("no host reference", pitchlab("run", saved, "--compare", "rounded").stderr)
         self.assertEqual([step for step in json.loads(saved.read_text())["steps"] if "secret" in json.dumps(step)], [])
 
 
@@ -179,7 +179,9 @@ class Scenes(ProgramTest):
 
     def test_padding_is_left_out_and_unwritten_cells_and_nan_are_wrong(self):
         self.assertEqual(self.counts("d=h"), (1, 12, 5, 4))
-        self.assertEqual([(f["step"], f["severity"]) for f in self.compare("d=h")[1]["findings"]], [(6, "error")])
+        findings = [f for f in self.compare("d=h")[1]["findings"] if f["kind"] == "wrong-result"]
+        self.assertEqual([(f["step"], f["severity"]) for f in findings], [(5, "error"), (6, "error")])
+        self.assertIn("does not write d[2][0]", findings[0]["message"])
         self.assertEqual(self.counts("d=h", "--compare-step", 5), (1, 12, 4, 4))
         # What has no expected value is skipped, and NaN agrees with NaN.
         self.assertEqual(self.counts("h=d"), (1, 8, 1, 0))
@@ -193,7 +195,7 @@ class Scenes(ProgramTest):
         self.assertEqual(self.counts("h=i*1.01", "--rtol", 0.02), (0, 12, 0, 0))
         self.assertEqual(self.counts("h=i*1.01", "--atol", 0.055), (1, 12, 6, 0))
         self.assertEqual(self.counts("big=1 << 60"), (1, 2, 1, 0))
-        self.assertIn("All 12 cells of h agree with i.", pitchlab("run", self.path, "--compare", "h=i").stdout)
+        self.assertIn('All 12 cells of h agree with "i".', pitchlab("run", self.path, "--compare", "h=i").stdout)
 
     def test_a_file(self):
         self.assertEqual(

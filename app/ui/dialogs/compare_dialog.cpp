@@ -35,22 +35,21 @@ class CompareForm : public std::enable_shared_from_this<CompareForm> {
     buffer_ = start.buffer;
     kind_ = start.kind;
     source() = start.source;
-    looksAtStep_ = start.step.has_value();
+    if (current) looksAtStep_ = start.step.has_value();
+    // The latest run may have none.
+    if (kind_ == Kind::Reference && references_.empty()) kind_ = Kind::Expression;
     if (!start.tolerance) return;
     absolute_ = exactText(start.tolerance->absolute);
     relative_ = exactText(start.tolerance->relative);
   }
 
   bool draw() {
+    // Only some buffers have a reference.
+    choiceRow("comparing.buffer", kind_ == Kind::Reference ? namesAmongReferences(&Expectation::buffer) : buffers_,
+              buffer_);
     kindRow();
-    if (kind_ == Kind::Reference) {
-      referenceRow();
-    } else {
-      if (const auto chosen = dropdownRow("comparing.buffer", shown(buffers_), positionIn(buffers_, buffer_)))
-        buffer_ = buffers_[*chosen];
-      sourceRow();
-      if (changedLater_.contains(buffer_)) checkbox("comparing.at_step", looksAtStep_);
-    }
+    sourceRow();
+    if (kind_ != Kind::Reference && changedLater_.contains(buffer_)) checkbox("comparing.at_step", looksAtStep_);
     toleranceRow();
     if (!problem_.empty()) wrappedText(problem_, theme().alarm);
     const bool isEntered = ImGui::IsKeyPressed(ImGuiKey_Enter) && !isCoveredByPopup();
@@ -61,9 +60,6 @@ class CompareForm : public std::enable_shared_from_this<CompareForm> {
  private:
   using Kind = Expectation::Kind;
 
-  static std::vector<std::string> shown(const std::vector<std::string>& names) {
-    return labelsOf(names, [](const std::string& name) { return excerpt(name); });
-  }
   std::string& source() { return sources_.at(static_cast<size_t>(kind_)); }
 
   void kindRow() {
@@ -78,22 +74,31 @@ class CompareForm : public std::enable_shared_from_this<CompareForm> {
     ImGui::NewLine();
   }
 
-  void referenceRow() {
-    const auto isChosen = [&](const Expectation& each) { return each.buffer == buffer_ && each.source == source(); };
-    auto index = static_cast<size_t>(std::ranges::find_if(references_, isChosen) - references_.begin());
-    if (index == references_.size()) index = 0;
-    const auto labelOf = [](const Expectation& each) {
-      return tr("comparing.pair", excerpt(each.buffer), excerpt(each.source));
-    };
-    index = dropdownRow("comparing.reference", labelsOf(references_, labelOf), index).value_or(index);
-    buffer_ = references_[index].buffer;
-    source() = references_[index].source;
+  // The first name stands in for one that is not among them.
+  static void choiceRow(const Control& control, const std::vector<std::string>& names, std::string& chosen) {
+    if (names.empty()) return;
+    const size_t current = positionIn(names, chosen) % names.size();
+    const auto labels = labelsOf(names, [](const std::string& name) { return excerpt(name); });
+    chosen = names[dropdownRow(control, labels, current).value_or(current)];
+  }
+
+  // The results that have references, or the references of the chosen one.
+  std::vector<std::string> namesAmongReferences(std::string Expectation::* part) const {
+    std::vector<std::string> names;
+    for (const Expectation& each : references_) {
+      if ((part == &Expectation::buffer || each.buffer == buffer_) && std::ranges::count(names, each.*part) == 0)
+        names.push_back(each.*part);
+    }
+    return names;
   }
 
   void sourceRow() {
-    if (kind_ == Kind::Buffer) {
-      if (const auto chosen = dropdownRow("comparing.other", shown(buffers_), positionIn(buffers_, source())))
-        source() = buffers_[*chosen];
+    if (kind_ == Kind::Reference) {
+      choiceRow("comparing.reference", namesAmongReferences(&Expectation::source), source());
+    } else if (kind_ == Kind::Buffer) {
+      std::vector<std::string> others = buffers_;
+      std::erase(others, buffer_);
+      choiceRow("comparing.other", others, source());
     } else if (kind_ == Kind::Expression) {
       textRow("comparing.expression", source());
       hint(tr("comparing.expression_help"));

@@ -41,6 +41,7 @@ std::string wrongCellName(const Plan& plan, const LaunchReports& launches, ByteA
 }
 
 std::string sourceText(const Expectation& expectation) {
+  if (expectation.kind == Expectation::Kind::Expression) return tr("comparing.quoted", excerpt(expectation.source));
   const bool isFile = expectation.kind == Expectation::Kind::File;
   return excerpt(isFile ? std::filesystem::path(expectation.source).filename().string() : expectation.source);
 }

@@ -115,16 +115,19 @@ struct WrongCellTracer {
 
   void follow(Trail trail) {
     const size_t creation = plan.buffers[trail.buffer].createdAt;
-    // The latest steps that have passed these cells over: one that computes, and one of any kind.
+    // The steps that have passed these cells over: the latest that computes, and the one that has written the most.
     std::optional<size_t> computation;
     std::optional<size_t> partialWrite;
+    Bytes mostWritten;
     for (size_t step = trail.step + 1; step-- > creation && !trail.runs.empty(); --budget) {
       const std::vector<Region> regions = regionsWritten(step, trail.buffer);
       std::vector<WrongRun> written = regions.empty() ? std::vector<WrongRun>() : takeWritten(trail.runs, regions);
       if (!written.empty())
         settle(trail, step, std::move(written), step == creation && !computation ? partialWrite : computation);
       if (!computation && isMeantToWrite(step, trail.buffer)) computation = step;
-      if (!partialWrite && !regions.empty()) partialWrite = step;
+      if (regions.empty() || regions.front().size() <= mostWritten) continue;
+      partialWrite = step;
+      mostWritten = regions.front().size();
     }
     if (!trail.runs.empty()) blame(trail, computation.value_or(partialWrite.value_or(creation)), true, trail.runs);
   }

@@ -8,6 +8,7 @@
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/bench.hpp"
+#include "core/edit/sampling_grid.hpp"
 #include "core/edit/step_writing.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
 #include "core/engine/rules/rules.hpp"
@@ -61,6 +62,20 @@ Drawing inGrey(const Drawing& drawing) {
   return {grey.type, drawing.width, drawing.height, valuesOf(grey)};
 }
 
+// A picture that is larger than the texture's sampling grid gets a finer one of its own proportions. With a prime
+// number of points, they do not all land on the corners of texels, which would be a finding.
+Scene withGridForPicture(Scene scene, const Drawing& picture) {
+  constexpr int64_t kPoints = 97;
+  const Plan plan = required(planScene(scene));
+  const size_t fetch = scene.steps.size() - 1;
+  SamplingGrid grid = samplingGridOf(scene, plan, fetch).value_or(SamplingGrid());
+  if (picture.width <= grid.columns && picture.height <= grid.rows) return scene;
+  const int64_t longer = std::max(picture.width, picture.height);
+  grid.columns = std::max<int64_t>(kPoints * picture.width / longer, 1);
+  grid.rows = std::max<int64_t>(kPoints * picture.height / longer, 1);
+  return withSamplingGrid(std::move(scene), plan, fetch, grid);
+}
+
 // The drawing takes the nearest type that the scene can work with. Throws InputError.
 Scene withDrawing(const Drawing& drawing, const Scene& scene, const Plan& plan, std::optional<Bench> bench) {
   if (!bench) {
@@ -72,10 +87,12 @@ Scene withDrawing(const Drawing& drawing, const Scene& scene, const Plan& plan, 
   const bool needsFormat =
       !bench->destination || bench->destination->home == Home::Array || bench->source.home == Home::Array;
   const Drawing suited = needsFormat ? withChannelFormat(drawing) : drawing;
+  const bool isResized = suited.width != bench->source.width || suited.height != bench->source.height;
   bench->type = suited.type;
   bench->source.width = suited.width;
   bench->source.height = suited.height;
-  return required(rebuildBench(scene, plan, *bench, suited.values));
+  Scene rebuilt = required(rebuildBench(scene, plan, *bench, suited.values));
+  return isResized && !bench->destination ? withGridForPicture(std::move(rebuilt), suited) : rebuilt;
 }
 
 bool isNpyFile(const std::string& path) { return startOfFile(path).starts_with("\x93NUMPY"); }

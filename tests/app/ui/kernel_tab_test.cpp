@@ -68,8 +68,15 @@ TEST_F(KernelTab, APhotographWorksInEveryTab) {
   }
   EXPECT_TRUE(scene() == copying);
 
-  // Textures have no format for doubles either.
+  // At this size, the usual sampling grid would land on the corners of texels.
   click("section.memory");
+  enter("source/width", "96");
+  enter("source/height", "64");
+  click("tab.texture");
+  EXPECT_THAT(subject().diagnosis->findings, IsEmpty());
+
+  // Textures have no format for doubles either.
+  click("tab.copy");
   choose("memory.type", "double");
   click("tab.texture");
   EXPECT_EQ(subject().panes[0].type.name(), "float");

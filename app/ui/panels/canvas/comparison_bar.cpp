@@ -75,7 +75,7 @@ void ComparisonBar::drawOffer(const std::shared_ptr<const Snapshot>& open, float
 void ComparisonBar::drawOutcome(const Snapshot& open, const Subject* subject, const CellComparison* comparison,
                                 float width) {
   const bool hasWrong = comparison != nullptr && comparison->wrong > 0;
-  Control outcome{"comparing.outcome", tr("comparing.under_way"), tr("comparing.change")};
+  Control outcome{"comparison", tr("comparing.under_way"), tr("comparing.change")};
   std::pair colours{theme().muted, theme().panel};
   if (comparison != nullptr) {
     outcome.label = headlineOf(*comparison);
