@@ -30,6 +30,13 @@ std::string authorText(const WrongStep& culprit, const Plan& plan, const LaunchR
             lineText(plan.recording.get(), culprit.writer->line));
 }
 
+std::string firstCellText(const CellComparison& comparison) {
+  const std::string expected = comparison.expectedText(comparison.culprits.front().firstCell);
+  if (comparison.firstGot.empty()) return tr("comparing.first_unwritten", comparison.firstName, expected);
+  if (comparison.compared + comparison.skipped == 1) return tr("comparing.only", expected, comparison.firstGot);
+  return tr("comparing.first", comparison.firstName, expected, comparison.firstGot);
+}
+
 }  // namespace
 
 std::string wrongCellName(const Plan& plan, const LaunchReports& launches, ByteAddress cell) {
@@ -75,12 +82,7 @@ std::string messageOf(const CellComparison& comparison, const WrongStep& culprit
                       const LaunchReports& launches) {
   std::vector<std::string> parts{headlineOf(comparison)};
   if (comparison.culprits.size() > 1) parts.push_back(tr("comparing.share", culprit.count));
-  if (&culprit == comparison.culprits.data()) {
-    const std::string expected = comparison.expectedText(culprit.firstCell);
-    parts.push_back(comparison.firstGot.empty()
-                        ? tr("comparing.first_unwritten", comparison.firstName, expected)
-                        : tr("comparing.first", comparison.firstName, expected, comparison.firstGot));
-  }
+  if (&culprit == comparison.culprits.data()) parts.push_back(firstCellText(comparison));
   parts.push_back(authorText(culprit, plan, launches));
   return sentences(parts);
 }

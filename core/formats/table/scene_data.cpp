@@ -65,7 +65,7 @@ Drawing inGrey(const Drawing& drawing) {
 // A picture that is larger than the texture's sampling grid gets a finer one of its own proportions. With a prime
 // number of points, they do not all land on the corners of texels, which would be a finding.
 Scene withGridForPicture(Scene scene, const Drawing& picture) {
-  constexpr int64_t kPoints = 97;
+  constexpr int64_t kPoints = 89;
   const Plan plan = required(planScene(scene));
   const size_t fetch = scene.steps.size() - 1;
   SamplingGrid grid = samplingGridOf(scene, plan, fetch).value_or(SamplingGrid());
