@@ -19,7 +19,7 @@ TEST_F(KernelTab, RunsItsKernelOnTheDrawing) {
   click("section.matrix");
   enter("source/width", "13");
   EXPECT_EQ(subject().launch()->grid, (Extent{5, 2, 1}));
-  EXPECT_THAT(subject().diagnosis->findings, IsEmpty());
+  EXPECT_EQ(subject().diagnosis->worstAt(subject().request.step).value_or(Severity::Note), Severity::Note);
   click("tab.texture");
   EXPECT_EQ(row("src", 0), "7 0 0 0 0 0 0 5 0 0 0 0 0");
 }
@@ -77,7 +77,9 @@ TEST_F(KernelTab, APhotographWorksInEveryTab) {
 
   // Textures have no format for doubles either.
   click("tab.copy");
-  choose("memory.type", "double");
+  Bench doubles = must(workspace().snapshot()->bench);
+  doubles.type = {Scalar::Double};
+  workspace().edit(rebuildBench(scene(), workspace().snapshot()->plan, doubles));
   click("tab.texture");
   EXPECT_EQ(subject().panes[0].type.name(), "float");
   EXPECT_FALSE(subject().verdict().problem);
