@@ -60,7 +60,7 @@ std::optional<size_t> drawBanksOf(Picture& picture, const RequestPlaces& places,
   const TextStyle number{Font::Sans, 11, theme().muted, Align::Centre};
   const TextStyle axis{Font::Sans, 11, theme().muted, Align::Right};
   const std::string bankLabel = tr("request.bank");
-  const double left = box.left + picture.widthOf(bankLabel, axis) + 6;
+  const double left = box.left + std::max(picture.widthOf(bankLabel, axis), 26.0) + 6;
   const double top = box.top + kBankNumbers;
   const Point size{std::min(kWidestBank, (box.right - left) / kBanks),
                    std::min(kHighestWavefront, (box.bottom - top - 2) / wavefronts)};
@@ -76,6 +76,10 @@ std::optional<size_t> drawBanksOf(Picture& picture, const RequestPlaces& places,
   const int rowStep = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(12 / size.y))));
   for (int row = wavefronts; row > 0 && size.y * (row - 0.5) >= 4; row -= rowStep)
     picture.text({left - 6, std::min(top + size.y * (row - 0.5), box.bottom - 5)}, std::to_string(row), axis);
+
+  const TextStyle upright{Font::Sans, 11, theme().muted, Align::Centre, true};
+  if (picture.widthOf(tr("traffic.wavefronts"), upright) <= size.y * wavefronts)
+    picture.text({box.left + 4, top + size.y * wavefronts / 2}, tr("traffic.wavefronts"), upright);
 
   std::optional<size_t> pointed;
   const int banksPerWord = std::max(request.size / kBankBytes, 1);

@@ -97,6 +97,9 @@ std::optional<size_t> drawSectorsOf(Picture& picture, const RequestPlaces& place
                    isPointed ? theme().ink : colour.faded(0.55), isPointed ? 2 : 1);
     }
   }
+  if (showsLanes && laneWidth < 14)
+    picture.text({box.left + 16 * laneWidth, box.top + 8}, tr("request.lanes"),
+                 {Font::Sans, 12, theme().ink, Align::Centre});
   for (size_t i = 0; i < sectors.size(); ++i) {
     const Colour rim = boxes[i].width() < 12 ? theme().faint : theme().ink;
     picture.outline(boxes[i], places.isInside(sectors[i], 1) ? rim : theme().alarm, 1);

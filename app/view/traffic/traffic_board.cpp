@@ -12,7 +12,8 @@ namespace pitchlab {
 namespace {
 
 constexpr double kBoardMargin = 20;
-constexpr double kBoardTitle = 36;
+constexpr double kBoardTitle = 32;
+constexpr double kTotalsHeading = 14;
 constexpr double kBoardRow = 22;
 constexpr double kBoardHeading = 24;
 constexpr double kColumnGap = 28;
@@ -100,6 +101,9 @@ struct TrafficBoard {
   }
 
   double drawTotals(size_t step, Box box, const LineTraffic* chosen) {
+    picture.text({box.right, box.top + kTotalsHeading / 2 - 2}, tr("traffic.times_ideal"),
+                 {Font::Sans, 12, theme().muted, Align::Right});
+    box.top += kTotalsHeading;
     for (const TrafficKind kind : kTrafficKinds) {
       if (isShared(kind) && largestTotal(TrafficKind::SharedLoad) + largestTotal(TrafficKind::SharedStore) == 0) break;
       const TrafficRow row{
@@ -209,7 +213,7 @@ TrafficView trafficAsShown(const Subject& subject, TrafficView view) {
 }
 
 double heightOfTrafficBoard(const Subject& subject, const TrafficView& view) {
-  const double totals = kBoardRow * kTrafficKinds.size() + 8;
+  const double totals = kTotalsHeading + kBoardRow * kTrafficKinds.size() + 8;
   if (launchesOnBoard(subject, view).size() > 1) return kBoardTitle + totals + kRequestHeight;
   const auto lines = static_cast<double>(std::min(trafficOnShow(subject)->lines.size(), kMostLinesInFigure));
   return kBoardTitle + std::max(totals + kBoardHeading + kBoardRow * lines + 4, kRequestHeight);

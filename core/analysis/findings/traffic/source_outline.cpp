@@ -24,35 +24,44 @@ SourcePiece takeDirective(Lexer& lexer, std::string_view text) {
   return part;
 }
 
+// Whether the lexeme, which lies in no brackets and is the part's last so far, opens or closes a namespace.
+bool isEdgeOfScope(const SourcePiece& part, const Lexeme& lexeme) {
+  const bool isLinkage = part.lexemes.size() == 3 && part.lexemes[1].kind == TokenKind::String;
+  return lexeme == "}" || (lexeme == "{" && (isLinkage || part.hasInHead("namespace")));
+}
+
 // Up to its semicolon, or to the end of a function's body.
 SourcePiece takeDeclaration(Lexer& lexer) {
   SourcePiece part;
-  int depth = 0;
-  bool isFunction = false;
-  bool hasValue = false;
-  bool isInTemplate = false;
-  while (!lexer.atEnd()) {
+  for (int depth = 0; !lexer.atEnd();) {
     const Lexeme lexeme = lexer.take();
     if (lexeme.kind == TokenKind::Comment) continue;
+    if (part.body == part.lexemes.size() && lexeme != "{") ++part.body;
     part.lexemes.push_back(lexeme);
-    const bool isInHead = part.body + 1 == part.lexemes.size() && lexeme != "{";
-    part.body += isInHead ? 1 : 0;
-    isInTemplate = lexeme == "template" || (isInTemplate && lexeme != ">");
-    if (depth == 0 && !isInTemplate) {
-      const bool isLinkage = part.lexemes.size() == 3 && part.lexemes[1].kind == TokenKind::String;
-      part.isScope = lexeme == "}" || (lexeme == "{" && (isLinkage || part.hasInHead("namespace")));
-      if (part.isScope || lexeme == ";") break;
-      hasValue = lexeme == "=" || (hasValue && lexeme != ",");
-      isFunction = isFunction || (lexeme == "(" && !hasValue && !part.hasInHead("struct class union"));
-    }
-    const bool mayDeclare = (depth == 0 && !hasValue && !isInTemplate) || part.lexemes.front() == "enum";
-    if (mayDeclare && lexeme.kind == TokenKind::Identifier && lexer.peek().isOneOf("([=,;{}:"))
-      part.names.insert(lexeme.text);
+    part.isScope = depth == 0 && isEdgeOfScope(part, lexeme);
     depth += (lexeme.isOneOf("([{") ? 1 : 0) - (lexeme.isOneOf(")]}") ? 1 : 0);
-    if (depth == 0 && lexeme == "}" && isFunction) break;
+    const bool endsFunction = lexeme == "}" && part.body > 0 && part.lexemes[part.body - 1] == ")";
+    if (part.isScope || (depth == 0 && (lexeme == ";" || endsFunction))) break;
   }
-  std::erase_if(part.names, [](std::string_view name) { return name.starts_with("__"); });
   return part;
+}
+
+// The names that lie in no brackets, no initial value and no template's parameters, and those of an enum.
+std::set<std::string_view> namesDeclaredIn(const std::vector<Lexeme>& lexemes) {
+  std::set<std::string_view> names;
+  int depth = 0;
+  bool isInValue = false;
+  bool isInTemplate = false;
+  for (size_t at = 0; at + 1 < lexemes.size(); ++at) {
+    const Lexeme& lexeme = lexemes[at];
+    isInTemplate = lexeme == "template" || (isInTemplate && lexeme != ">");
+    if (depth == 0 && !isInTemplate && lexeme.isOneOf("=,")) isInValue = lexeme == "=";
+    const bool mayDeclare = (depth == 0 && !isInValue && !isInTemplate) || lexemes.front() == "enum";
+    const bool isName = lexeme.kind == TokenKind::Identifier && !lexeme.text.starts_with("__");
+    if (mayDeclare && isName && lexemes[at + 1].isOneOf("([=,;{}:")) names.insert(lexeme.text);
+    depth += (lexeme.isOneOf("([{") ? 1 : 0) - (lexeme.isOneOf(")]}") ? 1 : 0);
+  }
+  return names;
 }
 
 // "tile" of "mine::tile<16>".
@@ -67,7 +76,8 @@ bool suitsDevice(const SourcePiece& part) {
   const auto head = std::span(part.lexemes).first(part.body);
   const auto first = std::ranges::find_if(head, [](const Lexeme& each) { return each.isOneOf("(=*"); });
   const bool isConstant = part.hasInHead("const constexpr") && first != head.end() && *first == "=";
-  return isConstant || (part.hasInHead("struct class union enum") && part.body < part.lexemes.size());
+  return isConstant ||
+         (part.hasInHead("struct class union enum") && part.body < part.lexemes.size() && part.lexemes.back() == ";");
 }
 
 // By part: whether the wanted names lead to it.
@@ -101,8 +111,11 @@ SourceOutline::SourceOutline(const std::vector<std::string>& source) : text_(joi
   for (Lexer lexer(text_, Dialect::Source); !lexer.atEnd();) {
     if (lexer.peek().kind == TokenKind::Comment) {
       lexer.take();
+    } else if (lexer.peek() == "#") {
+      parts_.push_back(takeDirective(lexer, text_));
     } else {
-      parts_.push_back(lexer.peek() == "#" ? takeDirective(lexer, text_) : takeDeclaration(lexer));
+      Part& part = parts_.emplace_back(takeDeclaration(lexer));
+      part.names = namesDeclaredIn(part.lexemes);
     }
   }
 }
