@@ -139,6 +139,15 @@ __global__ void k(const int* in, int* out, int n) {
   if (i < n) out[i] = in[in[i]*97];
 })", "int", kValues / 4, "int", kValues / 4, false, "'grid': [16384], 'block': [256]", kValues / 4, plainGather};
 
+// The same in shared memory, with warps that are not full.
+constexpr Work kLookUp{R"(
+__global__ void k(const int* in, int* out, int n) {
+  __shared__ int table[100];
+  table[threadIdx.x] = in[threadIdx.x*97];
+  __syncthreads();
+  for (int i = blockIdx.x*100 + threadIdx.x; i < n; i += gridDim.x*100) out[i] = table[in[i]];
+})", "int", kValues / 4, "int", kValues / 4, false, "'grid': [1024], 'block': [100]", kValues / 4, plainGather};
+
 Plan planOf(const Work& work) {
   const auto buffer = [](const std::string& name, const std::string& type, int count) {
     return "{'call': 'cudaMalloc', 'name': '" + name + "', 'type': '" + type + "', 'size': '" + std::to_string(count) +
@@ -217,6 +226,7 @@ BENCHMARK_CAPTURE(traffic, blur, kBlur)->Apply(inMilliseconds)->Iterations(21);
 BENCHMARK_CAPTURE(traffic, product, kProduct)->Apply(inMilliseconds)->Iterations(3);
 BENCHMARK_CAPTURE(traffic, reduction, kReduction)->Apply(inMilliseconds)->Iterations(7);
 BENCHMARK_CAPTURE(traffic, histogram, kHistogram)->Apply(inMilliseconds)->Iterations(11);
+BENCHMARK_CAPTURE(traffic, lookUp, kLookUp)->Apply(inMilliseconds)->Iterations(11);
 BENCHMARK_CAPTURE(traffic, gather, kGather)->Apply(inMilliseconds)->Iterations(11);
 
 }  // namespace

@@ -7,8 +7,8 @@ set_source_files_properties(memory/byte_flags.cpp memory/tile_on_cpu.cpp PROPERT
 # Nor does it unroll those over a warp's lanes, where the interpreter spends its time.
 set_source_files_properties(kernel/access_log.cpp kernel/interpreter.cpp kernel/memory/global_memory.cpp
   kernel/memory/scratch_memory.cpp kernel/threads/whole_warp.cpp kernel/traffic/traffic_counter.cpp
-  ptx/bit_operations.cpp ptx/conversions.cpp ptx/float_operations.cpp ptx/integer_operations.cpp
-  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-O3>")
+  kernel/traffic/warp_request.cpp ptx/bit_operations.cpp ptx/conversions.cpp ptx/float_operations.cpp
+  ptx/integer_operations.cpp PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-O3>")
 
 # What is inlined into the hot loops must not depend on which files are compiled together.
 set_target_properties(pitchlab_engine PROPERTIES UNITY_BUILD OFF)

@@ -83,7 +83,9 @@ class Traffic(ProgramTest):
 
         tiled = launches_of(result)[2]
         self.assertEqual(tiled["idealTraffic"], dict(zip(KINDS, [512, 512, 128, 128], strict=True)))
-        rows = [[each[key] for key in ("line", "access", "requests", "count", "ideal")] for each in tiled["trafficByLine"]]
+        rows = [
+            [each[key] for key in ("line", "access", "requests", "count", "ideal")] for each in tiled["trafficByLine"]
+        ]
         self.assertEqual(rows[2:], [[18, "globalStore", 128, 512, 512], [18, "sharedLoad", 128, 1024, 128]])
         self.assertNotIn("gpuMicroseconds", tiled)
 

@@ -8,12 +8,12 @@ namespace {
 // The lanes of an access with generic addresses that lead to global memory, or to shared memory.
 LaneMask lanesLeadingTo(bool wantsShared, const ptx::Lanes<uint64_t>& addresses, LaneMask lanes) {
   LaneMask leading = 0;
-  ptx::forEachLane(lanes, [&](size_t lane) {
+  for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) {
     const uint64_t region = ptx::regionOf(addresses[lane]);
     const bool leads = wantsShared ? region == ptx::kSharedRegion : region >= ptx::kFirstMemoryRegion;
     leading |= leads ? ptx::kLaneBits[lane] : 0;
-  });
-  return leading;
+  }
+  return leading & lanes;
 }
 
 TrafficKind kindOfAccess(bool isInShared, ptx::Action action) {
@@ -25,22 +25,31 @@ TrafficKind kindOfAccess(bool isInShared, ptx::Action action) {
 
 template <class Address>
 TrafficCounter::Cost& TrafficCounter::costOfShape(Tally& tally, ptx::Lanes<Address>& shape,
-                                                  const ptx::Lanes<Address>& addresses, uint64_t offset) {
-  const Address first = addresses[0];
+                                                  const ptx::Lanes<Address>& addresses, const WarpInstruction& issued) {
+  const LaneMask lanes = issued.lanes;
+  const Address first = addresses[ptx::firstLane(lanes)];
+  const auto differenceAt = [&](size_t lane) -> Address { return (addresses[lane] - first) ^ shape[lane]; };
   Address differences = 0;
-  for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) differences |= (addresses[lane] - first) ^ shape[lane];
-  const uint64_t object = (first + offset) >> ptx::SharedSegments::kBits;
-  if (differences != 0 || object != tally.object) {
+  if (lanes == ptx::kAllLanes) {
+    for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) differences |= differenceAt(lane);
+  } else {
+    for (size_t lane = 0; lane < ptx::kWarpSize; ++lane)
+      differences |= differenceAt(lane) & (ptx::hasLane(lanes, lane) ? ~Address{0} : 0);
+  }
+  const uint64_t object = (first + issued.instruction.offset) >> ptx::SharedSegments::kBits;
+  if (differences != 0 || object != tally.object || lanes != tally.lanes) {
     for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) shape[lane] = addresses[lane] - first;
     tally.object = object;
-    tally.costs.fill({});
+    tally.lanes = lanes;
+    tally.costs = {};
   }
   return tally.costs[first % kSectorBytes];
 }
 
-// A cost that is remembered has been here before, so only a new one can be the worst.
-[[gnu::noinline]] TrafficCounter::Cost TrafficCounter::workOut(Tally& tally, const WarpInstruction& issued,
-                                                               const ptx::MachineAccess& access, int64_t block) {
+// A cost that is remembered has been here before, so only a new one can be the worst. It is 0 if no lane of a generic
+// access leads to this memory.
+TrafficCounter::Cost TrafficCounter::workOut(Tally& tally, const WarpInstruction& issued,
+                                             const ptx::MachineAccess& access, int64_t block) {
   const Instruction& instruction = issued.instruction;
   const uint64_t offset = instruction.offset + static_cast<uint64_t>(access.shift);
   const Register& pointer = issued.address();
@@ -49,9 +58,14 @@ TrafficCounter::Cost& TrafficCounter::costOfShape(Tally& tally, ptx::Lanes<Addre
     request_.lanes = lanesLeadingTo(access.isShared, pointer.wide, issued.lanes);
   if (request_.lanes == 0) return {0, 0};
   const uint64_t kept = access.isShared ? ~uint32_t{0} : ~uint64_t{0};
-  ptx::forEachLane(request_.lanes, [&](size_t lane) {
-    request_.addresses[lane] = (pointer.get(lane, !instruction.hasNarrowAddress) + offset) & kept;
-  });
+  const auto take = [&](const auto& addresses) {
+    for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) request_.addresses[lane] = (addresses[lane] + offset) & kept;
+  };
+  if (instruction.hasNarrowAddress) {
+    take(pointer.narrow);
+  } else {
+    take(pointer.wide);
+  }
   request_.kind = kindOfAccess(access.isShared, instruction.action);
   request_.size = access.size;
 
@@ -77,17 +91,14 @@ PITCHLAB_WIDE_LOOPS void TrafficCounter::count(const WarpInstruction& issued, in
   for (size_t index = instruction.firstMachineAccess; index < end; ++index) {
     const ptx::MachineAccess& access = routine_->machineAccesses[index];
     Tally& tally = ofRoutine_[index];
-    Cost ofSomeLanes;
-    Cost* cost = &ofSomeLanes;
-    if (issued.lanes == ptx::kAllLanes) {
-      const Register& pointer = issued.address();
-      cost = instruction.hasNarrowAddress ? &costOfShape(tally, tally.narrowShape, pointer.narrow, instruction.offset)
-                                          : &costOfShape(tally, tally.wideShape, pointer.wide, instruction.offset);
-    }
-    if (cost->count == Cost::kUnknown) *cost = workOut(tally, issued, access, block);
-    tally.total.requests += cost->count != 0 ? 1 : 0;
-    tally.total.count += cost->count;
-    tally.total.ideal += cost->ideal;
+    const Register& pointer = issued.address();
+    Cost& known = instruction.hasNarrowAddress ? costOfShape(tally, tally.narrowShape, pointer.narrow, issued)
+                                               : costOfShape(tally, tally.wideShape, pointer.wide, issued);
+    const Cost cost = known.count != 0 ? known : workOut(tally, issued, access, block);
+    known = cost;
+    tally.total.requests += cost.count != 0 ? 1 : 0;
+    tally.total.count += cost.count;
+    tally.total.ideal += cost.ideal;
   }
 }
 

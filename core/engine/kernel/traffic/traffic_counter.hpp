@@ -19,19 +19,19 @@ class TrafficCounter {
   void addTo(LaunchTraffic& traffic) const;
 
  private:
+  // Zeros until it has been worked out.
   struct Cost {
-    // kUnknown until it has been worked out.
-    uint8_t count = kUnknown;
+    uint8_t count = 0;
     uint8_t ideal = 0;
-    static constexpr uint8_t kUnknown = 0xFF;
   };
 
   // Of one machine access.
   struct Tally {
     TrafficCount total;
-    // The upper bits of lane 0's address, which say what it points to.
+    // The upper bits of the first lane's address, which say what it points to.
     uint64_t object = ~uint64_t{0};
-    // Of a whole warp with this shape, by where in a sector lane 0 is.
+    LaneMask lanes = 0;
+    // Of those lanes with this shape, by where in a sector the first is.
     std::array<Cost, kSectorBytes> costs;
     ptx::Lanes<uint32_t> narrowShape{};
     ptx::Lanes<uint64_t> wideShape{};
@@ -40,7 +40,8 @@ class TrafficCounter {
   };
 
   template <class Address>
-  Cost& costOfShape(Tally& tally, ptx::Lanes<Address>& shape, const ptx::Lanes<Address>& addresses, uint64_t offset);
+  Cost& costOfShape(Tally& tally, ptx::Lanes<Address>& shape, const ptx::Lanes<Address>& addresses,
+                    const WarpInstruction& issued);
   Cost workOut(Tally& tally, const WarpInstruction& issued, const ptx::MachineAccess& access, int64_t block);
 
   SharedLayout layout_;

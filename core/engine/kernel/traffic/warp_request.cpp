@@ -1,6 +1,7 @@
 #include "core/engine/kernel/traffic/warp_request.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/engine/ptx/addresses.hpp"
 #include "core/engine/ptx/machine/machine_accesses.hpp"
@@ -12,53 +13,79 @@ using ptx::LaneMask;
 
 constexpr int kBankRowBytes = kBanks * kBankBytes;
 
-// The distinct values among those of a warp, in up to 32 lists.
-class DistinctValues {
- public:
-  // Gives the list's length if the value is new to it, and else 0.
-  int add(size_t list, uint64_t value) {
-    for (size_t at = heads_[list]; at != 0; at = next_[at]) {
-      if (values_[at] == value) return 0;
+// By lane, 1 if it is active and no earlier active lane has its key, and else 0. Keys have 31 bits. Lanes that are
+// scattered at random are common, so this has no branch that depends on them.
+ptx::Lanes<uint32_t> firstWithEachKey(const ptx::Lanes<uint32_t>& keys, LaneMask lanes) {
+  using Octet [[gnu::vector_size(32)]] = uint32_t;
+  constexpr size_t kAtOnce = sizeof(Octet) / sizeof(uint32_t);
+  constexpr uint32_t kNoKey = ~uint32_t{0};
+  std::array<uint32_t, kAtOnce + ptx::kWarpSize> padded{};
+  std::fill_n(padded.begin(), kAtOnce, kNoKey);
+  for (size_t lane = 0; lane < ptx::kWarpSize; ++lane)
+    padded[kAtOnce + lane] = keys[lane] | (ptx::hasLane(lanes, lane) ? 0 : kNoKey);
+  ptx::Lanes<uint32_t> isFirst{};
+#pragma GCC unroll 4
+  for (size_t lane = 0; lane < ptx::kWarpSize; lane += kAtOnce) {
+    Octet own;
+    std::memcpy(&own, &padded[kAtOnce + lane], sizeof own);
+    auto isKnown = own == kNoKey;
+#pragma GCC unroll 32
+    for (size_t from = 1; from < kAtOnce + lane; ++from) {
+      Octet earlier;
+      std::memcpy(&earlier, &padded[from], sizeof earlier);
+      isKnown |= own == earlier;
     }
-    values_[++count_] = value;
-    next_[count_] = std::exchange(heads_[list], static_cast<uint8_t>(count_));
-    return ++lengths_[list];
+    const auto result = ~isKnown & 1;
+    std::memcpy(&isFirst[lane], &result, sizeof result);
   }
-  int count() const { return static_cast<int>(count_); }
-
- private:
-  ptx::Lanes<uint8_t> heads_{};
-  ptx::Lanes<uint8_t> lengths_{};
-  // From index 1 on, as far as they are used.
-  std::array<uint8_t, ptx::kWarpSize + 1> next_;
-  std::array<uint64_t, ptx::kWarpSize + 1> values_;
-  size_t count_ = 0;
-};
+  return isFirst;
+}
 
 int sectorsOf(const WarpRequest& request) {
-  DistinctValues sectors;
-  uint64_t last = ~uint64_t{0};
-  ptx::forEachLane(request.lanes, [&](size_t lane) {
-    const uint64_t sector = request.addresses[lane] / kSectorBytes;
-    // The product spreads any stride over the lists.
-    if (std::exchange(last, sector) != sector) sectors.add(sector * 0x9E3779B97F4A7C15U >> 59U, sector);
-  });
-  return sectors.count();
+  // 31 bits tell apart the sectors of 64 GiB, and the product moves the objects far apart within those.
+  ptx::Lanes<uint32_t> sectors{};
+  for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) {
+    const uint64_t address = request.addresses[lane];
+    const auto object = static_cast<uint32_t>(ptx::regionOf(address));
+    sectors[lane] = (static_cast<uint32_t>(address / kSectorBytes) + object * 0x4F1BBCDDU) & 0x7FFFFFFFU;
+  }
+  const ptx::Lanes<uint32_t> isFirst = firstWithEachKey(sectors, request.lanes);
+  return static_cast<int>(std::accumulate(isFirst.begin(), isFirst.end(), 0U));
+}
+
+ptx::Lanes<uint32_t> wordsInBanks(const WarpRequest& request, const SharedLayout& layout, int unitBits) {
+  // Nearly always, all lanes are in the array of the first.
+  const uint64_t first = request.addresses[ptx::firstLane(request.lanes)];
+  const auto shift = static_cast<uint32_t>(layout.inBanks(first) - first);
+  ptx::Lanes<uint32_t> words{};
+  uint32_t apart = 0;
+  for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) {
+    const auto address = static_cast<uint32_t>(request.addresses[lane]);
+    apart |= (address ^ static_cast<uint32_t>(first)) & (ptx::hasLane(request.lanes, lane) ? ~0U : 0);
+    words[lane] = (address + shift) >> unitBits;
+  }
+  if (apart >> ptx::SharedSegments::kBits == 0) return words;
+  for (size_t lane = 0; lane < ptx::kWarpSize; ++lane)
+    words[lane] = static_cast<uint32_t>(layout.inBanks(request.addresses[lane])) >> unitBits;
+  return words;
 }
 
 int wavefrontsOf(const WarpRequest& request, const SharedLayout& layout) {
   // A wide value takes neighbouring banks, which count as one here.
   const int unitBits = std::countr_zero(static_cast<unsigned>(std::max(request.size, kBankBytes)));
-  const size_t lastBank = (size_t{kBankRowBytes} >> unitBits) - 1;
+  const uint32_t lastBank = (uint32_t{kBankRowBytes} >> unitBits) - 1;
+  const ptx::Lanes<uint32_t> words = wordsInBanks(request, layout, unitBits);
   const size_t together = lanesServedTogether(request);
   int wavefronts = 0;
   for (size_t first = 0; first < ptx::kWarpSize; first += together) {
-    DistinctValues words;
-    int deepest = 0;
-    ptx::forEachLane(request.lanes & ptx::kAllLanes >> (ptx::kWarpSize - together) << first, [&](size_t lane) {
-      const uint64_t word = layout.inBanks(request.addresses[lane]) >> unitBits;
-      deepest = std::max(deepest, words.add(word & lastBank, word));
-    });
+    const LaneMask lanes = request.lanes & ptx::kAllLanes >> (ptx::kWarpSize - together) << first;
+    const ptx::Lanes<uint32_t> isFirst = firstWithEachKey(words, lanes);
+    std::array<uint8_t, kBanks> depths{};
+#pragma GCC unroll 32
+    for (size_t lane = 0; lane < ptx::kWarpSize; ++lane)
+      depths[words[lane] & lastBank] += static_cast<uint8_t>(isFirst[lane]);
+    uint8_t deepest = 0;
+    for (const uint8_t depth : depths) deepest = std::max(deepest, depth);
     wavefronts += deepest;
   }
   return wavefronts;
@@ -102,7 +129,7 @@ size_t lanesServedTogether(const WarpRequest& request) {
   return static_cast<size_t>(kBankRowBytes / request.size) * (isDoubled ? 2 : 1);
 }
 
-RequestCost costOf(const WarpRequest& request, const SharedLayout& layout) {
+PITCHLAB_WIDE_LOOPS RequestCost costOf(const WarpRequest& request, const SharedLayout& layout) {
   const int bytes = std::popcount(request.lanes) * request.size;
   if (!isShared(request.kind)) {
     const int count = sectorsOf(request);
