@@ -27,7 +27,7 @@ template <class Address>
 TrafficCounter::Cost& TrafficCounter::costOfShape(Tally& tally, ptx::Lanes<Address>& shape,
                                                   const ptx::Lanes<Address>& addresses, const WarpInstruction& issued) {
   const LaneMask lanes = issued.lanes;
-  const Address first = addresses[ptx::firstLane(lanes)];
+  const Address first = addresses[ptx::firstLane(lanes) % ptx::kWarpSize];
   const auto differenceAt = [&](size_t lane) -> Address { return (addresses[lane] - first) ^ shape[lane]; };
   Address differences = 0;
   if (lanes == ptx::kAllLanes) {
