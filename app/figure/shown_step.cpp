@@ -199,8 +199,10 @@ std::vector<ShownStep> FigureMaker::shownStepsOf(const Scene& scene, const Figur
   // A partner's block may take another way.
   other.moment = other.why = "";
   if (spec.showsFix) {
-    const auto finding =
-        std::ranges::find_if(own->findings(), [](const Finding& each) { return each.fix.has_value(); });
+    // A program's kernels stay as they were recorded.
+    const auto finding = std::ranges::find_if(own->findings(), [&](const Finding& each) {
+      return each.fix && (!scene.recording || !each.fix->splices.empty());
+    });
     if (finding == own->findings().end()) throw InputError(tr("figure.no_fix"));
     const Change fix = finding->fix.value_or(Change());
     // A fix may add or remove steps before this one.

@@ -37,7 +37,7 @@ class Programs(ProgramTest):
 
     def test_each_program_has_its_output(self):
         # What the measuring programs printed is in files beside them.
-        paths = [path for path in PROGRAMS.glob("*/*.cu") if path.parent.name != "measured"]
+        paths = [path for path in PROGRAMS.glob("*/*.cu") if path.parent.name not in ("measured", "traffic")]
         self.assertCountEqual(OUTPUTS, [f"{path.parent.name}/{path.stem}" for path in paths])
 
     def test_right_programs_print_what_a_gpu_printed_and_replay_the_same(self):

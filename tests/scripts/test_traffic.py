@@ -1,4 +1,4 @@
-"""Sectors and wavefronts against Nsight Compute's counts, the notes with their fixes, and the figures."""
+"""Sectors and wavefronts as the machine code has them, the notes with their fixes, and the figures."""
 
 import json
 import re
@@ -10,6 +10,24 @@ from program import ProgramTest, pitchlab
 ROOT = Path(__file__).resolve().parents[2]
 MEASURED = ROOT / "tests/programs/traffic"
 KINDS = ["globalLoad", "globalStore", "sharedLoad", "sharedStore"]
+
+TYPES = {1: "char", 2: "short", 4: "int", 8: "int2", 16: "int4"}
+
+# A lane with the offset -1 takes no part.
+ONE_ACCESS = """struct Offsets { int of[32]; };
+template <class Value, bool InShared, bool Stores> __global__ void touch(Offsets offsets, char* memory) {
+  extern __shared__ __align__(16) char shared[];
+  if (offsets.of[threadIdx.x] < 0) return;
+  Value* cell = (Value*)((InShared ? shared : memory) + offsets.of[threadIdx.x]);
+  if (Stores) *cell = Value(); else ((Value*)(memory + 32768))[threadIdx.x] = *cell;
+}
+int main() {
+  char* memory;
+  cudaMalloc(&memory, 32768 + 512);
+  cudaMemset(memory, 0, 32768);
+  LAUNCHES
+}
+"""
 
 NOTES = """#include <cstdio>
 #include <vector>
@@ -60,8 +78,35 @@ def launches_of(result):
 
 
 class Traffic(ProgramTest):
-    def run_json(self, path):
-        return json.loads(pitchlab("run", "--json", path).stdout)
+    def run_json(self, *arguments):
+        return json.loads(pitchlab("run", "--json", *arguments).stdout)
+
+    def launches_by_kernel(self, program):
+        saved = self.folder / "saved.json"
+        results = self.run_json(program, "-o", saved)["steps"]
+        steps = zip(json.loads(saved.read_text())["steps"], results, strict=True)
+        return {step["kernel"]: result for step, result in steps if "kernel" in step}
+
+    def test_accesses_merge_as_the_assembler_merges_them(self):
+        launches = self.launches_by_kernel(MEASURED / "corners.cu")
+        source = (MEASURED / "corners.cu").read_text().splitlines()
+        listed = re.findall(r"^(\d+) (\d+) (.*)$", (MEASURED / "corners-assembled.txt").read_text(), re.M)
+        self.assertGreater(len(listed), 50)
+        for loads, stores, kernel in listed:
+            lines = [each for each in launches[kernel]["trafficByLine"] if "FILLED" not in source[each["line"] - 1]]
+            made = [sum(each["requests"] for each in lines if each["access"] == kind) for kind in KINDS[2:]]
+            self.assertEqual(made, [int(loads), int(stores)], kernel)
+
+    def test_recorded_patterns_cost_what_nsight_compute_counted(self):
+        patterns = [json.loads(line) for line in (MEASURED / "patterns.jsonl").read_text().splitlines()]
+        launches = [
+            f"touch<{TYPES[each['bytes']]}, {int(each['space'] == 'shared')}, {int(each['op'] == 'store')}>"
+            f"<<<1, 32, 32768>>>({{{{{str(each['offsets'])[1:-1]}}}}}, memory);"
+            for each in patterns
+        ]
+        steps = launches_of(self.run_json(self.write(ONE_ACCESS.replace("LAUNCHES", "\n".join(launches)))))
+        for each, step in zip(patterns, steps, strict=True):
+            self.assertEqual(step["traffic"][each["space"] + each["op"].title()], each["count"], each)
 
     def test_notes_name_the_line_and_offer_only_fixes_that_work(self):
         self.write("#define T 16\nconst int N = 4*T;\n", "sizes.h")
@@ -77,7 +122,7 @@ class Traffic(ProgramTest):
                 ("bank-conflict", 24, None),
             ],
         )
-        self.assertIn("reads tile[0][0], tile[1][0] … tile[15][1], which are 64 bytes apart", notes[2]["message"])
+        self.assertIn("reads tile[0][0], tile[1][0] … tile[15][1], with 64 bytes from lane", notes[2]["message"])
         self.assertIn("same bytes in 1024 sectors, down from 4096", notes[0]["message"])
         self.assertIn("tile[T][T + 2];", json.dumps(notes[2]))
 

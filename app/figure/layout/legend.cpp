@@ -3,6 +3,7 @@
 #include "app/figure/layout/panels.hpp"
 #include "app/figure/layout/text_flow.hpp"
 #include "app/view/grid/wrong_cells.hpp"
+#include "app/view/traffic/traffic_board.hpp"
 #include "core/analysis/compare/comparison_text.hpp"
 #include "core/base/numbers.hpp"
 
@@ -51,7 +52,13 @@ void addEntries(std::vector<Entry>& entries, const Subject& subject, const View&
   if (view.traffic.isOpen) {
     add(Swatch::Tint, "traffic.legend_ideal", theme().read);
     add(Swatch::Tint, "traffic.legend_excess", theme().highlight);
-    return add(Swatch::Tint, "traffic.legend_far", theme().alarm);
+    add(Swatch::Tint, "traffic.legend_far", theme().alarm);
+    for (const size_t step : launchesOnBoard(subject, view.traffic)) {
+      const LineTraffic* line = chosenLineOf(*trafficAt(wholeTraceOf(subject).launches, step), view.traffic);
+      if (line != nullptr && isShared(line->kind()) && line->total.excess() > 0)
+        add(Swatch::Tint, "traffic.legend_waits", theme().width);
+    }
+    return;
   }
   const bool showsValues = !subject.hasThreads() || view.threads.colouring == Colouring::Value;
   for (const Pane& pane : subject.panes) {

@@ -48,7 +48,9 @@ std::vector<BankWord> wordsOf(const WarpRequest& request, const SharedLayout& la
 void labelWord(Picture& picture, const BankWord& word, const Box& cell) {
   const std::string text = std::to_string(ptx::firstLane(word.lanes)) + (std::has_single_bit(word.lanes) ? "" : "+");
   const TextStyle style{Font::Sans, 11, theme().canvas, Align::Centre};
-  if (cell.height() >= 11 && picture.widthOf(text, style) <= cell.width()) picture.text(cell.centre(), text, style);
+  // All lanes have room for their numbers, or none has.
+  const double widest = picture.widthOf(std::has_single_bit(word.lanes) ? "30" : "30+", style);
+  if (cell.height() >= 11 && widest <= cell.width()) picture.text(cell.centre(), text, style);
 }
 
 }  // namespace

@@ -87,7 +87,11 @@ void drawRequest(Picture& picture, const RequestPlaces& places, const WarpReques
   const std::optional<size_t> lane = (hasBanks ? drawBanksOf : drawSectorsOf)(picture, places, request, below, pointer);
   if (!namesCells) return;
   const TextStyle style{Font::Mono, 13, lane ? theme().ink : theme().muted};
-  picture.fittedText(names, lane ? laneText(places, request, *lane) : places.cellsOf(request), style, box.width());
+  std::string text = lane ? laneText(places, request, *lane) : places.cellsOf(request);
+  // The assembler may have made one wide access of several.
+  const std::string withSize = text + " · " + tr("request.each", request.size);
+  if (request.size > kBankBytes && picture.widthOf(withSize, style) <= box.width()) text = withSize;
+  picture.fittedText(names, text, style, box.width());
 }
 
 }  // namespace pitchlab

@@ -129,7 +129,8 @@ struct TrafficBoard {
     const double middle = label.centre().y;
     picture.text({label.left + 26, middle}, std::to_string(number), {Font::Mono, 13, theme().muted, Align::Right});
     constexpr std::array kVerbs{"traffic.loads", "traffic.stores", "traffic.loads_shared", "traffic.stores_shared"};
-    const std::string object = places.objectAt(each.worst.addresses[ptx::firstLane(each.worst.lanes)]);
+    const std::string object =
+        places.objectAt(each.worst.addresses[ptx::firstLane(each.worst.lanes)]) + (each.hasOtherObjects ? ", …" : "");
     picture.fittedText({label.left + 36, middle}, tr(kVerbs.at(static_cast<size_t>(each.kind())), object),
                        {Font::Sans, 14, theme().ink}, label.width() - 36);
   }

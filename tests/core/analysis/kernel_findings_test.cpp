@@ -19,9 +19,9 @@ std::string shown(const Scene& scene) {
 TEST(FindingKinds, EachHasACase) {
   using enum FindingKind;
   // These come from a scene's file, a budget, streams or a whole program, and have tests of their own.
-  constexpr std::array kTestedElsewhere{Unfinished,   OutputCut,    BadSource,   NotModelled,
-                                        ProgramEnded, UnknownField, MissingSync, StackOverflow,
-                                        ShallowCopy,  Outdated,     NoInput,     WrongResult};
+  constexpr std::array kTestedElsewhere{Unfinished,   OutputCut,   BadSource,     NotModelled, ProgramEnded,
+                                        UnknownField, MissingSync, StackOverflow, ShallowCopy, Outdated,
+                                        NoInput,      WrongResult, StridedAccess, BankConflict};
   for (const FindingKindInfo& info : allFindingKinds()) {
     const auto cases = std::ranges::count(findingCases(), info.kind, &FindingCase::kind) +
                        std::ranges::count(kernelCases(), info.kind, &KernelCase::kind) +

@@ -1,4 +1,4 @@
-// Kernels that each try one thing that the assembler or the hardware may do to an access. corners.txt has the counts.
+// Kernels that each try one thing that the assembler or the hardware may do to an access.
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 #include <mma.h>

@@ -1,4 +1,4 @@
-// Kernels as a course has them. Each is launched once, and course.txt has what Nsight Compute counted for it.
+// Kernels as a course has them. Each is launched once.
 #include <cstdio>
 
 #define TX threadIdx.x

@@ -2,10 +2,17 @@
 
 #include <algorithm>
 
+#include "core/engine/ptx/addresses.hpp"
+
 namespace pitchlab {
 namespace {
 
 std::pair<int, TrafficKind> lineAndKindOf(const LineTraffic& each) { return {each.line(), each.kind()}; }
+
+uint64_t objectOfRequest(const WarpRequest& request) {
+  const uint64_t address = request.addresses.at(ptx::firstLane(request.lanes));
+  return isShared(request.kind) ? ptx::SharedSegments::segmentOf(address) : ptx::regionOf(address);
+}
 
 }  // namespace
 
@@ -36,11 +43,12 @@ void LaunchTraffic::add(const LineTraffic& more) {
     return;
   }
   place->total += more.total;
+  place->hasOtherObjects |= more.hasOtherObjects || objectOfRequest(more.worst) != objectOfRequest(place->worst);
   // The order is total, so the choice does not depend on which worker ran which block.
   const auto order = [](const LineTraffic& each) {
     return std::tuple(-each.worstRank, each.worst.thread, each.worst.addresses, each.worst.size, each.worst.lanes);
   };
-  if (order(more) < order(*place)) *place = {place->total, more.worst, more.worstRank};
+  if (order(more) < order(*place)) std::tie(place->worst, place->worstRank) = std::tie(more.worst, more.worstRank);
 }
 
 }  // namespace pitchlab

@@ -23,6 +23,8 @@ struct LineTraffic {
   // The one that was furthest beyond its ideal. Of equal ones it has the most lanes, and then comes first.
   WarpRequest worst;
   int worstRank = -1;
+  // Whether some of the requests go to another buffer or array than that one.
+  bool hasOtherObjects = false;
 
   int line() const { return worst.line; }
   TrafficKind kind() const { return worst.kind; }

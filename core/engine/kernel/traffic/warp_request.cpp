@@ -70,15 +70,16 @@ ptx::Lanes<uint32_t> wordsInBanks(const WarpRequest& request, const SharedLayout
   return words;
 }
 
-int wavefrontsOf(const WarpRequest& request, const SharedLayout& layout) {
+RequestCost wavefrontsOf(const WarpRequest& request, const SharedLayout& layout) {
   // A wide value takes neighbouring banks, which count as one here.
   const int unitBits = std::countr_zero(static_cast<unsigned>(std::max(request.size, kBankBytes)));
   const uint32_t lastBank = (uint32_t{kBankRowBytes} >> unitBits) - 1;
   const ptx::Lanes<uint32_t> words = wordsInBanks(request, layout, unitBits);
   const size_t together = lanesServedTogether(request);
-  int wavefronts = 0;
+  RequestCost cost;
   for (size_t first = 0; first < ptx::kWarpSize; first += together) {
     const LaneMask lanes = request.lanes & ptx::kAllLanes >> (ptx::kWarpSize - together) << first;
+    if (lanes == 0) continue;
     const ptx::Lanes<uint32_t> isFirst = firstWithEachKey(words, lanes);
     std::array<uint8_t, kBanks> depths{};
 #pragma GCC unroll 32
@@ -86,9 +87,10 @@ int wavefrontsOf(const WarpRequest& request, const SharedLayout& layout) {
       depths[words[lane] & lastBank] += static_cast<uint8_t>(isFirst[lane]);
     uint8_t deepest = 0;
     for (const uint8_t depth : depths) deepest = std::max(deepest, depth);
-    wavefronts += deepest;
+    cost.count += deepest;
+    ++cost.ideal;
   }
-  return wavefronts;
+  return cost;
 }
 
 // Whether each lane has the address of lane ^ apart, as far as both are active.
@@ -130,13 +132,9 @@ size_t lanesServedTogether(const WarpRequest& request) {
 }
 
 PITCHLAB_WIDE_LOOPS RequestCost costOf(const WarpRequest& request, const SharedLayout& layout) {
-  const int bytes = std::popcount(request.lanes) * request.size;
-  if (!isShared(request.kind)) {
-    const int count = sectorsOf(request);
-    return {count, std::min(count, (bytes + kSectorBytes - 1) / kSectorBytes)};
-  }
-  const int count = wavefrontsOf(request, layout);
-  return {count, std::min(count, (bytes + kBankRowBytes - 1) / kBankRowBytes)};
+  if (isShared(request.kind)) return wavefrontsOf(request, layout);
+  const int count = sectorsOf(request);
+  return {count, std::min(count, (std::popcount(request.lanes) * request.size + kSectorBytes - 1) / kSectorBytes)};
 }
 
 }  // namespace pitchlab

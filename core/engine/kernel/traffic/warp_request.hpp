@@ -40,7 +40,7 @@ struct WarpRequest {
 // In sectors or in wavefronts.
 struct RequestCost {
   int count = 0;
-  // What the same lanes would need if they took neighbouring cells, or fewer if they do need fewer.
+  // What the same lanes would need with neighbouring cells, or with no conflict. It is never more than the count.
   int ideal = 0;
 };
 
