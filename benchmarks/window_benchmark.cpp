@@ -94,6 +94,70 @@ void frameOf8192Against64(benchmark::State& state) {
 }
 PITCHLAB_BENCHMARK(frameOf8192Against64, 5);
 
+// A tiled product of a matrix of that side with a band of 256 rows, in blocks of 1,024 threads.
+Scene tiledProductScene(int64_t side) {
+  const std::string n = std::to_string(side);
+  std::string steps;
+  for (const char* name : {"a", "b"}) {
+    steps += std::string("{'call': 'cudaMalloc', 'name': '") + name + "', 'type': 'float', 'size': '4*256*" + n +
+             "'}," + "{'call': 'cudaMemset', 'devPtr': '" + name + "', 'value': 63, 'count': '4*256*" + n + "'},";
+  }
+  Scene scene = sceneFrom(steps + "{'call': 'cudaMalloc', 'name': 'c', 'type': 'float', 'size': '4*" + n + "*" + n +
+                          "'}," + "{'call': 'launch', 'kernel': 'k', 'grid': ['" + n + "/32', '" + n +
+                          "/32'], 'block': [32, 32], 'args': ['a', 'b', 'c', '" + n + "']}");
+  scene.source = {"__global__ void k(const float* a, const float* b, float* c, int n) {",
+                  "  __shared__ float left[32][32], right[32][32];",
+                  "  int tx = threadIdx.x, ty = threadIdx.y, x = blockIdx.x*32 + tx, y = blockIdx.y*32 + ty;",
+                  "  float sum = 0;",
+                  "  for (int start = 0; start < 256; start += 32) {",
+                  "    left[ty][tx] = a[y*256 + start + tx];",
+                  "    right[ty][tx] = b[(start + ty)*n + x];",
+                  "    __syncthreads();",
+                  "    for (int k = 0; k < 32; ++k)",
+                  "      sum += left[ty][k] * right[k][tx];",
+                  "    __syncthreads();",
+                  "  }",
+                  "  c[y*n + x] = sum;",
+                  "}"};
+  return scene;
+}
+
+// From a key to the frame that shows the step, less a frame of the same launch while nobody steps. It goes through
+// the last block by barrier and by line, forwards and backwards.
+void stepInBlock(benchmark::State& state) try {
+  const auto window = openOn(tiledProductScene(state.range(0)), BackendChoice::Model);
+  const Subject& subject = *window->workbench().subject();
+  ThreadView& threads = window->workbench().workspace().view().threads;
+  std::vector<double> idle(15);
+  for (double& time : idle) time = millisecondsOfFrame(*window);
+  threads.picked = {volumeOf(subject.launch()->grid) - 1, 1023};
+  threads.inside.moment = 0;
+  state.counters["entering_ms"] = millisecondsOf([&] { window->settle(); });
+  for ([[maybe_unused]] const auto iteration : state) {
+    std::vector<double> times;
+    for (const auto& [key, count] : {std::pair(ImGuiKey_DownArrow, 13),
+                                     {ImGuiKey_RightArrow, 80},
+                                     {ImGuiKey_LeftArrow, 80},
+                                     {ImGuiKey_UpArrow, 13}}) {
+      for (int press = 0; press < count; ++press) {
+        const std::optional<size_t> before = threads.inside.moment;
+        ImGui::GetIO().AddKeyEvent(key, true);
+        times.push_back(millisecondsOfFrame(*window) - quantileOf(idle, 0.5));
+        if (threads.inside.moment == before) throw InputError("a key made no step");
+        ImGui::GetIO().AddKeyEvent(key, false);
+        window->drawFrame();
+      }
+    }
+    state.SetIterationTime(std::max(quantileOf(times, 0.5), 0.0) / 1000);
+    state.counters["p95_ms"] = quantileOf(times, 0.95);
+    state.counters["idle_ms"] = quantileOf(idle, 0.5);
+  }
+  state.SetLabel(GlWindow::renderer());
+} catch (const InputError& error) {
+  state.SkipWithError(error.what());
+}
+PITCHLAB_BENCHMARK(stepInBlock, 1)->Arg(64)->Arg(2048);
+
 // Of the whole process, with OpenGL. Every byte of the buffer is written, and every step is shown: forwards,
 // backwards and by jumps.
 void memoryOf50Copies(benchmark::State& state) {

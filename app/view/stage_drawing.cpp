@@ -25,7 +25,11 @@ void drawTitle(Picture& picture, const PaneFrame& frame, bool isTall) {
   const TextStyle name{Font::MonoBold, frame.isSmall ? 15.0 : 19.0, theme().ink};
   const double used = picture.fittedText(at, pane.name, name, isTall || pane.caption.empty() ? room : room * 0.5) + 12;
   const Point aside = isTall ? Point{0, 21} : Point{used, 1};
-  picture.fittedText(at + aside, pane.caption, {Font::Sans, 15, theme().muted}, room - aside.x);
+  // A caption gives up its last parts rather than becoming tiny.
+  std::string caption = pane.caption;
+  const auto isTooWide = [&] { return picture.widthOf(caption, {Font::Sans, 12, {}}) > room - aside.x; };
+  while (!isTall && isTooWide() && caption.find(" · ") != std::string::npos) caption.erase(caption.rfind(" · "));
+  picture.fittedText(at + aside, caption, {Font::Sans, 15, theme().muted}, room - aside.x);
   picture.mark({Role::Pointer, pane.side}, {at.x - 6, at.y - 13, at.x + used - 6, at.y + 13});
 }
 

@@ -236,7 +236,7 @@ struct Layouter {
   void divideWithShared(const Box& box) {
     if (stage.shared.empty()) return divide(box);
     // Cells that show their numbers gain little by growing further.
-    const auto worth = [](double cell) { return std::min(cell, 20 + cell / 4); };
+    const auto worth = [](double cell) { return std::min(cell, 16 + cell / 6); };
     const auto arrange = [&](Point share) {
       const Point cut{std::round(box.left + box.width() * share.x), std::round(box.top + box.height() * share.y)};
       divide({box.left, box.top, cut.x, cut.y});

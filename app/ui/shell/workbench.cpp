@@ -179,7 +179,9 @@ double Workbench::drawTrafficBar(const Box& main) {
 }
 
 bool Workbench::isStepping() {
-  return subject_ && subject_->hasThreads() && workspace_.view().threads.inside.isStepping() && !classroom_.isHidden();
+  const View& view = workspace_.view();
+  return subject_ && subject_->hasThreads() && view.threads.inside.isStepping() && !view.traffic.isOpen &&
+         !classroom_.isHidden();
 }
 
 // Through the block's lines while the user steps, and else through the scene's steps.

@@ -138,8 +138,8 @@ void drawOneCell(Picture& picture, const Box& box, const ElementType& type, cons
   const Colour colour = element != nullptr ? cellColour(type, element, range) : theme().emptyCell;
   picture.fill(box, colour);
   if (element == nullptr && box.shorterSide() >= 6) picture.fill(Box::around(box.centre(), 1), theme().faint);
-  if (element != nullptr && box.shorterSide() + 1 >= kSmallestCell)
-    drawValue(picture, type, element, box, readableOn(colour), radix);
+  if (element != nullptr && box.height() + 1 >= kLowestCell && box.width() + 1 >= kSmallestCell)
+    drawValue(picture, type, element, box.grown(0.5), readableOn(colour), radix);
 }
 
 void drawCellTexts(Picture& picture, const Subject& subject, const Grid& grid, Radix radix, bool isPale) {

@@ -22,7 +22,7 @@ std::optional<Hover> sharedHoverAt(const Subject& subject, const View& view, con
   const ValueTrail trail = trailOf(places, cell, inside.shownMoment(), kMostHoverEvents);
   const EventValue value = inside.block->valueAt(inside.shownMoment(), cell, sizeOf(scalar)).value_or(EventValue());
   hover.lines.push_back(places.nameOf(cell) + " = " +
-                        (trail.stages.empty() ? tr("hover.never_written") : numberText(scalar, value, view.radix)));
+                        (trail.stages.empty() ? tr("inside.unwritten") : numberText(scalar, value, view.radix)));
   if (trail.stages.empty()) return hover;
 
   const MemoryEvent& write = *trail.stages.front().events.front();
@@ -49,7 +49,7 @@ void explainMoment(Hover& hover, const Subject& subject, const View& view, const
   if (inside.isStepping() && !writes.empty() && writes.back().moment > inside.shownMoment()) {
     const EventValue now =
         inside.block->valueAt(inside.shownMoment(), cell, sizeOf(pane.type.scalar)).value_or(EventValue());
-    const std::string value = now.isDefined ? numberText(pane.type.scalar, now, view.radix) : tr("hover.never_written");
+    const std::string value = now.isDefined ? numberText(pane.type.scalar, now, view.radix) : tr("inside.unwritten");
     hover.lines.front() = tr("inside.at_the_end", hover.lines.front());
     hover.lines.insert(hover.lines.begin(), places.nameOf(cell) + " = " + value);
   }

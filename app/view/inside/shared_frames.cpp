@@ -16,6 +16,8 @@ constexpr size_t kMostFrames = 12;
 constexpr double kLargestSharedCell = 52;
 // Around the cells: room for the title and the indices.
 constexpr Box kSharedGutters{34, 46, 10, 6};
+constexpr double kLowestWithNumber = 11;
+constexpr double kNumberWidth = 30;
 constexpr double kLeastTitle = 110;
 
 // A flat array gets rows like the block's if it has a cell for each thread, and else of as many words as there are
@@ -80,9 +82,11 @@ void placeGrid(SharedFrame& frame, double fitted, const Camera& camera) {
   const Box& box = frame.box;
   grid.area = {box.left + kSharedGutters.left, box.top + kSharedGutters.top, box.right - kSharedGutters.right,
                box.bottom - kSharedGutters.bottom};
-  const double side = std::min(fitted * camera.zoom, kLargestSharedZoom);
-  grid.cellSize = {side, side};
-  const Point spare = Point{grid.area.width(), grid.area.height()} - cellsOf(frame) * side;
+  // Cells that are high enough for a number grow sideways for it, as far as there is room.
+  const double wide =
+      fitted >= kLowestWithNumber ? std::min(std::floor(grid.area.width() / cellsOf(frame).x), kNumberWidth) : 0;
+  grid.cellSize = Point{std::max(fitted, wide), fitted} * std::min(camera.zoom, kLargestSharedZoom / fitted);
+  const Point spare = Point{grid.area.width(), grid.area.height()} - cellsOf(frame) * grid.cellSize;
   frame.pan = {std::clamp(camera.pan.x, std::min(spare.x, 0.0), 0.0),
                std::clamp(camera.pan.y, std::min(spare.y, 0.0), 0.0)};
   grid.origin = {std::round(grid.area.left + frame.pan.x), std::round(grid.area.top + frame.pan.y)};

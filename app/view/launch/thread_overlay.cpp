@@ -8,6 +8,7 @@ namespace pitchlab {
 namespace {
 
 constexpr size_t kMostFramedCells = 6000;
+constexpr size_t kMostFilledCells = 32;
 
 // Neighbours along any axis get different colours.
 Colour colourOf(const Launch& launch, ThreadId thread, Colouring colouring) {
@@ -24,11 +25,16 @@ void frameCells(Picture& picture, const Grid& grid, const std::set<Bytes>& cells
                 FrameStyle style) {
   const Bytes size = grid.pane->type.size();
   const Bytes pitch = grid.pane->layout.pitch;
+  // Many small cells still get a frame, since filling them would hide a whole tile.
+  const bool areSmall = std::min(grid.cellSize.x, grid.cellSize.y) < 9;
+  const bool areMany = style != FrameStyle::Solid && cells.size() > kMostFilledCells;
+  const double smallestFramed = style == FrameStyle::Outline || areMany ? 1 : 9;
+  if (areSmall) inset = 0;
   std::vector<std::pair<Point, Point>> edges;
   for (const Bytes cell : cells) {
     Box box = grid.cellBoxOf(cell);
     if (box.within(grid.area).isEmpty()) continue;
-    if (box.shorterSide() < (style == FrameStyle::Outline ? 1 : 9)) {
+    if (box.shorterSide() < smallestFramed) {
       picture.fill(box.grown(std::max(0.0, 1.5 - box.width() / 2)), colour);
       continue;
     }
@@ -46,7 +52,7 @@ void frameCells(Picture& picture, const Grid& grid, const std::set<Bytes>& cells
     if (bottom) edges.emplace_back(Point{box.left, box.bottom}, Point{box.right, box.bottom});
   }
   // All edges first in the canvas's colour and a little wider, so that they stand out on any cell.
-  const double half = style == FrameStyle::Outline ? 0.75 : 1.5;
+  const double half = style == FrameStyle::Outline || areSmall ? 0.75 : 1.5;
   for (const auto& [ink, reach] : {std::pair(theme().canvas, half + 1), {colour, half}}) {
     for (const auto& [from, to] : edges) picture.fill(Box{from.x, from.y, to.x, to.y}.grown(reach), ink);
   }

@@ -116,7 +116,12 @@ std::string cellsText(const Places& places, const std::vector<const MemoryEvent*
   }
   count = std::ssize(distinct);
   if (events.size() == 1) return places.withValue(*events.front());
-  const auto nameOf = [&](const MemoryEvent* event) { return places.nameOf(event->place(), Bytes(event->size)); };
+  // After the first, cells of the same array go without its name.
+  const auto nameOf = [&](const MemoryEvent* event) {
+    const std::string name = places.nameOf(event->place(), Bytes(event->size));
+    const bool isSame = event != distinct.front() && event->buffer == distinct.front()->buffer;
+    return isSame && name.find('[') != std::string::npos ? name.substr(name.find('[')) : name;
+  };
   // The first two show the stride.
   std::vector<std::string> names;
   for (size_t i = 0; i < distinct.size() && i < (distinct.size() == 3 ? 3U : 2U); ++i)

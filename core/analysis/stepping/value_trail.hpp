@@ -28,7 +28,7 @@ ValueTrail trailOf(const Places& places, EventPlace cell, size_t moment, size_t 
 
 // The reads of buffers where the trail ends.
 std::vector<const MemoryEvent*> inputsOf(const ValueTrail& trail);
-// "B[0], B[48] … B[2256]", or one cell with its value. `count` gets the number of different cells.
+// "B[0], [48] … [2256]", or one cell with its value. `count` gets the number of different cells.
 std::string cellsText(const Places& places, const std::vector<const MemoryEvent*>& events, int64_t& count);
 
 }  // namespace pitchlab

@@ -34,14 +34,6 @@ class Editing : public WindowTest {
   }
   std::string onDisk(std::string_view name = "my.cu") { return must(readFile(folder / name)); }
 
-  // Leaves the keyboard in the editor.
-  void replaceText(const std::string& wanted, const std::string& text) {
-    click("editing.find");
-    type(wanted);
-    press(ImGuiKey_Escape);
-    type(text);
-  }
-
   TemporaryFolder folder;
 };
 

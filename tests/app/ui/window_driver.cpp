@@ -132,6 +132,13 @@ void WindowTest::enter(const std::string& field, const std::string& text) {
   press(ImGuiKey_Enter);
 }
 
+void WindowTest::replaceText(const std::string& wanted, const std::string& text) {
+  click("editing.find");
+  type(wanted);
+  press(ImGuiKey_Escape);
+  type(text);
+}
+
 Screenshot WindowTest::screenshot() { return {window_->capture()}; }
 
 Colour WindowTest::colourOf(size_t pane, Cell which) {

@@ -44,6 +44,8 @@ class WindowTest : public testing::Test {
   void press(ImGuiKeyChord chord);
   void type(const std::string& text);
   void enter(const std::string& field, const std::string& text);
+  // In the code editor, which keeps the keyboard.
+  void replaceText(const std::string& wanted, const std::string& text);
 
   Screenshot screenshot();
   // Near the cell's corner, clear of its text and of outlines.

@@ -89,7 +89,7 @@ void chooseShared(ThreadView& threads, EventPlace cell) {
 // All shared arrays have one camera.
 void zoomShared(Camera& camera, const SharedFrame& frame, Point pointer, double factor) {
   const Grid& grid = frame.grid;
-  const double largest = std::max(camera.zoom * kLargestSharedZoom / grid.cellSize.x, 1.0);
+  const double largest = std::max(camera.zoom * kLargestSharedZoom / grid.cellSize.y, 1.0);
   const double zoom = std::clamp(camera.zoom * factor, 1.0, largest);
   camera = {zoom, frame.pan + (pointer - grid.origin) * (1 - zoom / camera.zoom)};
 }

@@ -14,17 +14,25 @@ constexpr size_t kDetailsKept = 4;
 // A small block runs within this, so its detail comes in the same frame.
 constexpr std::chrono::milliseconds kWaitForThread{8};
 constexpr float kGroupGap = 12;
-constexpr float kNarrowThreadBar = 800;
+constexpr float kNarrowThreadBar = 920;
 
+// Three buttons, or in a narrow bar a list.
 template <class Choice>
 void choices(const char* heading, const std::array<const char*, 3>& keys, Choice& current) {
-  if (ImGui::GetWindowWidth() > kNarrowThreadBar) inlineLabel(tr(heading));
+  constexpr float kListWidth = 80;
+  inlineLabel(tr(heading));
+  if (ImGui::GetWindowWidth() < kNarrowThreadBar) {
+    const auto labels = labelsOf(keys, [](const char* key) { return tr(key); });
+    const Control list{heading, "", Control(keys.at(static_cast<size_t>(current))).tip};
+    if (const auto chosen = dropdown(list, labels, static_cast<size_t>(current), kListWidth))
+      current = static_cast<Choice>(*chosen);
+    return ImGui::SameLine(0, kGroupGap);
+  }
   for (size_t i = 0; i < keys.size(); ++i) {
     const auto choice = static_cast<Choice>(i);
-    if (i > 0) ImGui::SameLine(0, 2);
     if (button(keys.at(i), current == choice, buttonWidth(keys.at(i)) - 6)) current = choice;
+    ImGui::SameLine(0, i + 1 < keys.size() ? 2 : kGroupGap);
   }
-  ImGui::SameLine(0, kGroupGap);
 }
 
 // From "3, 1" or "(3, 1)".
@@ -41,7 +49,8 @@ Result<int64_t> parseIndex(const std::string& text, const Extent& extent) {
 
 void indexField(SceneEditor& editor, const Control& control, const Extent& extent, std::optional<int64_t> current,
                 const std::function<void(int64_t)>& choose) {
-  if (freeWidth() > 330) {
+  if (ImGui::GetWindowWidth() > 660) {
+    ImGui::AlignTextToFramePadding();
     plainText(control.label, theme().muted);
     ImGui::SameLine(0, 4);
   }

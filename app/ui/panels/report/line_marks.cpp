@@ -35,7 +35,7 @@ void addHeatMarks(const Subject& subject, const TrafficView& view, std::vector<L
 
 std::vector<LineMark> marksOfRun(const Subject& subject, const View& view, int litLine) {
   std::vector<LineMark> marks;
-  if (const int line = subject.hasThreads() ? view.threads.inside.line() : 0; line > 0)
+  if (const int line = subject.hasThreads() && !view.traffic.isOpen ? view.threads.inside.line() : 0; line > 0)
     marks.push_back({line, theme().accent, tr("inside.current_line"), LineMark::Kind::Current});
   // While the user steps, the pointer must not scroll that line away.
   if (litLine > 0 && marks.empty()) marks.push_back({litLine, theme().accent, "", LineMark::Kind::Pointed});

@@ -152,13 +152,13 @@ TEST(Stepping, KnowsWhichLanesAreActive) {
   EXPECT_THAT(lanes.active, ElementsAre(0xFFU, 0U, 0U));
   EXPECT_THAT(lanes.ended, ElementsAre(0U, 0U, ~0U));
   EXPECT_EQ(tree.block.arrays.front().declaration(), "float s[64]");
-  EXPECT_THAT(tree.trail("flat", 0).back(), HasSubstr("in[0][0], in[0][1] … in[5][3]"));
+  EXPECT_THAT(tree.trail("flat", 0).back(), HasSubstr("in[0][0], [0][1] … [5][3]"));
 }
 
 TEST(Stepping, FollowsAValueThroughSharedMemory) {
   EXPECT_THAT(SteppedBlock(tiledSums()).trail("flat", 5),
-              ElementsAre("11: flat[5] = 210", " 8: tile[0][5], tile[1][5], tile[2][5]",
-                          "  5: tile[0][5], tile[1][5], tile[2][5]", "   5: in[0][5], in[1][5] … in[5][5]"));
+              ElementsAre("11: flat[5] = 210", " 8: tile[0][5], [1][5], [2][5]", "  5: tile[0][5], [1][5], [2][5]",
+                          "   5: in[0][5], [1][5] … [5][5]"));
 }
 
 TEST(Stepping, LetsWarpsTakeTurnsWhereTheyRace) {
