@@ -1,6 +1,5 @@
 """Figures of a block's inside, from programs and from the scenes that they are saved as."""
 
-import json
 import re
 import unittest
 from pathlib import Path
@@ -37,8 +36,8 @@ ADD = "template <class T> __device__ T add(T left, T right) {\n  T both = left +
 
 class Stepping(ProgramTest):
     def saved(self, program):
-        scene = self.folder / "saved.json"
-        self.assertEqual(pitchlab("save", program, "-o", scene).returncode, 0)
+        scene = self.folder / "saved.png"
+        self.assertEqual(pitchlab("render", program, "--with-scene", "-o", scene).returncode, 0)
         return scene
 
     def texts(self, scene, *options):
@@ -70,14 +69,6 @@ class Stepping(ProgramTest):
             (["--step", "1", "--at", "end"], "Only a launch"),
         ]:
             self.assertIn(cause, pitchlab("render", scene, "-o", self.folder / "no.png", *options).stderr)
-
-        # As one that an earlier release has saved.
-        older = json.loads(scene.read_text())
-        del older["recorded"]["debugPtx"]
-        scene.write_text(json.dumps(older))
-        texts = self.texts(scene, "--why", "d_c[0]")
-        self.assert_has(texts, "tileA[64]", "d_b[0], [16] … [240]")
-        self.assertIn("no debug build", " ".join(texts))
 
     def test_templates_headers_symbols_and_raw_dynamic_memory(self):
         self.write(ADD, "add.cuh")

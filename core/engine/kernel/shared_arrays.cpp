@@ -9,22 +9,40 @@ namespace {
 
 using ptx::SourceType;
 
-// The type of the kernel's first store to shared memory, if the PTX shows one.
-std::optional<Scalar> scalarStoredBy(const ptx::Program& program, size_t kernel) {
+// What optimized code moves through a shared variable's address. A real counts before an integer, since reals are often
+// copied as bits.
+std::optional<Scalar> scalarAccessedIn(const ptx::Program& program, size_t kernel, size_t variable) {
+  std::optional<Scalar> found;
   for (const ptx::Routine* routine : program.reachableFrom(kernel)) {
+    std::vector<bool> pointsThere(routine->registerCount);
+    for (const ptx::Preset& preset : routine->presets)
+      pointsThere[preset.id] = preset.origin == ptx::Origin::Variable && std::cmp_equal(preset.index, variable);
     for (const Instruction& each : routine->instructions) {
-      if (each.space == StateSpace::Shared && writesMemory(each.action))
-        return findScalar(each.type.kind == 'f' ? ScalarForm::Real : ScalarForm::Signed, Bytes(each.type.bytes()));
+      if (isCalculation(each.action) && std::ranges::any_of(each.in, [&](ptx::RegisterId id) { return pointsThere[id]; }))
+        pointsThere[each.out[0]] = true;
+      if (each.space != StateSpace::Shared || !pointsThere[each.address()]) continue;
+      if (each.type.kind == 'f') return findScalar(ScalarForm::Real, Bytes(each.type.bytes()));
+      if (!found) found = findScalar(each.type.bits == 8 ? ScalarForm::Unsigned : ScalarForm::Signed, Bytes(each.type.bytes()));
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 // An extern array of bytes or of ints is often only raw memory, which a template casts to its own type.
-bool isRawMemory(const SourceType& declared, std::optional<Scalar> stored) {
-  const SourceType* element = declared.element.get();
-  if (!stored || element == nullptr || element->form != SourceType::Form::Number) return false;
-  return element->size < sizeOf(*stored) || (!isFloating(element->scalar) && isFloating(*stored));
+bool isRawMemory(const SourceType& declared, Scalar accessed) {
+  if (declared.form != SourceType::Form::Number) return false;
+  return declared.size < sizeOf(accessed) || (!isFloating(declared.scalar) && isFloating(accessed));
+}
+
+std::shared_ptr<const SourceType> typeOfShared(const ptx::Program& program, size_t kernel, size_t index, Bytes size) {
+  const ptx::Variable& variable = program.variables[index];
+  const std::shared_ptr<const SourceType>& declared = variable.sourceType;
+  if (declared != nullptr && !variable.isExtern && declared->size == size) return declared;
+  const std::optional<Scalar> accessed = scalarAccessedIn(program, kernel, index);
+  const bool hasElement = declared != nullptr && variable.isExtern && declared->element != nullptr;
+  if (hasElement && (!accessed || !isRawMemory(*declared->element, *accessed))) return ptx::arrayType(declared->element, size);
+  auto guessed = ptx::numberType(accessed.value_or(Scalar::Int));
+  return size == guessed->size && !variable.isArray ? guessed : ptx::arrayType(guessed, size);
 }
 
 }  // namespace
@@ -44,23 +62,12 @@ std::string SharedArray::declaration() const {
 }
 
 std::vector<SharedArray> sharedArraysOf(const ptx::Program& program, const Launch& launch) {
-  const std::vector<size_t> variables = program.sharedVariablesOf(launch.kernel->routine);
-  const std::optional<Scalar> stored =
-      variables.empty() ? std::nullopt : scalarStoredBy(program, launch.kernel->routine);
-  const auto guessed = ptx::numberType(stored.value_or(Scalar::Int));
-  std::vector<SharedArray> arrays{{"", launch.sharedMemory, ptx::arrayType(guessed, launch.sharedMemory), true}};
-  for (const size_t index : variables) {
+  const size_t kernel = launch.kernel->routine;
+  std::vector<SharedArray> arrays{{"", launch.sharedMemory, ptx::numberType(Scalar::UnsignedChar), true}};
+  for (const size_t index : program.sharedVariablesOf(kernel)) {
     const ptx::Variable& variable = program.variables[index];
     const Bytes size = variable.isExtern ? launch.sharedMemory : Bytes(variable.size);
-    SharedArray array{sourceNameOf(variable), size, variable.sourceType, variable.isExtern, index};
-    const bool isKnown =
-        array.type != nullptr && (variable.isExtern ? array.type->element != nullptr : array.type->size == size);
-    if (!isKnown) {
-      array.type = size == guessed->size && !variable.isArray ? guessed : ptx::arrayType(guessed, size);
-    } else if (variable.isExtern) {
-      const bool isRaw = variables.size() == 1 && isRawMemory(*array.type, stored);
-      array.type = ptx::arrayType(isRaw ? guessed : array.type->element, size);
-    }
+    SharedArray array{sourceNameOf(variable), size, typeOfShared(program, kernel, index, size), variable.isExtern, index};
     if (variable.isExtern) {
       arrays.front() = std::move(array);
     } else {

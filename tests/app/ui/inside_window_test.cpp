@@ -135,5 +135,20 @@ TEST_F(InsideWindow, TilesFillAndEmptyWithTheSteps) {
   EXPECT_EQ(workspace().snapshot()->step, step);
 }
 
+TEST_F(InsideWindow, ARecordingWithoutADebugBuildStillSteps) {
+  openProgram(std::string(embeddedFile("assets/gallery/matrix_product.cu")));
+  Scene older = scene();
+  Recording recording = *older.recording;
+  recording.debugBuild.clear();
+  older.recording = Shared(recording);
+  workspace().startWith(older);
+  settle();
+  click(cell(2, {0, 0}));
+  click("inside.ask");
+  EXPECT_FALSE(inside().block->isDebugBuild);
+  EXPECT_EQ(stage().shared.at(0).declaration, "float tileA[64]");
+  EXPECT_THAT(inside().trail->rows, testing::Contains(testing::Field(&ToldTrail::Row::cells, "d_b[0], [16] … [240]")));
+}
+
 }  // namespace
 }  // namespace pitchlab
