@@ -18,11 +18,13 @@ std::optional<Scalar> scalarAccessedIn(const ptx::Program& program, size_t kerne
     for (const ptx::Preset& preset : routine->presets)
       pointsThere[preset.id] = preset.origin == ptx::Origin::Variable && std::cmp_equal(preset.index, variable);
     for (const Instruction& each : routine->instructions) {
-      if (isCalculation(each.action) && std::ranges::any_of(each.in, [&](ptx::RegisterId id) { return pointsThere[id]; }))
+      if (isCalculation(each.action) &&
+          std::ranges::any_of(each.in, [&](ptx::RegisterId id) { return pointsThere[id]; }))
         pointsThere[each.out[0]] = true;
       if (each.space != StateSpace::Shared || !pointsThere[each.address()]) continue;
       if (each.type.kind == 'f') return findScalar(ScalarForm::Real, Bytes(each.type.bytes()));
-      if (!found) found = findScalar(each.type.bits == 8 ? ScalarForm::Unsigned : ScalarForm::Signed, Bytes(each.type.bytes()));
+      if (!found)
+        found = findScalar(each.type.bits == 8 ? ScalarForm::Unsigned : ScalarForm::Signed, Bytes(each.type.bytes()));
     }
   }
   return found;
@@ -40,7 +42,8 @@ std::shared_ptr<const SourceType> typeOfShared(const ptx::Program& program, size
   if (declared != nullptr && !variable.isExtern && declared->size == size) return declared;
   const std::optional<Scalar> accessed = scalarAccessedIn(program, kernel, index);
   const bool hasElement = declared != nullptr && variable.isExtern && declared->element != nullptr;
-  if (hasElement && (!accessed || !isRawMemory(*declared->element, *accessed))) return ptx::arrayType(declared->element, size);
+  if (hasElement && (!accessed || !isRawMemory(*declared->element, *accessed)))
+    return ptx::arrayType(declared->element, size);
   auto guessed = ptx::numberType(accessed.value_or(Scalar::Int));
   return size == guessed->size && !variable.isArray ? guessed : ptx::arrayType(guessed, size);
 }
@@ -67,7 +70,8 @@ std::vector<SharedArray> sharedArraysOf(const ptx::Program& program, const Launc
   for (const size_t index : program.sharedVariablesOf(kernel)) {
     const ptx::Variable& variable = program.variables[index];
     const Bytes size = variable.isExtern ? launch.sharedMemory : Bytes(variable.size);
-    SharedArray array{sourceNameOf(variable), size, typeOfShared(program, kernel, index, size), variable.isExtern, index};
+    SharedArray array{sourceNameOf(variable), size, typeOfShared(program, kernel, index, size), variable.isExtern,
+                      index};
     if (variable.isExtern) {
       arrays.front() = std::move(array);
     } else {

@@ -1,5 +1,6 @@
 #include "app/ui/panels/report/report_panels.hpp"
 #include "app/ui/widgets/widgets.hpp"
+#include "core/analysis/account/describe.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
 
@@ -38,7 +39,7 @@ void HistoryPanel::draw(SceneEditor& editor, const std::shared_ptr<const Snapsho
       if (linkButton({"history/" + std::to_string(i), label, tr("history.go", stepTitle(step))}))
         editor.showStep(*entry.step);
       ImGui::SameLine(0, 8);
-      if (entry.depth == 0) text = tr("history.by", text, step.call->name);
+      if (entry.depth == 0 && !isHostCode(step)) text = tr("history.by", text, step.call->name);
     }
     wrappedText(text, entry.isOverwritten ? theme().muted : theme().ink);
   }
