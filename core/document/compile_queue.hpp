@@ -49,10 +49,14 @@ class CompileQueue : private Compiler {
   // As the compiler of backends(), it passes a call on to the real one, unless that comes from the window's thread.
   Result<Compilation> compile(const std::string& source, const std::vector<std::string>& nameExpressions,
                               const std::stop_token& stop) override;
-  // It only ever follows compile().
+  // These two only ever follow compile().
   std::string assemble(const std::string& source, const std::vector<std::string>& nameExpressions,
                        const std::stop_token& stop) override {
     return real_.assemble(source, nameExpressions, stop);
+  }
+  std::string compileForDebugging(const std::string& source, const std::vector<std::string>& nameExpressions,
+                                  const std::stop_token& stop) override {
+    return real_.compileForDebugging(source, nameExpressions, stop);
   }
   Result<Done> submit(const Job& job);
 

@@ -34,9 +34,10 @@ Result<Compilation> CompilerLog::compile(const std::string& source, const std::v
   Result<Compilation> answer = real_.compile(source, nameExpressions, stop);
   if (answer) {
     answers_[{source, nameExpressions, false}] = *answer;
-    // Any kernel may be stepped through later. A question for types is no kernel.
+    // Any kernel may be stepped through later. One with shared memory asks for its debug build by itself.
     const auto asksForType = [](const std::string& name) { return name.starts_with(kTypeQuestion); };
-    if (std::ranges::none_of(nameExpressions, asksForType)) compileForDebugging(source, nameExpressions, stop);
+    if (std::ranges::none_of(nameExpressions, asksForType) && answer->ptx.find(".shared") == std::string::npos)
+      compileForDebugging(source, nameExpressions, stop);
   } else {
     failure_ = answer.error();
   }

@@ -9,12 +9,47 @@
 #include "core/engine/ptx/debug/source_names.hpp"
 #include "core/engine/ptx/fusion.hpp"
 #include "core/engine/ptx/program.hpp"
+#include "core/language/lexer.hpp"
 
 namespace pitchlab {
 namespace {
 
 // Two builds may mangle a name of internal linkage differently.
 std::string plainNameOf(const std::string& name) { return asWritten(demangled(name)); }
+
+// Takes the rest of a declaration, and gives the names that it declares.
+std::vector<std::string_view> takeDeclaredNames(Lexer& lexer) {
+  std::vector<std::string_view> names;
+  for (int depth = 0; !lexer.atEnd() && (depth > 0 || lexer.peek() != ";");) {
+    const Lexeme lexeme = lexer.take();
+    if (lexeme.isOneOf("([{")) ++depth;
+    if (lexeme.isOneOf(")]}")) --depth;
+    // What came before was among a template's arguments.
+    if (depth == 0 && (lexeme == ">" || lexeme == ">>")) names.clear();
+    if (depth == 0 && lexeme.kind == TokenKind::Identifier && lexer.peek().isOneOf("[,;")) names.push_back(lexeme.text);
+  }
+  return names;
+}
+
+// Adds a ptx::kSharedReference behind each shared variable that is declared within braces. No line moves.
+std::string withSharedReferences(const std::string& text) {
+  std::string marked;
+  size_t copied = 0;
+  int braces = 0;
+  for (Lexer lexer(text, Dialect::Source); !lexer.atEnd();) {
+    const Lexeme lexeme = lexer.take();
+    if (lexeme == "{") ++braces;
+    if (lexeme == "}") --braces;
+    if (lexeme != "__shared__" || braces == 0) continue;
+    const std::vector<std::string_view> names = takeDeclaredNames(lexer);
+    if (lexer.atEnd()) break;
+    marked.append(text, copied, lexer.peek().end() - copied);
+    copied = lexer.peek().end();
+    for (const std::string_view name : names)
+      marked.append(" auto& ").append(ptx::kSharedReference).append(name).append(" = ").append(name).append(";");
+  }
+  return marked.append(text, copied);
+}
 
 // Holds the module's variables or functions in their order, and lets those of the debug build take their places.
 template <class Named>
@@ -75,7 +110,14 @@ std::vector<std::string> debugBuildOf(const Scene& scene, Compiler& compiler, co
   if (scene.recording) return scene.recording->debugBuild;
   const Compiled* compiled = scene.compiled.result.get();
   if (compiled == nullptr || !compiled->module) return {};
-  std::string ptx = compiler.compileForDebugging(textToCompile(compiled->source), compiled->instances, stop);
+  return debugBuildOf(textToCompile(compiled->source), compiled->instances, compiler, stop);
+}
+
+std::vector<std::string> debugBuildOf(const std::string& text, const std::vector<std::string>& instances,
+                                      Compiler& compiler, const std::stop_token& stop) {
+  std::string ptx = compiler.compileForDebugging(withSharedReferences(text), instances, stop);
+  // A reference cannot stand everywhere, as in a namespace or behind a goto.
+  if (ptx.empty()) ptx = compiler.compileForDebugging(text, instances, stop);
   return ptx.empty() ? std::vector<std::string>() : std::vector{std::move(ptx)};
 }
 

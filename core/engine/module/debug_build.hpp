@@ -11,6 +11,10 @@ namespace pitchlab {
 // Its PTX, one for each source file. Empty if there is none, as in a recording of a module that was loaded as PTX.
 std::vector<std::string> debugBuildOf(const Scene& scene, Compiler& compiler, const std::stop_token& stop);
 
+// The same from the text of a scene's source.
+std::vector<std::string> debugBuildOf(const std::string& text, const std::vector<std::string>& instances,
+                                      Compiler& compiler, const std::stop_token& stop);
+
 bool hasSharedVariables(const ptx::Syntax& syntax);
 // Leaves the variables as they are where the debug build is damaged.
 void addSharedTypes(ptx::Syntax& syntax, const std::vector<std::string>& debugBuild);

@@ -77,7 +77,7 @@ Compiled build(const std::vector<std::string>& lines, const std::vector<std::str
   auto module = std::make_shared<Module>();
   module->ptx = std::move(compiled.ptx);
   ptx::Syntax syntax = ptx::parse(module->ptx, kSourceName);
-  if (hasSharedVariables(syntax)) addSharedTypes(syntax, {compiler.compileForDebugging(text, wanted, stop)});
+  if (hasSharedVariables(syntax)) addSharedTypes(syntax, debugBuildOf(text, wanted, compiler, stop));
   module->program = std::make_shared<const ptx::Program>(ptx::decode(std::move(syntax)));
   const TypeSpeller spell = spellerFor(text, compiler, stop);
   module->symbols = symbolsOf(*module->program, spell);

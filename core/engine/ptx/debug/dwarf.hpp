@@ -44,6 +44,7 @@ enum class Attribute : uint16_t {
   Encoding = 62,
   Specification = 71,
   Type = 73,
+  MangledName = 0x2007,
 };
 
 // One byte of a section. A name, such as a label, stands at the first of the bytes that its address would fill.

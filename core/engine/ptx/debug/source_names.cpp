@@ -98,9 +98,31 @@ class TypeReader {
   std::map<const Entry*, TypePointer> known_;
 };
 
+std::string withLength(const std::string& name) { return std::to_string(name.size()) + name; }
+
+// `function` is its mangled name, as it stands in those of its static variables.
+void addTypesOfReferences(const dwarf::Information& information, TypeReader& types, const Entry& scope,
+                          const std::string& function, std::map<std::string, TypePointer>& found) {
+  for (const size_t child : scope.children) {
+    const Entry& entry = information.entries().at(child);
+    if (entry.tag == Tag::Block) addTypesOfReferences(information, types, entry, function, found);
+    const std::string name = entry.tag == Tag::Variable ? types.nameOf(entry) : "";
+    const Entry* reference =
+        name.starts_with(kSharedReference) ? information.referredTo(entry, Attribute::Type) : nullptr;
+    if (TypePointer type = reference != nullptr ? types.typeOf(*reference) : nullptr)
+      found.emplace("_ZZ" + function + "E" + withLength(name.substr(kSharedReference.size())), std::move(type));
+  }
+}
+
 std::map<std::string, TypePointer> typesOfVariables(const dwarf::Information& information, TypeReader& types) {
   std::map<std::string, TypePointer> found;
   for (const auto& [offset, entry] : information.entries()) {
+    if (entry.tag == Tag::Function) {
+      const dwarf::Value* mangled = information.inherited(entry, Attribute::MangledName);
+      const bool isMangled = mangled != nullptr && mangled->text.starts_with("_Z");
+      addTypesOfReferences(information, types, entry,
+                           isMangled ? mangled->text.substr(2) : withLength(types.nameOf(entry)), found);
+    }
     const dwarf::Value* place = entry.tag == Tag::Variable ? entry.find(Attribute::Location) : nullptr;
     if (place == nullptr || place->expression.size() != 9) continue;
     const std::string name = information.locationsOf(entry).front().inVariable;
@@ -151,7 +173,7 @@ class ScopeReader {
     variable.name = types_.nameOf(entry);
     variable.type = types_.typeOf(entry);
     variable.isParameter = entry.tag == Tag::Parameter;
-    if (variable.name.empty() || variable.type == nullptr) return;
+    if (variable.name.empty() || variable.name.starts_with(kSharedReference) || variable.type == nullptr) return;
     if (const dwarf::Value* constant = entry.find(Attribute::Constant)) variable.constant = constant->number;
     for (const dwarf::Location& location : information_.locationsOf(entry)) locate(variable, location);
     markMoves(variable);

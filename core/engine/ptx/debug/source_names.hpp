@@ -7,6 +7,10 @@
 // What the debug information of a debug build's PTX says of the source. Both throw InputError if it is damaged.
 namespace pitchlab::ptx {
 
+// NVRTC says nothing of a shared variable that a function declares. It does describe a reference to it, whose name is
+// this and then the variable's.
+inline constexpr std::string_view kSharedReference = "pitchlabShared_";
+
 // The types of the module's variables, by their names in the PTX.
 std::map<std::string, std::shared_ptr<const SourceType>> sourceTypesIn(std::string_view ptx);
 

@@ -97,7 +97,7 @@ TEST(Stepping, FillsTilesUnderTheirDeclaredShape) {
 TEST(Stepping, GoesByLineAndByBarrierInBothDirections) {
   const SteppedBlock sums(tiledSums());
   EXPECT_THAT(sums.lines(0),
-              ElementsAre(1, 3, 4, 5, 6, 7, 8, 7, 8, 7, 8, 7, 9, 4, 5, 6, 7, 8, 7, 8, 7, 8, 7, 9, 4, 11, 12));
+              ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 7, 8, 7, 8, 7, 9, 4, 5, 6, 7, 8, 7, 8, 7, 8, 7, 9, 4, 11, 12));
   EXPECT_EQ(momentAfter(sums.block, 0, 0, Stride::Barrier), sums.at("barrier 1"));
   EXPECT_EQ(momentBefore(sums.block, sums.at("line 8:4"), 0, Stride::Barrier), sums.at("barrier 3"));
   EXPECT_EQ(momentAfter(sums.block, sums.at("barrier 4"), 0, Stride::Barrier), sums.at("end"));
@@ -105,7 +105,7 @@ TEST(Stepping, GoesByLineAndByBarrierInBothDirections) {
     EXPECT_EQ(sums.at(nameOfMoment(sums.block, moment, 0)), moment);
   const auto refusal = [&](const char* name) { return errorOf(catchInputError([&] { return sums.at(name); })); };
   EXPECT_THAT(refusal("barrier 5"), HasSubstr("4"));
-  EXPECT_THAT(refusal("line 2"), HasSubstr("never runs line 2"));
+  EXPECT_THAT(refusal("line 10"), HasSubstr("never runs line 10"));
   EXPECT_THAT(refusal("line five"), HasSubstr("is no moment"));
 }
 
