@@ -47,6 +47,21 @@ void labelSectors(Picture& picture, const RequestPlaces& places, const std::vect
   }
 }
 
+void outlineSectors(Picture& picture, const RequestPlaces& places, const std::vector<uint64_t>& sectors,
+                    const std::vector<Box>& boxes) {
+  for (size_t i = 0; i < sectors.size(); ++i) {
+    const Colour rim = boxes[i].width() < 12 ? theme().faint : theme().ink;
+    picture.outline(boxes[i], places.isInside(sectors[i], 1) ? rim : theme().alarm, 1);
+  }
+}
+
+Box bytesInSector(const Box& sector, uint64_t address, int size) {
+  const double byte = sector.width() / kSectorBytes;
+  const double left = sector.left + byte * static_cast<double>(address % kSectorBytes);
+  const double width = std::max(byte * size, 2.0);
+  return {left + (width >= 5 ? 1 : 0), sector.top + 3, std::min(left + width, sector.right), sector.bottom - 3};
+}
+
 void drawLaneChip(Picture& picture, const Box& chip, size_t lane, std::optional<Colour> colour) {
   picture.fill(chip, colour ? colour->faded(0.22) : theme().padding, 2);
   if (chip.width() < 13) return;
@@ -84,11 +99,7 @@ std::optional<size_t> drawSectorsOf(Picture& picture, const RequestPlaces& place
 
     const uint64_t address = request.addresses[lane];
     const Box& sector = boxes[static_cast<size_t>(std::ranges::upper_bound(sectors, address) - sectors.begin()) - 1];
-    const double byte = sector.width() / kSectorBytes;
-    const double left = sector.left + byte * static_cast<double>(address % kSectorBytes);
-    const double width = std::max(byte * request.size, 2.0);
-    const Box bytes{left + (width >= 5 ? 1 : 0), sector.top + 3, std::min(left + width, sector.right),
-                    sector.bottom - 3};
+    const Box bytes = bytesInSector(sector, address, request.size);
     picture.fill(bytes, colour);
     const bool isPointed = pointer && !pointed && showsLanes && (bytes.contains(*pointer) || chip.contains(*pointer));
     if (isPointed) pointed = lane;
@@ -100,10 +111,7 @@ std::optional<size_t> drawSectorsOf(Picture& picture, const RequestPlaces& place
   if (showsLanes && laneWidth < 14)
     picture.text({box.left + 16 * laneWidth, box.top + 8}, tr("request.lanes"),
                  {Font::Sans, 12, theme().ink, Align::Centre});
-  for (size_t i = 0; i < sectors.size(); ++i) {
-    const Colour rim = boxes[i].width() < 12 ? theme().faint : theme().ink;
-    picture.outline(boxes[i], places.isInside(sectors[i], 1) ? rim : theme().alarm, 1);
-  }
+  outlineSectors(picture, places, sectors, boxes);
   labelSectors(picture, places, sectors, boxes, box.right);
   return pointed;
 }

@@ -89,8 +89,8 @@ std::string RequestPlaces::cellsOf(const WarpRequest& request) const {
   });
   const auto nameOfCell = [&](size_t index) { return cellAt(distinct[index], request.size); };
   if (distinct.size() > 3) return nameOfCell(0) + ", " + nameOfCell(1) + " … " + nameOfCell(distinct.size() - 1);
-  std::vector<std::string> names;
-  for (size_t index = 0; index < distinct.size(); ++index) names.push_back(nameOfCell(index));
+  std::vector<std::string> names(distinct.size());
+  for (size_t index = 0; index < names.size(); ++index) names[index] = nameOfCell(index);
   return joined(names, ", ");
 }
 

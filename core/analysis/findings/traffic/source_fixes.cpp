@@ -8,15 +8,14 @@
 namespace pitchlab {
 namespace {
 
-// By offset in the text: how many bytes go, and what comes in their place. None may reach into the next line.
-using Replacements = std::map<size_t, std::pair<size_t, std::string>>;
+// By falling offset in the text: how many bytes go, and what comes in their place. None may span two lines.
+using Replacements = std::map<size_t, std::pair<size_t, std::string>, std::greater<>>;
 
 std::vector<LineEdit> lineEditsOf(const SourceOutline& outline, const Replacements& replacements) {
   const std::string& text = outline.text();
   std::vector<LineEdit> edits;
   // From the end, so that the earlier offsets stay right.
-  for (auto each = replacements.rbegin(); each != replacements.rend(); ++each) {
-    const auto& [offset, replacement] = *each;
+  for (const auto& [offset, replacement] : replacements) {
     const size_t start = text.rfind('\n', offset) + 1;
     const int line = outline.lineAt(offset);
     if (edits.empty() || edits.back().at != line)

@@ -108,9 +108,10 @@ std::optional<Trace> SourceTrial::run(const std::vector<LineEdit>& edits) {
 std::optional<LaunchTraffic> SourceTrial::trafficWith(const std::vector<LineEdit>& edits) {
   if (!std::exchange(hasRunUnedited_, true) && budget_ >= 2 * cost_) unedited_ = run({});
   // Other counts show that this is not the kernel that ran, as when a macro came from the command line.
-  if (!unedited_ || !haveEqualTotals(*lastLaunchOf(*unedited_)->traffic, traffic_)) return std::nullopt;
+  const Trace* unedited = unedited_ ? &*unedited_ : nullptr;
+  if (unedited == nullptr || !haveEqualTotals(*lastLaunchOf(*unedited)->traffic, traffic_)) return std::nullopt;
   const std::optional<Trace> edited = run(edits);
-  if (!edited || !leaveSameResult(*unedited_, *edited)) return std::nullopt;
+  if (!edited || !leaveSameResult(*unedited, *edited)) return std::nullopt;
   return *lastLaunchOf(*edited)->traffic;
 }
 

@@ -47,7 +47,7 @@ bool deservesNote(const LineTraffic& line, const LaunchTraffic& traffic) {
       total.excess() < kLeastExcess || total.excess() * 100 < kLeastPercent * costInSpace(traffic, hasBanks))
     return false;
   const int64_t stride = strideOfLanes(line.worst);
-  return stride > line.worst.size && (!hasBanks || stride % (2 * std::max(line.worst.size, kBankBytes)) == 0);
+  return stride > line.worst.size && (!hasBanks || stride % (int64_t{2} * std::max(line.worst.size, kBankBytes)) == 0);
 }
 
 // Whether all launches that run the line would gain: they have square blocks if that is needed, and waste as much.
