@@ -97,22 +97,25 @@ class Traffic(ProgramTest):
             made = [sum(each["requests"] for each in lines if each["access"] == kind) for kind in KINDS[2:]]
             self.assertEqual(made, [int(loads), int(stores)], kernel)
 
-    def test_tiled_products_load_as_often_as_their_machine_code(self):
-        launches = self.launches_by_kernel(MEASURED / "course.cu")
-        # The LDS instructions that nvdisasm lists for one tile, and how many tiles all warps go through.
-        for instance, loads, tiles in [
-            ("float, 16, 0", 20, 216),
-            ("float, 32, 0", 40, 32),
-            ("float, 16, 1", 32, 64),
-            ("float, 16, 2", 24, 64),
-            ("float, 8, 0", 10, 16),
-            ("float, 10, 0", 15, 32),
-            ("double, 16, 0", 24, 64),
-            ("short, 16, 0", 20, 64),
-        ]:
-            lines = launches[f"productTiled<{instance}>"]["trafficByLine"]
-            made = sum(each["requests"] for each in lines if each["access"] == "sharedLoad")
-            self.assertEqual(made, loads * tiles, instance)
+    def test_kernels_cost_what_nsight_compute_counted(self):
+        # docs/traffic.md says why these differ.
+        known = {
+            "course": ["productInRegisters", "sparseRows", "triangle"],
+            "corners": [
+                "readSome<short, 8, 255>",
+                "readSome<short, 8, 3>",
+                "sharedAtomic<float>",
+                "tensorTile<0>",
+                "tensorTile<1>",
+            ],
+        }
+        for program, differing in known.items():
+            counted = re.findall(r"^([\d ]+) (\D.*)$", (MEASURED / f"{program}-counted.txt").read_text(), re.M)
+            steps = launches_of(self.run_json(MEASURED / f"{program}.cu"))
+            ours = [" ".join(str(step["traffic"][kind]) for kind in KINDS) for step in steps]
+            self.assertEqual(
+                [kernel for (gpu, kernel), own in zip(counted, ours, strict=True) if gpu != own], differing
+            )
 
     def test_recorded_patterns_cost_what_nsight_compute_counted(self):
         patterns = [json.loads(line) for line in (MEASURED / "patterns.jsonl").read_text().splitlines()]

@@ -70,11 +70,35 @@ ptx::Lanes<uint32_t> wordsInBanks(const WarpRequest& request, const SharedLayout
   return words;
 }
 
+// The usual case, of a whole warp's 4-byte words within 8 KiB: each bank gets a bit for each row of the banks. Gives 0
+// for words that lie further apart.
+int depthOfNearWords(const ptx::Lanes<uint32_t>& words, LaneMask lanes) {
+  constexpr uint32_t kRows = 64;
+  const uint32_t first = words[ptx::firstLane(lanes)];
+  ptx::Lanes<uint32_t> active{};
+  uint32_t lowest = first;
+  uint32_t highest = first;
+  for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) {
+    active[lane] = ptx::hasLane(lanes, lane) ? words[lane] : first;
+    lowest = std::min(lowest, active[lane]);
+    highest = std::max(highest, active[lane]);
+  }
+  if (highest - lowest >= kRows * kBanks) return 0;
+  std::array<uint64_t, kBanks> rows{};
+#pragma GCC unroll 32
+  for (const uint32_t word : active) rows[word % kBanks] |= uint64_t{1} << (word / kBanks % kRows);
+  int deepest = 0;
+#pragma GCC unroll 32
+  for (const uint64_t ofBank : rows) deepest = std::max(deepest, std::popcount(ofBank));
+  return deepest;
+}
+
 RequestCost wavefrontsOf(const WarpRequest& request, const SharedLayout& layout) {
   // A wide value takes neighbouring banks, which count as one here.
   const int unitBits = std::countr_zero(static_cast<unsigned>(std::max(request.size, kBankBytes)));
   const uint32_t lastBank = (uint32_t{kBankRowBytes} >> unitBits) - 1;
   const ptx::Lanes<uint32_t> words = wordsInBanks(request, layout, unitBits);
+  if (const int depth = request.size <= kBankBytes ? depthOfNearWords(words, request.lanes) : 0) return {depth, 1};
   const size_t together = lanesServedTogether(request);
   RequestCost cost;
   for (size_t first = 0; first < ptx::kWarpSize; first += together) {
