@@ -65,10 +65,10 @@ struct TrafficBoard {
   double drawTitle(size_t step, const Box& box) const {
     const auto& launch = std::get<Launch>(trace.plan.steps[step].operation);
     const std::vector<StepResult>& results = subject.trace().steps;
-    const std::optional<float> time = step <= subject.request.step ? results[step].milliseconds : std::nullopt;
+    const float time = step <= subject.request.step ? results[step].milliseconds.value_or(0) : 0;
     std::string caption = steps.size() > 1 ? tr("traffic.step", static_cast<int64_t>(step) + 1)
                                            : tr("traffic.threads", extentText(launch.grid), extentText(launch.block));
-    if (time) caption += " · " + tr("traffic.time", durationText(*time));
+    if (time > 0) caption += " · " + tr("traffic.time", durationText(time));
     const TextStyle muted{Font::Sans, 15, theme().muted};
     const double room = box.width() - std::min(picture.widthOf(caption, muted) + 12, box.width() * 0.6);
     const Point at{box.left, box.top + 18};
@@ -138,6 +138,7 @@ struct TrafficBoard {
   // In the order of the source. If not all fit, those stay that have the most to show.
   void drawLines(const LaunchTraffic& traffic, Box box, const LineTraffic* chosen, const RequestPlaces& places) {
     std::vector<const LineTraffic*> shown;
+    shown.reserve(traffic.lines.size());
     for (const LineTraffic& each : traffic.lines) shown.push_back(&each);
     std::ranges::stable_sort(shown, std::greater(),
                              [&](const LineTraffic* each) { return std::pair(each == chosen, interestOf(*each)); });
