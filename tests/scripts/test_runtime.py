@@ -255,7 +255,8 @@ class Runtime(ProgramTest):
         found = [(each["kind"], each.get("line")) for each in result["findings"] if each["severity"] != "note"]
         self.assertCountEqual(found, expected, result["findings"])
         replayed = json.loads(pitchlab("run", "--json", saved).stdout)["findings"]
-        self.assertEqual(replayed, [finding | {"file": "my.cu"} for finding in result["findings"]])
+        # A saved scene names its files without their folder.
+        self.assertEqual(replayed, json.loads(json.dumps(result["findings"]).replace(f"{self.folder}/", "")))
         return result
 
     def assert_says(self, result, *texts):

@@ -121,7 +121,7 @@ class VariableReader {
  private:
   const WarpStep& latest() const { return block_.steps[steps_.back()]; }
   bool isInScope(const SourceVariable& variable, const WarpStep& step) const {
-    return step.routine == latest().routine && variable.begin <= step.at && step.at < variable.end;
+    return step.routine == latest().routine && variable.begin <= step.lastAt && step.at < variable.end;
   }
 
   // The step with which the thread last came into the variable's scope. A value from before that is an earlier round's.

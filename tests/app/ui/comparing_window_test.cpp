@@ -32,7 +32,7 @@ TEST_F(ComparingWindow, AWrongProductOpensOnItsWrongCellsAndTurnsClean) {
   EXPECT_FALSE(isReddish(colourOf(2, {5, 9})));
 
   // From the host's copy, the way leads back to the launch.
-  workspace().showStep(launch + 1);
+  workspace().showStep(launch + 2);
   settle();
   EXPECT_THAT(must(hoverAt(subject(), workspace().view(), stage(), cell(1, {3, 0}))).lines,
               testing::Contains(HasSubstr("expected ")));
@@ -40,7 +40,7 @@ TEST_F(ComparingWindow, AWrongProductOpensOnItsWrongCellsAndTurnsClean) {
   settle();
   EXPECT_EQ(subject().request.step, launch);
   EXPECT_EQ(workspace().view().threads.picked, (ThreadId{0, 3}));
-  EXPECT_EQ(must(workspace().selection.inspection).cell.offset, Bytes(12));
+  EXPECT_EQ(must(workspace().view().threads.inside.question).cell.offset, Bytes(12));
 
   writeFile(folder / "my.cu", right);
   for (int look = 0; look < 1000 && !subject().comparison()->isClean(); ++look) {

@@ -24,7 +24,7 @@ TEST_F(SmallWindow, CellsGrowSidewaysForTheirNumbers) {
     drawStage(picture, subject(), workspace().view(), stage());
     std::vector<std::string> texts;
     for (const TextBox& each : picture.textBoxes()) texts.push_back(each.text);
-    EXPECT_THAT(texts, testing::AllOf(testing::Contains("99"), testing::Not(testing::Contains("…")))) << page;
+    EXPECT_THAT(texts, testing::AllOf(testing::Contains("89"), testing::Not(testing::Contains("…")))) << page;
     press(ImGuiKey_PageDown);
   }
 }

@@ -310,7 +310,7 @@ TEST(RaceAdvice, ProposesNoBarrierWhereNoneCanHelp) {
   EXPECT_THAT((TestKernel{"2; 32", "a[x] = x + 1;\nif (x == 40) a[70] = a[0];"}.findings()),
               AllOf(isRace("later launch"), proposesNone));
   EXPECT_THAT((TestKernel{"1; 64", "*s = 0; __syncthreads();\n*s += t;\n__syncthreads(); a[t] = *s;"}.findings()),
-              AllOf(isRace("atomicAdd"), HasSubstr(" s[0],"), proposesNone));
+              AllOf(isRace("atomicAdd"), HasSubstr("writes s,"), proposesNone));
 }
 
 TEST(VectorClock, AgreesWithAPlainTable) {

@@ -16,9 +16,10 @@ struct WarpStep {
   int warp = 0;
   uint32_t lanes = 0;
   int line = 0;
-  // Its first instruction, and how many calls deep that is.
+  // Its first and its last instruction, and how many calls deep they are.
   const ptx::Routine* routine = nullptr;
   uint32_t at = 0;
+  uint32_t lastAt = 0;
   uint32_t depth = 0;
   // Counts how often all warps have had their turn, which is mostly from barrier to barrier.
   uint32_t round = 0;

@@ -94,16 +94,17 @@ void StepRecorder::followLine(const WarpInstruction& issued, WarpState& warp) {
   const Instruction& instruction = issued.instruction;
   const int index = warpOf(issued.warp.firstThread);
   std::vector<uint32_t>& own = block_.stepsOfWarps[static_cast<size_t>(index)];
-  WarpStep step{index, issued.lanes, instruction.line, issued.frame.routine, issued.index()};
+  WarpStep step{index, issued.lanes, instruction.line, issued.frame.routine, issued.index(), issued.index()};
   step.depth = static_cast<uint32_t>(issued.frame.depth);
   if (!own.empty()) {
-    const WarpStep& last = block_.steps[own.back()];
+    WarpStep& last = block_.steps[own.back()];
     const bool isRunning = own.back() + 1 == block_.steps.size() && last.round == round_;
     const bool isJump = instruction.action == ptx::Action::Branch && instruction.guard == ptx::kZero;
     const bool goesOn = !warp.hasBranched && instruction.action != ptx::Action::Barrier && last.line == step.line &&
                         last.lanes == step.lanes && warp.frame == &issued.frame;
+    if (isRunning && goesOn && !isJump) last.lastAt = step.at;
     if (isJump || (isRunning && (goesOn || step.line == 0))) return;
-    if (step.line == 0) step = {index, issued.lanes, last.line, last.routine, last.at, last.depth};
+    if (step.line == 0) step = {index, issued.lanes, last.line, last.routine, last.lastAt, last.lastAt, last.depth};
   }
   step.round = round_;
   step.firstEvent = static_cast<uint32_t>(block_.detail.events.size());

@@ -149,19 +149,26 @@ class ScopeReader {
   }
 
   // `outer` has what the variables of the scope around it have in common.
-  void read(const Entry& scope, SourceVariable outer) {
+  void read(const Entry& scope, SourceVariable outer, bool isOwn = true) {
     if (scope.tag != Tag::Block) outer.function = types_.nameOf(scope);
     if (scope.tag == Tag::Inlined) ++outer.inlineDepth;
     outer.begin = placeOf(scope.find(Attribute::Begin)).value_or(outer.begin);
     outer.end = placeOf(scope.find(Attribute::End)).value_or(outer.end);
+    if (scope.tag == Tag::Inlined) isOwn = hasOwnLines(outer.begin);
     for (const size_t child : scope.children) {
       const Entry& entry = information_.entries().at(child);
-      if (entry.tag == Tag::Block || entry.tag == Tag::Inlined) read(entry, outer);
-      if (entry.tag == Tag::Parameter || entry.tag == Tag::Variable) add(entry, outer);
+      if (entry.tag == Tag::Block || entry.tag == Tag::Inlined) read(entry, outer, isOwn);
+      if (isOwn && (entry.tag == Tag::Parameter || entry.tag == Tag::Variable)) add(entry, outer);
     }
   }
 
  private:
+  // Code that is inlined from one of CUDA's headers keeps the line that called it.
+  bool hasOwnLines(size_t begin) const {
+    const std::vector<Statement>& statements = function_.statements;
+    return begin > 0 && begin < statements.size() && statements[begin].line != statements[begin - 1].line;
+  }
+
   std::optional<size_t> placeOf(const std::string& label) const {
     const auto found = function_.labels.find(label);
     return found == function_.labels.end() ? std::nullopt : std::optional(found->second);

@@ -97,7 +97,7 @@ TEST(Stepping, FillsTilesUnderTheirDeclaredShape) {
 TEST(Stepping, GoesByLineAndByBarrierInBothDirections) {
   const SteppedBlock sums(tiledSums());
   EXPECT_THAT(sums.lines(0),
-              ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 7, 8, 7, 8, 7, 9, 4, 5, 6, 7, 8, 7, 8, 7, 8, 7, 9, 4, 11, 12));
+              ElementsAre(1, 3, 4, 5, 6, 7, 8, 7, 8, 7, 8, 7, 9, 4, 5, 6, 7, 8, 7, 8, 7, 8, 7, 9, 4, 11));
   EXPECT_EQ(momentAfter(sums.block, 0, 0, Stride::Barrier), sums.at("barrier 1"));
   EXPECT_EQ(momentBefore(sums.block, sums.at("line 8:4"), 0, Stride::Barrier), sums.at("barrier 3"));
   EXPECT_EQ(momentAfter(sums.block, sums.at("barrier 4"), 0, Stride::Barrier), sums.at("end"));
@@ -162,7 +162,7 @@ TEST(Stepping, FollowsAValueThroughSharedMemory) {
 }
 
 TEST(Stepping, LetsWarpsTakeTurnsWhereTheyRace) {
-  const SteppedBlock racy(tiledSums(""));
+  const SteppedBlock racy(tiledSums("// No barrier."));
   EXPECT_TRUE(racy.block.moments[racy.at("line 5")].isTurn);
   // The first warp reads a cell that the second has yet to fill, and the tile shows just that.
   EXPECT_THAT(racy.accesses("line 8:3", 11), ElementsAre("read tile[2][11] = undefined"));
