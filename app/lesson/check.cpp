@@ -4,8 +4,11 @@
 #include <set>
 
 #include "app/lesson/judge.hpp"
+#include "app/lesson/launch_facts.hpp"
 #include "app/lesson/narration.hpp"
 #include "app/view/grid/hidden_result.hpp"
+#include "app/view/traffic/traffic_board.hpp"
+#include "core/base/numbers.hpp"
 #include "core/document/subject_running.hpp"
 
 namespace pitchlab {
@@ -32,6 +35,8 @@ struct Checker {
   Backends backends;
   std::string place = {};
   std::vector<std::string> faults = {};
+  // Of the page that is being checked.
+  InsideView inside = {};
 
   void fault(const std::string& text) { faults.push_back(tr("place.field", place, text)); }
 
@@ -50,6 +55,20 @@ struct Checker {
     return subject;
   }
 
+  // The window passes over a moment or a line that the step lacks, so here is where the author learns of it.
+  std::shared_ptr<const Subject> showView(const Scene& scene, size_t step, const FigureSpec& view) {
+    auto subject =
+        std::make_shared<const Subject>(show({scene, step, view.probe, view.allAddressModes, {}, view.sideBySide}));
+    inside = looksInside(view) ? threadsInside(view, subject, *backends.compiler).inside : InsideView();
+    if (!view.traffic.isOpen) return subject;
+    const LaunchTraffic* traffic = trafficOnShow(*subject);
+    if (traffic == nullptr) throw InputError(tr("traffic.needs_launch", static_cast<int64_t>(step) + 1));
+    const LineTraffic* chosen = chosenLineOf(*traffic, view.traffic);
+    if (view.traffic.line > 0 && (chosen == nullptr || chosen->line() != view.traffic.line))
+      fault(tr("traffic.no_such_line", view.traffic.line));
+    return subject;
+  }
+
   // Every number that a text states must be what the run gives. A strict check also wants no number without its
   // expression, and the same statements in every language.
   void checkText(const LessonText& text, const Subject& subject) {
@@ -61,7 +80,7 @@ struct Checker {
           fault(tr("lesson.bare_number", excerpt(phrase.text)));
         if (phrase.expression.empty()) continue;
         statements.insert(phrase.expression);
-        if (const std::string value = valueOf(phrase, subject); value != phrase.text)
+        if (const std::string value = valueOf(phrase, subject, inside); value != phrase.text)
           fault(tr("lesson.wrong_number", excerpt(phrase.expression), value, excerpt(phrase.text)));
       }
       stated.insert(statements);
@@ -72,6 +91,11 @@ struct Checker {
 
   void checkPrediction(const Prediction& prediction, const LessonPage& page, const Subject& subject) {
     if (page.answer.isEmpty()) fault(tr("lesson.no_answer"));
+    if (!prediction.number.empty()) {
+      const std::string value = valueOf({"", false, prediction.number}, subject, inside);
+      if (value != "?" && !parseReal(value)) fault(tr("lesson.no_number", excerpt(prediction.number), value));
+      return;
+    }
     if (!prediction.cell.empty()) {
       // Throws if there is no such cell.
       valueOfCell(subject.trace(), prediction.cell);
@@ -85,8 +109,8 @@ struct Checker {
 
   // The numbers in the title and the question are those of the first page.
   void checkPage(const Lesson& lesson, const LessonPage& page) {
-    const Subject subject =
-        show({page.scene, page.step, page.view.probe, page.view.allAddressModes, {}, page.view.sideBySide});
+    const auto shown = showView(page.scene, page.step, page.view);
+    const Subject& subject = *shown;
     checkText(page.text, subject);
     checkText(page.answer, subject);
     if (page.prediction) checkPrediction(*page.prediction, page, subject);
@@ -104,7 +128,8 @@ struct Checker {
       for (const Scene* scene : {&challenge.start, &challenge.solution})
         show({atSize(*scene, size), scene->steps.size() - 1, {}});
     }
-    const Subject solved = show({challenge.solution, challenge.step, {}});
+    const auto shown = showView(challenge.solution, challenge.step, challenge.view);
+    const Subject& solved = *shown;
     checkText(challenge.text, solved);
     checkText(challenge.answer, solved);
     for (const LessonText& hint : challenge.hints) checkText(hint, solved);

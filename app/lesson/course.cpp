@@ -8,17 +8,38 @@
 namespace pitchlab {
 namespace {
 
-std::vector<std::string> listOfCourse(const char* key) { return Json::parse(embeddedFile("assets/course.json"))[key]; }
+Json partOfCourse(const char* key) { return Json::parse(embeddedFile("assets/course.json"))[key]; }
+
+std::vector<CourseWeek> readWeeks() {
+  std::vector<CourseWeek> weeks;
+  for (const Json& json : partOfCourse("weeks")) {
+    CourseWeek& week = weeks.emplace_back(LessonText(), json.at("lessons").get<std::vector<std::string>>());
+    for (size_t index = 0; index < kLanguageCodes.size(); ++index)
+      week.title.versions.at(index) = json.at("title").at(kLanguageCodes.at(index)).get<std::string>();
+  }
+  return weeks;
+}
+
+std::vector<std::string> idsOfAllWeeks() {
+  std::vector<std::string> ids;
+  for (const CourseWeek& week : courseWeeks()) ids.insert(ids.end(), week.ids.begin(), week.ids.end());
+  return ids;
+}
 
 }  // namespace
 
+const std::vector<CourseWeek>& courseWeeks() {
+  static const std::vector<CourseWeek> weeks = readWeeks();
+  return weeks;
+}
+
 const std::vector<std::string>& courseIds() {
-  static const std::vector<std::string> ids = listOfCourse("lessons");
+  static const std::vector<std::string> ids = idsOfAllWeeks();
   return ids;
 }
 
 const std::vector<std::string>& shippedPlaylist() {
-  static const std::vector<std::string> ids = listOfCourse("playlist");
+  static const std::vector<std::string> ids = partOfCourse("playlist");
   return ids;
 }
 

@@ -7,7 +7,13 @@ namespace pitchlab {
 
 inline constexpr std::string_view kTourId = "tour";
 
-// In order, without the tour.
+struct CourseWeek {
+  LessonText title;
+  std::vector<std::string> ids;
+};
+
+const std::vector<CourseWeek>& courseWeeks();
+// In the order of the weeks, without the tour.
 const std::vector<std::string>& courseIds();
 const std::vector<std::string>& shippedPlaylist();
 Result<Lesson> loadLesson(const std::string& id);

@@ -2,6 +2,7 @@
 
 #include "app/lesson/narration.hpp"
 #include "app/view/hover.hpp"
+#include "core/analysis/verify/dice.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
 
 namespace pitchlab {
@@ -39,12 +40,32 @@ void compareRuns(const Scene& attempt, const Scene& solution, const Challenge& c
   const Trace actual = required(runScene(attempt, backends.modelOnly(), {stop})).trace;
   const Trace wanted = required(runScene(solution, backends.modelOnly(), {stop})).trace;
   const std::vector<Finding> allowed = findingsOf(solution, wanted, stop);
-  for (const Finding& finding : findingsOf(attempt, actual, stop)) {
+  const std::vector<Finding> findings = findingsOf(attempt, actual, stop);
+  for (const Finding& finding : findings) {
     const auto isIt = [&](const Finding& each) { return each.kind == finding.kind && each.step == finding.step; };
     if (finding.severity == Severity::Error && std::ranges::none_of(allowed, isIt))
       throw InputError(tr("lesson.fails_at", static_cast<int64_t>(finding.step.value_or(0)) + 1, finding.message));
   }
   for (const std::string& name : challenge.goal) compareBuffer(actual, wanted, name);
+  const TrafficBounds bounds = boundsOf(challenge.limits, solution, wanted);
+  if (const auto broken = brokenLimit(challenge.limits, bounds, attempt, actual, findings))
+    throw InputError(sentences({tr("lesson.right_result"), *broken}));
+}
+
+// Small whole numbers, which every type holds. They are the same on every machine, and so is the judgement.
+Scene withOtherInputs(Scene scene, const std::vector<std::string>& inputs) {
+  const Plan plan = required(planScene(scene));
+  Dice dice(1, 0);
+  for (const std::string& name : inputs) {
+    const auto buffer = std::ranges::find(plan.buffers, name, &Buffer::name);
+    if (buffer == plan.buffers.end() || buffer->symbol != nullptr ||
+        !scene.steps[buffer->createdAt].call->takesValues())
+      throw InputError(tr("lesson.no_input", excerpt(name)));
+    std::vector<double> values(static_cast<size_t>(buffer->size / sizeOf(buffer->type.scalar)));
+    for (double& value : values) value = static_cast<double>(dice.between(0, 99));
+    scene.steps[buffer->createdAt].values = Values::of(std::move(values));
+  }
+  return scene;
 }
 
 }  // namespace
@@ -60,6 +81,16 @@ Judgement judge(const Challenge& challenge, const Scene& attempt, const Backends
       return {false, tr(passed.empty() ? "lesson.not_yet" : "lesson.only_one_size", sizeText(size), error.what())};
     }
     passed.push_back(sizeText(size));
+  }
+  if (!challenge.inputs.empty()) {
+    const auto varied = [&](const Scene& scene) {
+      return withOtherInputs(atSize(scene, challenge.sizes.back()), challenge.inputs);
+    };
+    try {
+      compareRuns(varied(attempt), varied(challenge.solution), challenge, backends, stop);
+    } catch (const InputError& error) {
+      return {false, tr("lesson.only_these_values", excerpt(listed(challenge.inputs)), error.what())};
+    }
   }
   return {true, tr("lesson.passed", joined(passed, "; "))};
 }

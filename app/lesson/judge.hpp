@@ -11,7 +11,7 @@ struct Judgement {
 };
 
 // Runs the attempt and the solution on the model, at each size. The attempt passes if it has no error that the solution
-// lacks, and leaves the same bytes in the goal's buffers.
+// lacks, leaves the same bytes in the goal's buffers, and keeps the limits. Last, the inputs get other values.
 Judgement judge(const Challenge& challenge, const Scene& attempt, const Backends& backends,
                 const std::stop_token& stop = {});
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/figure/figure_spec.hpp"
+#include "app/lesson/run_limits.hpp"
 #include "core/engine/module/compiler.hpp"
 #include "core/scene/scene_file.hpp"
 
@@ -33,11 +34,13 @@ struct Slider {
 
 // A question that the learner answers before the step's result is shown.
 struct Prediction {
-  // A cell whose value is asked for, or else a buffer whose cells are.
+  // It has one of `cell`, `buffer` and `number`: a cell whose value is asked for, or a buffer whose cells are.
   std::string cell;
   std::string buffer;
   // With a buffer: only the cells that get this value are asked for, and not all that are written.
   std::optional<double> equal;
+  // Any expression that a text can state, such as "sectors loads".
+  std::string number = {};
 };
 
 struct LessonPage {
@@ -52,7 +55,8 @@ struct LessonPage {
   std::string pointsAt;
 };
 
-// A scene for the learner to mend. It is solved when the goal's buffers equal the solution's at every size.
+// A scene for the learner to mend. It is solved when the goal's buffers equal the solution's at every size, within the
+// limits.
 struct Challenge {
   LessonText text;
   LessonText answer;
@@ -65,6 +69,10 @@ struct Challenge {
   std::vector<std::string> goal;
   // There is at least one. Several keep a number that happens to fit from passing for the right expression.
   std::vector<std::vector<Define>> sizes;
+  // Host buffers that are also tried with other values, so that a result cannot be written down in advance.
+  std::vector<std::string> inputs = {};
+  RunLimits limits = {};
+  FigureSpec view = {};
 };
 
 // Its scenes do not have the `lesson` field themselves.
@@ -73,6 +81,8 @@ struct Lesson {
   LessonText question;
   std::vector<LessonPage> pages;
   std::optional<Challenge> challenge;
+  // Whether the code gets a column, as a kernel of more than a few lines needs.
+  bool hasCodeBeside = false;
 
   // The challenge comes last, and counts as one.
   size_t pageCount() const { return pages.size() + (challenge ? 1 : 0); }

@@ -102,11 +102,16 @@ Slider sliderOf(const Json& json, const LessonPage& page) {
 }
 
 Prediction predictionOf(const Json& json) {
-  expectFields(json, {"value", "cells", "equal"});
-  Prediction prediction{json.value("value", ""), json.value("cells", ""), {}};
-  expect(prediction.cell.empty() != prediction.buffer.empty(), "lesson.a_prediction");
+  expectFields(json, {"value", "cells", "equal", "number"});
+  Prediction prediction{json.value("value", ""), json.value("cells", ""), {}, json.value("number", "")};
+  const std::array asked{prediction.cell, prediction.buffer, prediction.number};
+  expect(std::ranges::count_if(asked, &std::string::empty) == 2, "lesson.a_prediction");
   if (json.contains("equal")) prediction.equal = json["equal"].get<double>();
   return prediction;
+}
+
+FigureSpec viewIn(const Json& json) {
+  return within("view", [&] { return figureFromJson(json.value("view", Json::object())); });
 }
 
 LessonPage pageOf(const Json& json, const Scene& base) {
@@ -116,7 +121,7 @@ LessonPage pageOf(const Json& json, const Scene& base) {
   page.step = stepIn(json, page.scene);
   page.text = textIn(json, "text");
   page.answer = textIn(json, "answer", false);
-  page.view = within("view", [&] { return figureFromJson(json.value("view", Json::object())); });
+  page.view = viewIn(json);
   for (const Json& slider : listIn(json, "sliders", 3))
     page.sliders.push_back(within("sliders", [&] { return sliderOf(slider, page); }));
   if (json.contains("predict")) page.prediction = within("predict", [&] { return predictionOf(json["predict"]); });
@@ -126,7 +131,8 @@ LessonPage pageOf(const Json& json, const Scene& base) {
 }
 
 Challenge challengeOf(const Json& json, const Scene& base) {
-  expectFields(json, {"text", "step", "goal", "sizes", "start", "solution", "hints", "answer"});
+  expectFields(json,
+               {"text", "step", "goal", "sizes", "start", "solution", "hints", "answer", "inputs", "limits", "view"});
   Challenge challenge;
   challenge.text = textIn(json, "text");
   challenge.answer = textIn(json, "answer", false);
@@ -145,11 +151,14 @@ Challenge challengeOf(const Json& json, const Scene& base) {
   challenge.start = atSize(variantIn(json, "start", base), challenge.sizes[0]);
   challenge.solution = atSize(variantIn(json, "solution", base), challenge.sizes[0]);
   challenge.step = stepIn(json, challenge.start);
+  challenge.inputs = within("inputs", [&] { return json.value("inputs", std::vector<std::string>()); });
+  challenge.limits = within("limits", [&] { return runLimitsFromJson(json.value("limits", Json::object())); });
+  challenge.view = viewIn(json);
   return challenge;
 }
 
 Lesson lessonOf(const Json& json, const Scene& base) {
-  expectFields(json, {"title", "question", "pages", "challenge"});
+  expectFields(json, {"title", "question", "pages", "challenge", "codeBeside"});
   Lesson lesson{textIn(json, "title"), textIn(json, "question"), {}, {}};
   for (const Json& page : listIn(json, "pages", kMostPages))
     lesson.pages.push_back(
@@ -157,6 +166,7 @@ Lesson lessonOf(const Json& json, const Scene& base) {
   if (lesson.pages.empty()) throw InputError(tr("lesson.no_pages"));
   if (json.contains("challenge"))
     lesson.challenge = within("challenge", [&] { return challengeOf(json["challenge"], base); });
+  lesson.hasCodeBeside = within("codeBeside", [&] { return json.value("codeBeside", false); });
   return lesson;
 }
 

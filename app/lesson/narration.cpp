@@ -1,5 +1,7 @@
 #include "app/lesson/narration.hpp"
 
+#include "app/figure/inside_step.hpp"
+#include "app/lesson/launch_facts.hpp"
 #include "core/base/numbers.hpp"
 #include "core/engine/effects.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
@@ -117,12 +119,12 @@ std::optional<double> valueOfCell(const Trace& trace, std::string_view cell) {
   return loadScalar(trace.plan.buffers[matrix.buffer].type.scalar, contents.at(place.offset));
 }
 
-std::string valueOf(const Phrase& statement, const Subject& subject) {
+std::string valueOf(const Phrase& statement, const Subject& subject, const InsideView& inside) {
   const std::string_view expression = statement.expression;
   const std::string_view word = expression.substr(0, expression.find(' '));
   const std::string_view rest = trimmed(expression.substr(word.size()));
   const Trace& trace = subject.trace();
-  // An expression is a fact of a step, a fact of a buffer, an integer expression, or a cell.
+  // An expression is a fact of a step, of a buffer or of a launch, an integer expression, or a cell.
   if (word == "status" || word == "finding") return factOfStep(word, rest, subject);
   if (!rest.empty() && (word == "written" || word == "unwritten" || word == "size")) {
     const Matrix matrix = matrixNamed(trace, rest);
@@ -132,8 +134,11 @@ std::string valueOf(const Phrase& statement, const Subject& subject) {
       if (isWritten(trace.buffers[matrix.buffer].contents, cellAt(matrix, n))) ++written;
     return std::to_string(word == "written" ? written : countCells(trace, matrix) - written);
   }
+  if (const auto fact = factOfLaunch(expression, subject, inside)) return std::to_string(*fact);
   if (!expression.ends_with(']')) return std::to_string(evaluate(expression, subject));
-  const std::optional<double> value = valueOfCell(trace, expression);
+  const bool isBuffer = std::ranges::count(trace.plan.buffers, parseCellName(expression).buffer, &Buffer::name) > 0;
+  const auto shared = isBuffer ? std::nullopt : sharedCellNamed(subject, inside, expression);
+  const auto value = shared ? valueOfSharedCell(*shared, subject, inside) : valueOfCell(trace, expression);
   if (!value) return "?";
   // A text may round the value.
   const auto stated = parseReal(statement.text);

@@ -17,8 +17,9 @@ struct Phrase {
 std::vector<Phrase> phrasesOf(std::string_view text);
 std::string plainTextOf(const LessonText& text);
 
-// The value that a statement has after the subject's step, written as it is stated. Throws InputError.
-std::string valueOf(const Phrase& statement, const Subject& subject);
+// The value that a statement has after the subject's step, written as it is stated. `inside` has the block and
+// the moment of a page that looks inside one. Throws InputError.
+std::string valueOf(const Phrase& statement, const Subject& subject, const InsideView& inside = {});
 
 // These look at the last buffer of that name, in the rows that it is drawn with. They throw InputError.
 Matrix matrixNamed(const Trace& trace, std::string_view name);

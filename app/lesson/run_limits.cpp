@@ -11,7 +11,7 @@
 namespace pitchlab {
 namespace {
 
-constexpr std::array<std::string_view, 5> kLimitFields{"no", "sectors", "wavefronts", "calls", "overlap"};
+constexpr std::array<std::string_view, 6> kLimitFields{"no", "sectors", "wavefronts", "calls", "overlap", "shared"};
 constexpr std::string_view kAnyWarning = "warning";
 
 std::vector<std::string> limitNamesOf(const Json& json) {
@@ -44,9 +44,9 @@ void readLimit(RunLimits& limits, const std::string& key, const Json& json) {
   for (const std::string& name : limits.calls) {
     if (findAnyCall(name) == nullptr) throw InputError(tr("limits.no_such_call", excerpt(name)));
   }
-  if (key != "overlap") return;
+  if (key != "overlap" && key != "shared") return;
   expect(json.is_boolean(), "figure.a_flag");
-  limits.needsOverlap = json.get<bool>();
+  (key == "shared" ? limits.needsShared : limits.needsOverlap) = json.get<bool>();
 }
 
 // Of all launches, in shared memory or else in global memory.
@@ -136,6 +136,7 @@ Json runLimitsToJson(const RunLimits& limits) {
   if (!limits.wavefronts.empty()) json["wavefronts"] = limits.wavefronts;
   if (!limits.calls.empty()) json["calls"] = limits.calls;
   if (limits.needsOverlap) json["overlap"] = true;
+  if (limits.needsShared) json["shared"] = true;
   return json;
 }
 
@@ -160,6 +161,7 @@ std::optional<std::string> brokenLimit(const RunLimits& limits, const TrafficBou
       return tr("limits.forbidden", nameOf(finding.kind), finding.message);
     if (limits.forbidsWarnings && finding.severity != Severity::Note) return tr("limits.warned", finding.message);
   }
+  if (limits.needsShared && trafficOfRun(trace, true).lines.empty()) return tr("limits.needs_shared");
   if (auto broken = brokenBound(bounds.sectors, false, scene, trace)) return broken;
   if (auto broken = brokenBound(bounds.wavefronts, true, scene, trace)) return broken;
   if (limits.needsOverlap && !hasOverlap(trace.plan)) return tr("limits.no_overlap");

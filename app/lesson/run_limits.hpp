@@ -20,6 +20,8 @@ struct RunLimits {
   std::vector<std::string> calls;
   // Whether some copy must be free to run while some kernel does.
   bool needsOverlap = false;
+  // Whether some kernel must use shared memory.
+  bool needsShared = false;
 
   bool operator==(const RunLimits&) const = default;
 };
@@ -30,8 +32,7 @@ struct TrafficBounds {
   std::optional<int64_t> wavefronts;
 };
 
-// {"no": ["race", "warning"], "sectors": "solution", "wavefronts": "W*H/16", "calls": ["launch"], "overlap": true}
-// Throws InputError.
+// From {"no": ["race", "warning"], "sectors": "solution", "wavefronts": "W*H/16"} and the like. Throws InputError.
 RunLimits runLimitsFromJson(const Json& json);
 Json runLimitsToJson(const RunLimits& limits);
 

@@ -3,6 +3,7 @@
 #include "app/lesson/course.hpp"
 #include "app/lesson/narration.hpp"
 #include "app/ui/widgets/dialog.hpp"
+#include "app/ui/widgets/painter.hpp"
 
 namespace pitchlab {
 namespace {
@@ -19,7 +20,30 @@ void addTo(Settings& settings, const std::string& id) {
   settings.playlist = playlist;
 }
 
-// The lessons on the left, and the playlist on the right. Drawing it gives whether it is done.
+int64_t countSolved(const Settings& settings, const std::vector<std::string>& ids) {
+  return std::ranges::count_if(ids, [&](const std::string& id) { return settings.solved.contains(id); });
+}
+
+// Its name, and at the right a bar with a piece for each of its lessons.
+void weekHeading(const Settings& settings, size_t index) {
+  constexpr double kPiece = 12;
+  const CourseWeek& week = courseWeeks()[index];
+  const Box box = Box::at(nextCorner(), {freeWidth() - 4, 22});
+  const double left = box.right - kPiece * static_cast<double>(week.ids.size());
+  const int64_t solved = countSolved(settings, week.ids);
+  Picture picture = newPicture();
+  picture.fittedText({box.left, box.top + 13}, tr("course.week", static_cast<int64_t>(index) + 1, week.title.get()),
+                     {Font::SansBold, 15, theme().ink}, left - box.left - 8);
+  for (int64_t piece = 0; piece < std::ssize(week.ids); ++piece) {
+    const Point corner{left + kPiece * static_cast<double>(piece), box.top + 9};
+    picture.fill(Box::at(corner, {kPiece - 2, 8}), piece < solved ? theme().good : theme().rule, 2);
+  }
+  paint(picture);
+  ImGui::Dummy(itemSizeOf(box));
+  finishControl({"course/week" + std::to_string(index + 1), "", tr("course.progress", solved, std::ssize(week.ids))});
+}
+
+// The weeks in two columns, and the playlist on the right. Drawing it gives whether it is done.
 struct CourseDialog {
   Settings& settings;
   FileDialog& fileDialog;
@@ -41,18 +65,30 @@ struct CourseDialog {
     return listItem(control, false, freeWidth() - buttons * (kSmallButton + 4) - 4);
   }
 
-  void drawLessons(float height) {
-    const Child child("lessons", {freeWidth() / 2, height}, ImGuiChildFlags_NavFlattened);
-    const auto isSolved = [&](const std::string& id) { return settings.solved.contains(id); };
-    heading(tr("course.lessons") + " · " +
-            tr("course.progress", std::ranges::count_if(courseIds(), isSolved), std::ssize(courseIds())));
-    for (const std::string& id : courseIds()) {
-      const char* begun = settings.pages.contains(id) ? "…" : " ";
-      plainText(isSolved(id) ? "✓" : begun, isSolved(id) ? theme().good : theme().muted);
-      ImGui::SameLine(24);
-      if (lessonItem("course", id, 1)) chosen = {id, false};
-      if (smallButton("course.add", id, std::ranges::count(playlistIn(settings), id) == 0)) addTo(settings, id);
+  void drawWeeks(const char* column, size_t first, size_t end, float width) {
+    const Child child(column, {width, 0}, ImGuiChildFlags_NavFlattened | ImGuiChildFlags_AutoResizeY);
+    for (size_t week = first; week < end; ++week) {
+      weekHeading(settings, week);
+      for (const std::string& id : courseWeeks()[week].ids) {
+        const bool isSolved = settings.solved.contains(id);
+        const char* begun = settings.pages.contains(id) ? "…" : " ";
+        plainText(isSolved ? "✓" : begun, isSolved ? theme().good : theme().muted);
+        ImGui::SameLine(24);
+        if (lessonItem("course", id, 1)) chosen = {id, false};
+        if (smallButton("course.add", id, std::ranges::count(playlistIn(settings), id) == 0)) addTo(settings, id);
+      }
     }
+  }
+
+  void drawLessons(float height) {
+    const Child child("lessons", {freeWidth() * 0.66F, height}, ImGuiChildFlags_NavFlattened);
+    heading(tr("course.lessons") + " · " +
+            tr("course.progress", countSolved(settings, courseIds()), std::ssize(courseIds())));
+    const StyleScope spacing(ImGuiStyleVar_ItemSpacing, 2);
+    const size_t half = (courseWeeks().size() + 1) / 2;
+    drawWeeks("early", 0, half, freeWidth() / 2 - 10);
+    ImGui::SameLine(0, 20);
+    drawWeeks("late", half, courseWeeks().size(), 0);
   }
 
   void drawPlaylist(float height) {
@@ -80,7 +116,7 @@ struct CourseDialog {
   }
 
   bool operator()() {
-    const float height = std::min(ImGui::GetIO().DisplaySize.y * 0.89F - 110, 424.0F);
+    const float height = std::min(ImGui::GetIO().DisplaySize.y * 0.89F - 110, 530.0F);
     drawLessons(height);
     ImGui::SameLine(0, 30);
     drawPlaylist(height);
@@ -100,7 +136,7 @@ std::vector<std::string> playlistIn(const Settings& settings) { return settings.
 
 void showCourse(Settings& settings, FileDialog& fileDialog, const StartLesson& start,
                 const std::function<void()>& make) {
-  showDialog({tr("course.heading"), CourseDialog{settings, fileDialog, start, make}, 1040, true});
+  showDialog({tr("course.heading"), CourseDialog{settings, fileDialog, start, make}, 1200, true});
 }
 
 }  // namespace pitchlab

@@ -29,6 +29,8 @@ struct Selection {
   std::optional<Inspection> inspection;
   // Whether the map of buffers takes the place of the line of memory. Empty leaves that to the scene.
   std::optional<bool> showsMap;
+  // A lesson's wish for the code's column, until the code's area has taken it.
+  std::optional<bool> wantsCodeColumn;
 
   // Puts a buffer on one side, and keeps what the subject shows on the other.
   void compare(const Subject& subject, size_t side, const std::string& name, View& view) {

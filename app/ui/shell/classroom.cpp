@@ -62,7 +62,8 @@ void Classroom::updateView() {
   View& view = workspace_.view();
   view.hidesResult = isHidden();
   if (open->isAt(Family::Launch)) {
-    view.showsStrip = player() == nullptr || view.threads.picked.has_value();
+    view.showsStrip =
+        player() == nullptr || (view.threads.picked && player()->viewOfPage().panels.has(FigurePanel::Strip));
   } else {
     view.showsStrip = !open->isAt(Family::Fetch) || !view.hidesResult;
   }

@@ -37,6 +37,7 @@ void CodeArea::catchUp() {
   const auto isProgram = static_cast<bool>(open->scene.recording);
   if (std::exchange(isLaunch_, isLaunch) != isLaunch && !isProgram) showsSource_ = isLaunch;
   if (std::exchange(isProgram_, isProgram) != isProgram) showsSource_ = isProgram || isLaunch;
+  if (const auto wish = std::exchange(workspace_.selection.wantsCodeColumn, std::nullopt)) wantsColumn() = *wish;
   hasColumn_ = !isPlain && wantsColumn();
 }
 

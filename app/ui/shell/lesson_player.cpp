@@ -1,6 +1,9 @@
 #include "app/ui/shell/lesson_player.hpp"
 
+#include "app/lesson/launch_facts.hpp"
 #include "app/lesson/narration.hpp"
+#include "core/base/numbers.hpp"
+#include "core/document/subject_running.hpp"
 #include "core/engine/effects.hpp"
 #include "core/engine/memory/drawing_layout.hpp"
 
@@ -38,6 +41,7 @@ LessonPlayer::LessonPlayer(std::string id, Lesson lesson, size_t page, Workspace
     : id_(std::move(id)), lesson_(std::move(lesson)), workspace_(workspace), settings_(settings) {
   if (page < lesson_.pageCount()) index_ = page;
   workspace_.substitute(sceneOfPage(), stepOfPage(), Workspace::History::Clear);
+  workspace_.selection.wantsCodeColumn = lesson_.hasCodeBeside;
   reset();
 }
 
@@ -49,7 +53,7 @@ bool LessonPlayer::isAbout(const Subject* subject) const {
 // Opens the scene as the page wants it seen, and clears what the learner did on the page before.
 void LessonPlayer::show(const Scene& scene) {
   workspace_.substitute(scene, stepOfPage(), Workspace::History::Keep);
-  const FigureSpec wanted = page() != nullptr ? page()->view : FigureSpec();
+  const FigureSpec& wanted = viewOfPage();
   workspace_.showStep(stepOfPage(), wanted.rowsDone);
   const auto open = workspace_.snapshot();
   Selection& selection = workspace_.selection;
@@ -66,6 +70,14 @@ void LessonPlayer::show(const Scene& scene) {
   view.threads = {wanted.colouring, wanted.scope, {}, {}, {}, {}};
   const auto* launch = open->hasSteps() ? open->plan.steps[open->step].as<Launch>() : nullptr;
   view.threads.picked = threadIn(launch, wanted.picked);
+  view.traffic = wanted.traffic;
+  goesToMoment_ = looksInside(wanted);
+  // Stepping starts at once, so that the picture keeps its layout when the moment is found.
+  if (goesToMoment_) view.threads.inside.moment = 0;
+  lookedInto_.reset();
+  insideRun_.cancel();
+  inside_ = {};
+  followInside(open->scene);
   view.cameras = {};
   view.guessed.clear();
   isRevealed = showsAnswer = false;
@@ -76,6 +88,28 @@ void LessonPlayer::show(const Scene& scene) {
   if (index_ + 1 == lesson_.pages.size() && !lesson_.challenge) settings_.solved.insert(id_);
   if (challenge() != nullptr && !goal_)
     solutionRun_.start(runOnModel(challenge()->solution, workspace_.compiling.backends()));
+}
+
+// A moment has a name, and only running the block tells which one that is. Edits run it again, for the text's numbers.
+void LessonPlayer::followInside(const Scene& scene) {
+  if (looksInside(viewOfPage()) && lookedInto_ != scene) {
+    const SubjectRequest request{lookedInto_.emplace(scene), stepOfPage(), {}};
+    const Backends backends = workspace_.compiling.backends().modelOnly();
+    insideRun_.start([request, backends, view = viewOfPage()](const std::stop_token& stop) {
+      if (request.step >= request.scene.steps.size()) return ThreadView();
+      auto subject = std::make_shared<const Subject>(required(runSubject(request, backends, {}, stop)));
+      return threadsInside(view, std::move(subject), *backends.compiler, stop);
+    });
+  }
+  const auto found = insideRun_.take();
+  if (!found) return;
+  inside_ = *found ? (*found)->inside : InsideView();
+  if (!std::exchange(goesToMoment_, false) || !*found) return;
+  if (workspace_.tab() != tab_ || workspace_.snapshot()->step != stepOfPage()) return;
+  ThreadView& threads = workspace_.view().threads;
+  threads.picked = (*found)->picked;
+  threads.inside.moment = inside_.moment;
+  threads.inside.question = inside_.question;
 }
 
 void LessonPlayer::goTo(size_t index) {
@@ -94,8 +128,11 @@ std::optional<Judgement> LessonPlayer::verdictOnGuess(const Subject& subject) co
   const std::vector<ByteAddress>& marked = workspace_.view().guessed;
   if (asked == nullptr || (trimmed(guess).empty() && marked.empty())) return std::nullopt;
   Judgement right{true, tr("lesson.guessed_right")};
-  if (!asked->cell.empty()) {
-    if (isRightGuess(guess, valueOfCell(subject.trace(), asked->cell))) return right;
+  if (asked->buffer.empty()) {
+    const std::optional<double> value = asked->cell.empty()
+                                            ? parseReal(valueOf({"", false, asked->number}, subject, inside_))
+                                            : valueOfCell(subject.trace(), asked->cell);
+    if (isRightGuess(guess, value)) return right;
     return Judgement{false, tr("lesson.guessed_wrong", excerpt(guess))};
   }
   const std::vector<ByteAddress> cells = cellsAskedFor(*asked, subject.trace());
@@ -128,6 +165,7 @@ void LessonPlayer::catchUp() {
   // its end after each edit.
   const Challenge* task = challenge();
   const Scene& scene = workspace_.in(tab_).document().scene();
+  followInside(scene);
   if (task != nullptr && goal_ && followed_ != scene && isWrittenAfter(*goal_, task->goal.front(), task->step))
     attemptRun_.start(runOnModel(followed_.emplace(scene), workspace_.compiling.backends()));
 

@@ -24,6 +24,12 @@ class LessonPlayer {
   const Prediction* prediction() const {
     return page() != nullptr && page()->prediction ? &*page()->prediction : nullptr;
   }
+  const FigureSpec& viewOfPage() const {
+    const Challenge* task = challenge();
+    return task != nullptr ? task->view : lesson_.pages[index_].view;
+  }
+  // The block at the page's own moment, wherever the learner has stepped to since. Null while that is being worked out.
+  const InsideView* inside() const { return insideRun_.isIdle() ? &inside_ : nullptr; }
   // Whether the subject has the page's step, whole.
   bool isAbout(const Subject* subject) const;
 
@@ -37,7 +43,9 @@ class LessonPlayer {
   void showSolution();
   // Every frame.
   void catchUp();
-  bool isIdle() const { return judge_.isIdle() && solutionRun_.isIdle() && attemptRun_.isIdle(); }
+  bool isIdle() const {
+    return judge_.isIdle() && solutionRun_.isIdle() && attemptRun_.isIdle() && insideRun_.isIdle();
+  }
   bool isChecking() const { return !judge_.isIdle(); }
   // Empty once the scene is edited again.
   const std::optional<Judgement>& judgement() const { return judgement_; }
@@ -61,6 +69,7 @@ class LessonPlayer {
     return task != nullptr ? task->step : lesson_.pages[index_].step;
   }
   void show(const Scene& scene);
+  void followInside(const Scene& scene);
 
   std::string id_;
   Lesson lesson_;
@@ -73,6 +82,11 @@ class LessonPlayer {
   std::shared_ptr<const Trace> goal_;
   std::optional<Scene> followed_;
   std::shared_ptr<const Trace> attempt_;
+  // The scene that `inside_` is of, and whether the window is yet to go to its moment.
+  std::optional<Scene> lookedInto_;
+  bool goesToMoment_ = false;
+  InsideView inside_;
+  Background<ThreadView> insideRun_{workspace_.wake};
   Background<Judgement> judge_{workspace_.wake};
   Background<std::shared_ptr<const Trace>> solutionRun_{workspace_.wake};
   Background<std::shared_ptr<const Trace>> attemptRun_{workspace_.wake};

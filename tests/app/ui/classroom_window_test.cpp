@@ -90,6 +90,32 @@ TEST_F(ClassroomWindow, AChallengeOnAnEarlierStepShowsItsResultBesideTheGoal) {
   EXPECT_EQ(hexOf(*player().attempt(), "out"), hexOf(*player().goal(), "out"));
 }
 
+TEST_F(ClassroomWindow, APredictedNumberHidesTheTrafficUntilItIsRevealed) {
+  open();
+  start("17-coalescing");
+  goToPrediction();
+  EXPECT_FALSE(shows("traffic.close"));
+  player().guess = "4";
+  EXPECT_FALSE(must(player().verdictOnGuess(subject())).hasPassed);
+  player().guess = "8";
+  click("lesson.next");
+  EXPECT_TRUE(shows("traffic.close"));
+  EXPECT_TRUE(must(player().verdictOnGuess(subject())).hasPassed);
+}
+
+TEST_F(ClassroomWindow, APageGoesToItsMomentAndItsNumbersStayThere) {
+  open();
+  start("21-reduction");
+  goToPrediction();
+  click("lesson.next");
+  InsideView& inside = workbench().workspace().view().threads.inside;
+  EXPECT_EQ(inside.line(), 9);
+  inside.moment = 0;
+  settle();
+  player().guess = "9";
+  EXPECT_TRUE(must(player().verdictOnGuess(subject())).hasPassed);
+}
+
 TEST_F(ClassroomWindow, ALessonAsksBeforeItReplacesUnsavedWork) {
   open();
   enter("field/height", "3");

@@ -3,11 +3,13 @@
 #include <iostream>
 
 #include "app/lesson/course.hpp"
+#include "app/lesson/launch_facts.hpp"
 #include "core/backends/nvrtc/nvrtc.hpp"
 #include "core/backends/precompiled/precompiled.hpp"
 #include "core/base/assets.hpp"
 #include "core/base/files.hpp"
 #include "core/edit/bench.hpp"
+#include "core/engine/module/debug_build.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/scene/scene_file.hpp"
 
@@ -16,7 +18,13 @@ int main(int argc, char** argv) try {
   if (argc != 2) throw std::invalid_argument("name the file to write");
   NvrtcCompiler nvrtc;
   CompilerLog log(nvrtc);
-  for (const std::string& id : courseIds()) withCompiledScenes(required(loadLesson(id)), log);
+  for (const std::string& id : courseIds()) {
+    const Lesson lesson = withCompiledScenes(required(loadLesson(id)), log);
+    // A page's moment is one of the debug build.
+    for (const LessonPage& page : lesson.pages) {
+      if (looksInside(page.view)) debugBuildOf(page.scene, log, {});
+    }
+  }
   withCompiledScenes(required(loadLesson(std::string(kTourId))), log);
   withCompiledSource(required(parseScene(embeddedFile("assets/scenes/blur.json"))), log);
   withCompiledSource(startingKernelScene(), log);

@@ -19,11 +19,11 @@ Paragraph paragraphOf(const Judgement& judgement) {
 }
 
 // With the values that its statements have in the subject, if there is one and it has them.
-std::vector<Phrase> livePhrasesOf(const LessonText& text, const Subject* subject) {
+std::vector<Phrase> livePhrasesOf(const LessonText& text, const Subject* subject, const InsideView* inside) {
   std::vector<Phrase> phrases = phrasesOf(text.get());
   for (Phrase& phrase : phrases) {
-    if (phrase.expression.empty() || subject == nullptr) continue;
-    const auto value = catchInputError([&] { return valueOf(phrase, *subject); });
+    if (phrase.expression.empty() || subject == nullptr || inside == nullptr) continue;
+    const auto value = catchInputError([&] { return valueOf(phrase, *subject, *inside); });
     phrase.text = value ? *value : "?";
   }
   return phrases;
@@ -89,8 +89,10 @@ void drawSlider(SceneEditor& editor, const Scene& scene, const Slider& own, size
 void drawGuess(LessonPlayer& player, const Prediction& asked, Request& request) {
   ImGui::SameLine(0, 16);
   const TextStyle prompt{Font::SansBold, 16, theme().width};
-  if (asked.cell.empty()) return labelText(tr("lesson.click_cells", excerpt(asked.buffer)), prompt, freeWidth() - 130);
-  inlineLabel(tr("place.field", tr("lesson.guess"), excerpt(asked.cell) + " ="), theme().width);
+  if (!asked.buffer.empty())
+    return labelText(tr("lesson.click_cells", excerpt(asked.buffer)), prompt, freeWidth() - 130);
+  inlineLabel(tr("place.field", tr("lesson.guess"), asked.cell.empty() ? "" : excerpt(asked.cell) + " ="),
+              theme().width);
   plainField("lesson.guess", player.guess, 110);
   const bool isEntered = ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter);
   if (isEntered && ImGui::IsItemDeactivated()) request = Request::Next;
@@ -173,12 +175,14 @@ std::vector<Paragraph> LessonBar::paragraphsOf(const Snapshot& open, const Situa
     return paragraphs;
   }
   const LessonPage& page = *player.page();
-  const std::shared_ptr<const Subject> subject = player.isAbout(now.subject.get()) ? now.subject : nullptr;
+  const InsideView* inside = player.inside();
+  const std::shared_ptr<const Subject> subject =
+      inside != nullptr && player.isAbout(now.subject.get()) ? now.subject : nullptr;
   if (player.index() == 0) paragraphs.push_back({phrasesOf(player.lesson().question.get()), theme().width});
   const bool isAnswered = page.prediction && !now.isHidden && !page.answer.isEmpty();
   const LessonText& text = isAnswered ? page.answer : page.text;
   const bool isNewText = std::exchange(text_, text.get()) != text.get();
-  if (isNewText || !subject || subject_.lock() != subject) phrases_ = livePhrasesOf(text, subject.get());
+  if (isNewText || !subject || subject_.lock() != subject) phrases_ = livePhrasesOf(text, subject.get(), inside);
   subject_ = subject;
   paragraphs.push_back({phrases_, theme().ink});
   const auto verdict = isAnswered && subject ? player.verdictOnGuess(*subject) : std::nullopt;
