@@ -16,7 +16,7 @@ constexpr std::string_view kAnyWarning = "warning";
 
 std::vector<std::string> limitNamesOf(const Json& json) {
   expect(json.is_array() && std::ranges::all_of(json, [](const Json& each) { return each.is_string(); }),
-         "limits.some_names");
+         "run_limit.some_names");
   return json.get<std::vector<std::string>>();
 }
 
@@ -32,7 +32,7 @@ void readForbidden(RunLimits& limits, const Json& json) {
 }
 
 std::string boundTextOf(const Json& json) {
-  expect(json.is_string() || (json.is_number_integer() && json >= 0), "limits.a_bound");
+  expect(json.is_string() || (json.is_number_integer() && json >= 0), "run_limit.a_bound");
   return json.is_string() ? json.get<std::string>() : json.dump();
 }
 
@@ -42,7 +42,7 @@ void readLimit(RunLimits& limits, const std::string& key, const Json& json) {
   if (key == "wavefronts") limits.wavefronts = boundTextOf(json);
   if (key == "calls") limits.calls = limitNamesOf(json);
   for (const std::string& name : limits.calls) {
-    if (findAnyCall(name) == nullptr) throw InputError(tr("limits.no_such_call", excerpt(name)));
+    if (findAnyCall(name) == nullptr) throw InputError(tr("run_limit.no_such_call", excerpt(name)));
   }
   if (key != "overlap" && key != "shared") return;
   expect(json.is_boolean(), "figure.a_flag");
@@ -81,10 +81,10 @@ std::optional<std::string> brokenBound(std::optional<int64_t> bound, bool ofShar
   const LineTraffic& worst = *std::ranges::max_element(
       traffic.lines, {}, [&](const LineTraffic& line) { return isWaste ? line.total.excess() : line.total.count; });
   const std::string line = lineText(scene.recording.get(), worst.line());
-  if (*bound <= 0 && ofShared) return tr("limits.uses_shared", line);
-  const std::string over = tr("limits.over", trafficAmountText(worst.kind(), amount), *bound);
-  if (!isWaste) return sentences({over, tr("limits.too_often", line)});
-  return sentences({over, tr("limits.wasteful", line, trafficKindText(worst.kind()), ratioText(worst.total)),
+  if (*bound <= 0 && ofShared) return tr("run_limit.uses_shared", line);
+  const std::string over = tr("run_limit.over", trafficAmountText(worst.kind(), amount), *bound);
+  if (!isWaste) return sentences({over, tr("run_limit.too_often", line)});
+  return sentences({over, tr("run_limit.wasteful", line, trafficKindText(worst.kind()), ratioText(worst.total)),
                     ofShared ? tr("traffic.advise_banks") : tr("traffic.advise_stride")});
 }
 
@@ -154,17 +154,17 @@ std::optional<std::string> brokenLimit(const RunLimits& limits, const TrafficBou
                                        const Trace& trace, std::span<const Finding> findings) {
   for (const std::string& name : limits.calls) {
     if (std::ranges::none_of(scene.steps, [&](const Step& step) { return step.call->name == name; }))
-      return name == "launch" ? tr("limits.needs_launch") : tr("limits.needs_call", name);
+      return name == "launch" ? tr("run_limit.needs_launch") : tr("run_limit.needs_call", name);
   }
   for (const Finding& finding : findings) {
     if (std::ranges::count(limits.forbidden, finding.kind) > 0)
-      return tr("limits.forbidden", nameOf(finding.kind), finding.message);
-    if (limits.forbidsWarnings && finding.severity != Severity::Note) return tr("limits.warned", finding.message);
+      return tr("run_limit.forbidden", nameOf(finding.kind), finding.message);
+    if (limits.forbidsWarnings && finding.severity != Severity::Note) return tr("run_limit.warned", finding.message);
   }
-  if (limits.needsShared && trafficOfRun(trace, true).lines.empty()) return tr("limits.needs_shared");
+  if (limits.needsShared && trafficOfRun(trace, true).lines.empty()) return tr("run_limit.needs_shared");
   if (auto broken = brokenBound(bounds.sectors, false, scene, trace)) return broken;
   if (auto broken = brokenBound(bounds.wavefronts, true, scene, trace)) return broken;
-  if (limits.needsOverlap && !hasOverlap(trace.plan)) return tr("limits.no_overlap");
+  if (limits.needsOverlap && !hasOverlap(trace.plan)) return tr("run_limit.no_overlap");
   return std::nullopt;
 }
 
