@@ -64,6 +64,7 @@ int runCommandLine(std::span<char*> arguments, const std::string& version, CliCo
                             std::tuple("export", "cli.export", makeExportCommand()),
                             std::tuple("render", "cli.render", makeRenderCommand()),
                             std::tuple("tutorial", "cli.tutorial", makeTutorialCommand()),
+                            std::tuple("slides", "slides.cli_about", makeSlidesCommand()),
                             std::tuple("bench", "cli.bench", makeBenchCommand()),
                             std::tuple("import", "cli.import", makeImportCommand()),
                             std::tuple("save", "cli.save", makeSaveCommand()),

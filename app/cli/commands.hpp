@@ -58,6 +58,7 @@ std::unique_ptr<CliCommand> makeRunCommand();
 std::unique_ptr<CliCommand> makeExportCommand();
 std::unique_ptr<CliCommand> makeRenderCommand();
 std::unique_ptr<CliCommand> makeTutorialCommand();
+std::unique_ptr<CliCommand> makeSlidesCommand();
 std::unique_ptr<CliCommand> makeBenchCommand();
 std::unique_ptr<CliCommand> makeImportCommand();
 std::unique_ptr<CliCommand> makeSaveCommand();

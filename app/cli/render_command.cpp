@@ -28,7 +28,7 @@ struct RenderCommand : CliCommand {
   std::optional<std::string> title;
   bool showsTraffic = false;
   std::vector<std::string> launches;
-  int delay = 0;
+  std::optional<int64_t> delay;
   std::optional<std::string> range;
   CompareOptions comparing;
   LookOptions look;
@@ -56,8 +56,7 @@ struct RenderCommand : CliCommand {
     // Refuses a bad extension before a program is built and run.
     formatOf(output);
     const Scene scene = required(loadOrRecord(file, context.backends)).scene;
-    FigureOutput wanted = outputOf(scene);
-    wanted.delay = std::chrono::milliseconds(delay);
+    const FigureOutput wanted = outputOf(scene);
     for (const std::string& path : wanted.paths()) checkOutput(path, fileKindOf(formatOf(path)), {file});
     makeFigures(context, [&](FigureMaker& maker) { writeFigures(maker, scene, wanted); });
     return kExitSuccess;
@@ -90,6 +89,7 @@ struct RenderCommand : CliCommand {
     }
     if (!launches.empty() && !step) spec.step = std::ranges::max(spec.traffic.beside);
     look.applyTo(spec);
+    if (delay) withPlace("--delay", [&] { setDelay(spec, *delay); });
     spec.hover = hover.value_or(spec.hover);
     if (const auto asked = comparing.expectationFor(scene)) spec.expectation = asked;
     if (!name && !spec.expectation) spec.expectation = failedReferenceIn(scene);

@@ -62,12 +62,12 @@ bool suitsFileName(char32_t character) {
 }
 
 // Without a delay, rows are played quickly and steps slowly enough to read.
-std::string gifOf(FigureMaker& maker, const Scene& scene, const std::vector<FigureSpec>& frames,
-                  std::chrono::milliseconds delay) {
+std::string gifOf(FigureMaker& maker, const Scene& scene, const std::vector<FigureSpec>& frames) {
   if (frames.size() > kMostStepFrames) throw InputError(tr("figure.too_many_frames", int64_t{kMostStepFrames}));
   const auto byRow = std::min(kRowsDuration / std::ssize(frames), std::chrono::milliseconds(700));
   const auto whole = frames.front().moment.empty() ? kStepDelay : kMomentDelay;
   const auto usual = frames.front().rowsDone ? byRow : whole;
+  const std::chrono::milliseconds delay(frames.back().delay);
   return maker.gif(scene, frames, delay.count() > 0 ? delay : usual);
 }
 
@@ -128,8 +128,7 @@ void writeFigures(FigureMaker& maker, const Scene& scene, const FigureOutput& ou
     const FigureSpec& spec = output.figures[i];
     if (format == FigureFormat::Gif) {
       const bool playsAll = paths.size() < output.figures.size();
-      batch.add(paths[i], gifOf(maker, scene, playsAll ? output.figures : framesOf(maker, scene, spec), output.delay),
-                kGifFile);
+      batch.add(paths[i], gifOf(maker, scene, playsAll ? output.figures : framesOf(maker, scene, spec)), kGifFile);
       continue;
     }
     const Figure figure = maker.layOut(scene, spec, maker.shownStepsOf(scene, spec));

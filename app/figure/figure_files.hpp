@@ -19,8 +19,6 @@ struct FigureOutput {
   std::vector<FigureSpec> figures;
   // One for each figure, or none for a single file.
   std::vector<std::string> tags = {};
-  // Between a GIF's frames. 0 chooses by what is played.
-  std::chrono::milliseconds delay = {};
 
   std::vector<std::string> paths() const;
 };

@@ -171,6 +171,8 @@ constexpr std::array kFields{
     Field{"lang", [](S& s, const Json& json) { setLanguage(s, textOf(json)); },
           [](const S& s) { return Json(codeOf(s.language)); }},
     plain<&S::isTransparent, flagOf>("transparent"),
+    Field{"delay", [](S& s, const Json& json) { setDelay(s, countOf(json)); },
+          [](const S& s) { return Json(s.delay); }},
     plain<&S::hover, textOf>("hover"),
     plain<&S::rowsDone, countOf>("rows"),
     plain<&S::zoom, numberOf>("zoom"),

@@ -30,7 +30,8 @@ std::string FigureMaker::gif(const Scene& scene, std::span<const FigureSpec> fra
   double aroundStage = 0;
   for (const FigureSpec& frame : frames) {
     const FigureRoom own = roomFor(scene, frame, shownStepsOf(scene, frame));
-    room = {std::max(room.width, own.width), 0, std::max(room.stageHeight, own.stageHeight)};
+    room = {std::max(room.width, own.width), 0, std::max(room.stageHeight, own.stageHeight),
+            room.stacksPanes || own.stacksPanes};
     aroundStage = std::max(aroundStage, own.height - own.stageHeight);
   }
   room.height = first.height == 0 ? room.stageHeight + aroundStage : room.width * first.height / first.width;

@@ -26,7 +26,8 @@ std::vector<std::string> Panels::names() const {
 void copyLook(const FigureSpec& from, FigureSpec& to) {
   to.withScene = from.withScene;
   const auto look = [](auto& spec) {
-    return std::tie(spec.panels, spec.width, spec.height, spec.scale, spec.theme, spec.language, spec.isTransparent);
+    return std::tie(spec.panels, spec.width, spec.height, spec.scale, spec.theme, spec.language, spec.isTransparent,
+                    spec.delay);
   };
   look(to) = look(from);
 }
@@ -65,6 +66,15 @@ void setScale(FigureSpec& spec, double scale) {
   if (std::isnan(scale) || scale < kSmallestScale || scale > kLargestScale)
     throw InputError(tr("figure.bad_scale", exactText(kSmallestScale), exactText(kLargestScale)));
   spec.scale = scale;
+}
+
+void setDelay(FigureSpec& spec, int64_t milliseconds) {
+  // Browsers play a shorter one slowly.
+  constexpr int64_t kShortestDelay = 20;
+  constexpr int64_t kLongestDelay = 60'000;
+  if (milliseconds < kShortestDelay || milliseconds > kLongestDelay)
+    throw InputError(tr("figure.bad_delay", kShortestDelay, kLongestDelay));
+  spec.delay = static_cast<int>(milliseconds);
 }
 
 void setTheme(FigureSpec& spec, const std::string& name) {

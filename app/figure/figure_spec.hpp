@@ -65,6 +65,8 @@ struct FigureSpec {
   std::string theme = "light";
   Language language = Language::English;
   bool isTransparent = false;
+  // The milliseconds between a GIF's frames. 0 chooses by what is played.
+  int delay = 0;
   // Whether a PNG holds its scene. Named figures do not keep it. See carriesScene().
   std::optional<bool> withScene;
 
@@ -88,6 +90,8 @@ struct FigureSpec {
   std::string why;
   TrafficView traffic;
   std::vector<Callout> callouts;
+  // Leaves what the step does blank, for a lesson's prediction. Named figures do not keep it.
+  bool hidesResult = false;
 
   // At most one of these puts a second picture beside the first.
   bool showsFix = false;
@@ -104,13 +108,14 @@ inline bool carriesScene(const FigureSpec& spec, const Scene& scene) {
   return spec.withScene.value_or(!scene.recording);
 }
 
-// The panels, size, scale, theme, language, background, and whether to carry the scene.
+// The panels, size, scale, theme, language, background, speed, and whether to carry the scene.
 void copyLook(const FigureSpec& from, FigureSpec& to);
 
 // These throw InputError for a value that they cannot use.
 // From "1280" or "1280x720".
 void setSize(FigureSpec& spec, std::string_view size);
 void setScale(FigureSpec& spec, double scale);
+void setDelay(FigureSpec& spec, int64_t milliseconds);
 void setTheme(FigureSpec& spec, const std::string& name);
 void setLanguage(FigureSpec& spec, const std::string& code);
 // The index of `name` in `names`.

@@ -49,6 +49,7 @@ View viewOf(const Subject& subject, const FigureSpec& spec) {
   View view;
   view.cameras.fill({spec.zoom, {}});
   view.radix = spec.radix;
+  view.hidesResult = spec.hidesResult;
   view.foldsPadding = spec.foldsPadding;
   view.showsHandles = view.showsTooltip = false;
   view.showsMap = spec.panels.has(FigurePanel::Map);

@@ -43,9 +43,13 @@ const std::vector<std::string>& shippedPlaylist() {
   return ids;
 }
 
-Result<Lesson> loadLesson(const std::string& id) {
+Result<Scene> loadSceneOfLesson(const std::string& id) {
   const bool isShipped = id == kTourId || std::ranges::count(courseIds(), id) > 0;
-  const auto scene = isShipped ? parseScene(embeddedFile("assets/lessons/" + id + ".json")) : readSceneFile(id);
+  return isShipped ? parseScene(embeddedFile("assets/lessons/" + id + ".json")) : readSceneFile(id);
+}
+
+Result<Lesson> loadLesson(const std::string& id) {
+  const auto scene = loadSceneOfLesson(id);
   auto lesson = scene ? readLesson(*scene) : Failure{scene.error()};
   return lesson ? std::move(lesson) : Failure{tr("place.field", withoutControlCharacters(id), lesson.error())};
 }

@@ -55,6 +55,16 @@ Json challengeJson(const Scene& scene, const LessonDraft& draft, Compiler& compi
           {"hints", draft.hint.empty() ? Json::array() : Json::array({draft.hint})}};
 }
 
+// "{7=d[1][2]}", with every channel. What is no cell is refused with one that is.
+std::string statementOfCell(const std::string& cell, const Subject& subject) {
+  if (!catchInputError([&] { return valueOfCell(subject.trace(), cell); })) {
+    const std::vector<BufferId> shown = subject.shownBuffers();
+    const std::string name = shown.empty() ? "d" : excerpt(subject.plan().buffers[shown.back()].name);
+    throw InputError(tr("place.field", tr("author.predict"), tr("guessing.no_cell", excerpt(cell), name + "[0][0]")));
+  }
+  return "{" + valueOf({",", false, cell}, subject) + "=" + cell + "}";
+}
+
 // Adds the slider and the prediction to the page of the draft's step.
 void addToOwnPage(Json& page, const Scene& scene, const LessonDraft& draft, const Backends& backends) {
   if (const Define* define = scene.findDefine(draft.slider)) {
@@ -68,7 +78,7 @@ void addToOwnPage(Json& page, const Scene& scene, const LessonDraft& draft, cons
   }
   if (draft.predictedCell.empty()) return;
   const Subject subject = required(runSubject({scene, draft.step, {}}, backends.modelOnly()));
-  const std::string value = "{" + valueOf({"", false, draft.predictedCell}, subject) + "=" + draft.predictedCell + "}";
+  const std::string value = statementOfCell(draft.predictedCell, subject);
   const std::string cell = "`" + draft.predictedCell + "`";
   page["answer"] = sentences({tr("author.answer", cell, value), page["text"]});
   page["text"] = tr("author.ask", cell);

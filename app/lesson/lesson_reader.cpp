@@ -1,4 +1,5 @@
 #include "app/figure/figure_json.hpp"
+#include "app/figure/local_title.hpp"
 #include "app/lesson/lesson.hpp"
 #include "core/base/numbers.hpp"
 #include "core/scene/scene_file.hpp"
@@ -179,7 +180,7 @@ bool hasLesson(const Scene& scene) {
 
 Result<Lesson> readLesson(const Scene& scene) {
   if (!hasLesson(scene)) return Failure{tr("lesson.none")};
-  Scene base = scene;
+  Scene base = withLessonsTitle(scene);
   std::erase_if(base.unknown, isLessonField);
   const Json json = Json::parse(std::ranges::find_if(scene.unknown, isLessonField)->json);
   return catchInputError([&] { return within("lesson", [&] { return lessonOf(json, base); }); });

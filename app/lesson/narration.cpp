@@ -63,6 +63,26 @@ std::string factOfStep(std::string_view what, std::string_view number, const Sub
   return trace.steps.at(index).status;
 }
 
+// A text may round the value.
+std::string asStated(double value, std::string_view text) {
+  const auto stated = parseReal(text);
+  if (stated && std::abs(*stated - value) <= halfOfLastDigit(text)) return std::string(text);
+  return roundedText(value, value == std::floor(value) ? 15 : 6);
+}
+
+// All channels of a cell that is written, for a statement such as "{255, 0, 0=d[1][2]}".
+std::string channelsAsStated(const Phrase& statement, const Trace& trace) {
+  const BufferId id = matrixNamed(trace, parseCellName(statement.expression).buffer).buffer;
+  const std::vector<std::string_view> stated = splitAt(statement.text, ", ");
+  std::vector<std::string> values;
+  for (int channel = 0; channel < trace.plan.buffers[id].type.channels; ++channel) {
+    const std::string_view own = values.size() < stated.size() ? stated[values.size()] : "";
+    values.push_back(asStated(valueOfCell(trace, statement.expression, channel).value_or(0), own));
+  }
+  const bool isAsStated = std::ranges::equal(values, stated);
+  return isAsStated ? statement.text : joined(values, ", ");
+}
+
 }  // namespace
 
 std::vector<Phrase> phrasesOf(std::string_view text) {
@@ -105,7 +125,7 @@ Matrix matrixNamed(const Trace& trace, std::string_view name) {
   throw InputError(tr("lesson.no_buffer", excerpt(name)));
 }
 
-std::optional<double> valueOfCell(const Trace& trace, std::string_view cell) {
+std::optional<double> valueOfCell(const Trace& trace, std::string_view cell, int channel) {
   auto [buffer, indices] = parseCellName(cell);
   const Matrix matrix = matrixNamed(trace, buffer);
   indices.insert(indices.begin(), 3 - indices.size(), 0);
@@ -116,7 +136,8 @@ std::optional<double> valueOfCell(const Trace& trace, std::string_view cell) {
   if (!place.fitsIn(contents.size()))
     throw InputError(tr("figure.cell_outside", excerpt(cell), matrix.rows, matrix.columns));
   if (!contents.isWritten(place.offset, place.width)) return std::nullopt;
-  return loadScalar(trace.plan.buffers[matrix.buffer].type.scalar, contents.at(place.offset));
+  const Scalar scalar = trace.plan.buffers[matrix.buffer].type.scalar;
+  return loadScalar(scalar, contents.at(place.offset + sizeOf(scalar) * channel));
 }
 
 std::string valueOf(const Phrase& statement, const Subject& subject, const InsideView& inside) {
@@ -140,10 +161,8 @@ std::string valueOf(const Phrase& statement, const Subject& subject, const Insid
   const auto shared = isBuffer ? std::nullopt : sharedCellNamed(subject, inside, expression);
   const auto value = shared ? valueOfSharedCell(*shared, subject, inside) : valueOfCell(trace, expression);
   if (!value) return "?";
-  // A text may round the value.
-  const auto stated = parseReal(statement.text);
-  if (stated && std::abs(*stated - *value) <= halfOfLastDigit(statement.text)) return statement.text;
-  return roundedText(*value, *value == std::floor(*value) ? 15 : 6);
+  const bool statesChannels = !shared && statement.text.find(',') != std::string::npos;
+  return statesChannels ? channelsAsStated(statement, trace) : asStated(*value, statement.text);
 }
 
 std::vector<ByteAddress> cellsAskedFor(const Prediction& prediction, const Trace& trace) {

@@ -24,7 +24,7 @@ std::string valueOf(const Phrase& statement, const Subject& subject, const Insid
 // These look at the last buffer of that name, in the rows that it is drawn with. They throw InputError.
 Matrix matrixNamed(const Trace& trace, std::string_view name);
 // Of "d[1][2]". Empty if it is not written.
-std::optional<double> valueOfCell(const Trace& trace, std::string_view cell);
+std::optional<double> valueOfCell(const Trace& trace, std::string_view cell, int channel = 0);
 std::vector<ByteAddress> cellsAskedFor(const Prediction& prediction, const Trace& trace);
 // Whether a typed number is the value to as many digits as it has, and not too coarse to tell.
 bool isRightGuess(std::string_view typed, std::optional<double> value);

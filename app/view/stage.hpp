@@ -33,6 +33,8 @@ struct View {
   bool showsTooltip = true;
   // A pane's caption goes below its name.
   bool hasTallTitles = false;
+  // The second pane goes below the first, and not beside it.
+  bool stacksPanes = false;
   // These buffers show only that rectangle of their cells.
   std::map<BufferId, Crop> crops;
   // Leaves what the step writes blank, for a prediction. `guessed` are cells that the learner has marked there.

@@ -1,6 +1,7 @@
 #include <ranges>
 #include "app/view/grid/grid_drawing.hpp"
 #include "app/view/grid/memory_line.hpp"
+#include "app/view/grid/rectangle.hpp"
 #include "app/view/grid/sheet.hpp"
 #include "app/view/inside/thread_column.hpp"
 #include "app/view/launch/sectors.hpp"
@@ -145,6 +146,7 @@ struct Layouter {
   Box guttersOf(const PaneFrame& frame) const {
     if (frame.isSmall) return kSmallGutters;
     Box gutters = hasDimensions ? kGutters : kPlainGutters;
+    if (showsPitchedAllocation(subject)) gutters = kGutters;
     if (isFetch) gutters = kTextureGutters;
     if (isComputation) gutters = kLaunchGutters;
     // The numbers of blocks stand beside those of the rows.
@@ -208,12 +210,19 @@ struct Layouter {
     return gutters.left + gutters.right + foldOf(frame);
   }
 
-  // The first pane goes on the left. The right has the second, or else up to four small ones.
-  void divide(const Box& box) {
+  // These two give the first pane its share of the box, and give the rest.
+  Box roomBelowFirst(const Box& box) {
     std::vector<PaneFrame>& frames = stage.frames;
-    frames.front().box = box;
-    if (frames.size() == 1) return;
-    if (isComputation && frames.size() > 2) return arrangeThree(box);
+    const auto around = [&](const PaneFrame& frame) { return guttersOf(frame).top + guttersOf(frame).bottom; };
+    const double rows = extentOf(frames[0]).y / (extentOf(frames[0]).y + extentOf(frames[1]).y);
+    const double share = isFetch || isSheet(frames[0]) || isSheet(frames[1]) ? 0.5 : std::clamp(rows, 0.2, 0.8);
+    const double cells = box.height() - around(frames[0]) - around(frames[1]);
+    frames[0].box.bottom = std::round(box.top + around(frames[0]) + cells * share);
+    return {box.left, frames[0].box.bottom, box.right, box.bottom};
+  }
+
+  Box roomBesideFirst(const Box& box) {
+    std::vector<PaneFrame>& frames = stage.frames;
     double share = 0.5;
     if (!isFetch) {
       // Gives both sides the same cell size, if each then has room for its title.
@@ -224,7 +233,16 @@ struct Layouter {
     }
     const double middle = std::round(box.left + box.width() * share);
     frames[0].box.right = middle;
-    const Box rest{middle, box.top, box.right, box.bottom};
+    return {middle, box.top, box.right, box.bottom};
+  }
+
+  // The first pane goes on the left or at the top. The rest has the second, or else up to four small ones.
+  void divide(const Box& box) {
+    std::vector<PaneFrame>& frames = stage.frames;
+    frames.front().box = box;
+    if (frames.size() == 1) return;
+    if (isComputation && frames.size() > 2) return arrangeThree(box);
+    const Box rest = view.stacksPanes ? roomBelowFirst(box) : roomBesideFirst(box);
     const Point quarter{rest.width() / 2, rest.height() / 2};
     for (size_t i = 1; i < frames.size(); ++i) {
       const Point corner = rest.corner() + Point{i % 2 == 0 ? quarter.x : 0, i > 2 ? quarter.y : 0};

@@ -11,7 +11,7 @@ target_include_directories(pitchlab_base SYSTEM PRIVATE ${PITCHLAB_UTFCPP})
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/assets/*.json ${PROJECT_SOURCE_DIR}/assets/*.txt ${PROJECT_SOURCE_DIR}/assets/*.css
-  ${PROJECT_SOURCE_DIR}/assets/gallery/*.cu ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
+  ${PROJECT_SOURCE_DIR}/assets/*.js ${PROJECT_SOURCE_DIR}/assets/gallery/*.cu ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
 file(GLOB topics CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/assets/strings/en ${PROJECT_SOURCE_DIR}/assets/strings/en/*.json)
 file(CONFIGURE OUTPUT topics.txt CONTENT "${topics}")
 # The race shows its best kernel's source.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/cli/report/run_report.hpp"
+#include "app/figure/local_title.hpp"
 #include "core/analysis/account/account.hpp"
 #include "core/analysis/account/describe.hpp"
 #include "core/base/text.hpp"
@@ -97,7 +98,7 @@ std::string textReport(const std::string& file, const Scene& scene, const SceneR
   const std::string where = tr(trace.backend == Backend::Gpu ? "cli.ran_on_gpu" : "cli.ran_on_model");
   std::string text = tr("place.field", withoutControlCharacters(file), where) + "\n";
   if (!run.gpuFailure.empty()) text += "  " + tr("gpu.fell_back", run.gpuFailure) + "\n";
-  if (!scene.title.empty()) text += "  " + withoutControlCharacters(scene.title) + "\n";
+  if (!scene.title.empty()) text += "  " + withoutControlCharacters(localTitleOf(scene)) + "\n";
 
   // Findings come sorted by step, after those about the whole scene.
   auto finding = findings.begin();

@@ -2,6 +2,7 @@
 #include "app/figure/layout/figure_texts.hpp"
 #include "app/figure/layout/panels.hpp"
 #include "app/figure/layout/text_flow.hpp"
+#include "app/view/inside/thread_column.hpp"
 
 namespace pitchlab {
 namespace {
@@ -10,14 +11,24 @@ constexpr double kMargin = 24;
 constexpr double kGap = 12;
 // The stage has this much of a margin itself.
 constexpr double kStageMargin = 20;
-// Of one column and of two. A narrower figure is laid out at the least width and then made smaller.
+// Of one column and of two. With a height that is asked for, a narrower figure is laid out at the least width and then
+// made smaller.
 constexpr std::array kUsualWidths{1200.0, 1680.0};
 constexpr std::array kLeastWidths{860.0, 1520.0};
 // Below the stage, code and remarks stand side by side in a column this wide.
 constexpr double kWideColumn = 1000;
+// A narrow figure has no text below this size, which is 11 px as CSS counts, down to the width of a blog's column.
+constexpr double kLeastNarrowText = 13;
+constexpr double kBlogWidth = 720;
+constexpr double kTallestThreadColumn = 600;
 constexpr double kLeastStage = 420;
 constexpr double kLargestSide = 16384;
 constexpr double kMostPixels = 64e6;
+
+// A narrow figure grows downwards, where a wide one has things side by side. So its height must be free.
+bool isNarrow(const FigureSpec& spec) {
+  return spec.width != 0 && spec.height == 0 && spec.width < (spec.isPair() ? kLeastWidths.back() : kWideColumn);
+}
 
 // The colours of a finding's label and of its card.
 std::pair<Colour, Colour> coloursOf(Severity severity) {
@@ -78,27 +89,45 @@ double drawTooltip(Picture& picture, const StageTooltip& tooltip, const Box& col
 struct PanelStack {
   const Scene& scene;
   const FigureSpec& spec;
-  std::span<const ShownStep> shownSteps;
+  std::span<const ShownStep> givenSteps;
   Typesetter& typesetter;
   double pageWidth;
+  bool stacksPanes;
+  std::vector<ShownStep> shownSteps = arrangedSteps();
   // How many texts had no room on the stages that were composed last.
   int flaws = 0;
+
+  std::vector<ShownStep> arrangedSteps() const {
+    std::vector<ShownStep> steps;
+    for (const ShownStep& shown : givenSteps)
+      steps.push_back(isNarrow(spec) ? forNarrowFigure(shown, stacksPanes) : shown);
+    return steps;
+  }
+
+  // The least size of text is that of the finished figure, which may be narrower than the page.
+  Picture newPicture() const {
+    const double shrinking = pageWidth / std::max<double>(spec.width, kBlogWidth);
+    return typesetter.newPicture(isNarrow(spec) ? kLeastNarrowText * shrinking : 0);
+  }
 
   // The legend and the stamp go to the bottom of a room that has a height.
   Figure compose(const FigureRoom& room, bool usesInterop) {
     Figure figure;
-    Picture page = typesetter.newPicture();
+    Picture page = newPicture();
     flaws = 0;
-    const double top = drawHeadings(page, drawTitle(page));
+    double top = drawTitle(page);
+    if (!isNarrow(spec)) top = drawHeadings(page, top);
     double bottom = top;
     for (size_t i = 0; i < shownSteps.size(); ++i) {
-      Picture picture = typesetter.newPicture();
+      if (isNarrow(spec)) top = drawHeading(page, i, bottom);
+      Picture picture = newPicture();
       bottom = std::max(bottom, drawColumn(picture, shownSteps[i], column(i, top), room.stageHeight));
       figure.layers.push_back({std::move(picture), shownSteps[i].subject});
     }
-    if (shownSteps.size() > 1) page.line({pageWidth / 2, top}, {pageWidth / 2, bottom - kGap}, theme().rule, 1.5);
+    if (shownSteps.size() > 1 && !isNarrow(spec))
+      page.line({pageWidth / 2, top}, {pageWidth / 2, bottom - kGap}, theme().rule, 1.5);
     // The footer is drawn once for nothing, to learn its height.
-    Picture scratch = typesetter.newPicture();
+    Picture scratch = newPicture();
     const double footer = drawFooter(scratch, 0, usesInterop);
     bottom = drawFooter(page, std::max(bottom, room.height - footer - kMargin + kGap), usesInterop);
     figure.size = {pageWidth, std::ceil(bottom + kMargin - kGap)};
@@ -117,6 +146,7 @@ struct PanelStack {
   bool shows(FigurePanel panel) const { return spec.panels.has(panel); }
 
   Box column(size_t index, double top) const {
+    if (isNarrow(spec)) return {kMargin, top, pageWidth - kMargin, top};
     const double width = std::floor(pageWidth / static_cast<double>(shownSteps.size()));
     const double left = width * static_cast<double>(index);
     return {left + kMargin, top, left + width - kMargin, top};
@@ -136,27 +166,36 @@ struct PanelStack {
   }
 
   // Above each of two columns. If one is wrong and the other right, they get a sign and a colour.
-  double drawHeadings(Picture& page, double top) const {
+  double drawHeading(Picture& page, size_t index, double top) const {
     if (shownSteps.size() == 1) return top;
-    double bottom = top;
-    for (size_t i = 0; i < shownSteps.size(); ++i) {
-      std::string heading = shownSteps[i].heading;
-      TextStyle style{Font::SansBold, 20, theme().ink};
-      if (shownSteps.front().isWrong() != shownSteps.back().isWrong()) {
-        heading.insert(0, shownSteps[i].isWrong() ? "✗ " : "✓ ");
-        style.colour = shownSteps[i].isWrong() ? theme().alarm : theme().good;
-      }
-      const Box box = column(i, top + 4);
-      bottom = std::max(bottom, drawParagraph(page, heading, style, box.corner(), box.width()));
+    const ShownStep& shown = shownSteps[index];
+    std::string heading = shown.heading;
+    TextStyle style{Font::SansBold, 20, theme().ink};
+    if (shownSteps.front().isWrong() != shownSteps.back().isWrong()) {
+      heading.insert(0, shown.isWrong() ? "✗ " : "✓ ");
+      style.colour = shown.isWrong() ? theme().alarm : theme().good;
     }
-    return bottom;
+    const Box box = column(index, top + 4);
+    return drawParagraph(page, heading, style, box.corner(), box.width());
+  }
+
+  double drawHeadings(Picture& page, double top) const {
+    return std::max(drawHeading(page, 0, top), drawHeading(page, shownSteps.size() - 1, top));
+  }
+
+  // The lanes and the variables, where the stage has no room for them.
+  double drawThreadsBelow(Picture& picture, const ShownStep& shown, const Box& box) const {
+    const bool isStepping = shown.subject->hasThreads() && shown.view.threads.inside.isStepping();
+    if (!isStepping || !isNarrow(spec) || !shows(FigurePanel::Buffers) || shown.view.traffic.isOpen) return box.top;
+    const Box room{box.left, box.top, box.right, box.top + kTallestThreadColumn};
+    return drawThreadColumn(picture, *shown.subject, shown.view, room).bottom + kGap;
   }
 
   // The stage, the callouts, the code and the remarks. In a wide column, the remarks and the tooltip stand beside the
   // code. `box` is what is still free.
   double drawColumn(Picture& picture, const ShownStep& shown, Box box, double stageHeight) {
     const bool hasRemarks = !remarksOf(shown, spec.panels).empty();
-    const bool isBeside = hasRemarks && shows(FigurePanel::CallCode) && box.width() >= kWideColumn;
+    const bool isBeside = hasRemarks && shows(FigurePanel::CallCode) && box.width() >= kWideColumn && !isNarrow(spec);
     StageTooltip tooltip;
     if (shows(FigurePanel::Buffers)) {
       const Box stage{box.left - kStageMargin, box.top, box.right + kStageMargin, box.top + stageHeight};
@@ -172,6 +211,8 @@ struct PanelStack {
       bottom = drawCodeBlock(picture, shown, box.corner(), width) + kGap;
       box = isBeside ? Box{box.left + width + 18, box.top, box.right, 0} : Box{box.left, bottom, box.right, 0};
     }
+    box.top = drawThreadsBelow(picture, shown, box);
+    bottom = std::max(bottom, box.top);
     if (!tooltip.lines.empty() && isBeside) box.top = drawTooltip(picture, {tooltip.lines, box.left}, box) + kGap;
     if (!hasRemarks) return bottom;
     return std::max(bottom, drawRemarks(picture, shown, spec.panels, box.corner(), box.width()) + kGap);
@@ -196,7 +237,7 @@ struct PanelStack {
 
 // With a height that is asked for, the stage takes what the rest leaves. Empty if that is too little.
 std::optional<FigureRoom> roomAt(PanelStack& stack, const FigureSpec& spec) {
-  FigureRoom room{stack.pageWidth, 0, stack.naturalStageHeight()};
+  FigureRoom room{stack.pageWidth, 0, stack.naturalStageHeight(), stack.stacksPanes};
   const double natural = stack.compose(room, true).size.y;
   room.height = spec.height == 0 ? natural : room.width * spec.height / spec.width;
   if (spec.height == 0) return room;
@@ -212,18 +253,26 @@ std::optional<FigureRoom> roomAt(PanelStack& stack, const FigureSpec& spec) {
 }  // namespace
 
 // Where text is cut short or overlaps, a wider layout that is then scaled down gives it more room. So this tries ever
-// greater widths, and keeps the first with the fewest flaws.
+// greater widths, and keeps the first with the fewest flaws. A narrow figure first tries its panes one above the other.
 FigureRoom FigureMaker::roomFor(const Scene& scene, const FigureSpec& spec, std::span<const ShownStep> shownSteps) {
   constexpr double kGrowth = 1.12;
-  constexpr int kAttempts = 5;
+  const int mostAttempts = isNarrow(spec) ? 4 : 5;
   const size_t kind = shownSteps.size() - 1;
   double width = spec.width == 0 ? kUsualWidths.at(kind) : std::max<double>(spec.width, kLeastWidths.at(kind));
+  bool stacksPanes = false;
+  if (isNarrow(spec)) {
+    width = std::max<double>(spec.width, kBlogWidth);
+    const double stageWidth = width - 2 * (kMargin - kStageMargin);
+    stacksPanes =
+        std::ranges::any_of(shownSteps, [&](const ShownStep& own) { return gainsByStacking(own, stageWidth); });
+  }
   FigureRoom best;
   int fewest = std::numeric_limits<int>::max();
-  for (int attempts = 0; attempts < kAttempts && fewest > 0; width = std::round(width * kGrowth)) {
+  for (int attempts = 0; attempts < mostAttempts && fewest > 0;) {
     if (width > 8 * kLargestSide) throw InputError(tr("figure.too_low"));
-    PanelStack stack{scene, spec, shownSteps, typesetter_, width};
+    PanelStack stack{scene, spec, shownSteps, typesetter_, width, stacksPanes};
     const auto room = roomAt(stack, spec);
+    if (!isNarrow(spec) || std::exchange(stacksPanes, true)) width = std::round(width * kGrowth);
     if (!room) continue;
     ++attempts;
     if (stack.flaws < fewest) best = *room;
@@ -237,7 +286,8 @@ Figure FigureMaker::layOut(const Scene& scene, const FigureSpec& spec, std::span
   const FigureScope scope(spec);
   const bool usesInterop = spec.panels.has(FigurePanel::Buffers) && cells_->usesInteropFor(shownSteps.front().subject);
   if (!room) room = roomFor(scene, spec, shownSteps);
-  Figure figure = PanelStack{scene, spec, shownSteps, typesetter_, room->width}.compose(*room, usesInterop);
+  PanelStack stack{scene, spec, shownSteps, typesetter_, room->width, room->stacksPanes};
+  Figure figure = stack.compose(*room, usesInterop);
   figure.size.y = room->height;
   figure.scale = spec.scale * (spec.width == 0 ? 1 : spec.width / room->width);
   const Point pixels = figure.size * figure.scale;

@@ -31,6 +31,8 @@ struct FigureRoom {
   double width = 0;
   double height = 0;
   double stageHeight = 0;
+  // Only in a narrow figure: the source stands above the destination.
+  bool stacksPanes = false;
 };
 
 }  // namespace pitchlab

@@ -1,5 +1,6 @@
 #include "app/figure/layout/figure_texts.hpp"
 
+#include "app/figure/local_title.hpp"
 #include "app/view/launch/thread_hover.hpp"
 
 namespace pitchlab {
@@ -23,7 +24,7 @@ Provenance provenanceOf(const Subject& subject, bool usesInterop) {
 }  // namespace
 
 std::string titleOf(const Scene& scene, const FigureSpec& spec) {
-  return spec.title.value_or(scene.title.empty() ? stepTitle(scene.steps.at(spec.step)) : scene.title);
+  return spec.title.value_or(scene.title.empty() ? stepTitle(scene.steps.at(spec.step)) : localTitleOf(scene));
 }
 
 std::string numberedTitleOf(const Scene& scene, size_t step) {

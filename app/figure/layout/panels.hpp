@@ -7,6 +7,11 @@ namespace pitchlab {
 
 // The window's stage, as part of a figure (figure_stage.cpp).
 
+// A narrow figure has the lanes and the variables below its code, and its traffic from the top down.
+ShownStep forNarrowFigure(ShownStep shown, bool stacksPanes);
+// Whether more of a narrow figure's panes have room for their numbers if they stand one above the other.
+bool gainsByStacking(const ShownStep& shown, double width);
+
 // The least height at which the cells are as large as the width allows, within reason.
 double naturalHeightOf(const ShownStep& shown, double width);
 

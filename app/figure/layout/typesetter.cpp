@@ -65,8 +65,8 @@ double Typesetter::widthOf(std::string_view text, const TextStyle& style) {
   return ems * emOf(style);
 }
 
-Picture Typesetter::newPicture() {
-  return Picture([this](std::string_view text, const TextStyle& style) { return widthOf(text, style); });
+Picture Typesetter::newPicture(double leastTextSize) {
+  return Picture([this](std::string_view text, const TextStyle& style) { return widthOf(text, style); }, leastTextSize);
 }
 
 void Typesetter::outline(std::string_view text, const TextStyle& style, Point start, plutovg_path* path,

@@ -18,7 +18,7 @@ class Typesetter {
 
   double widthOf(std::string_view text, const TextStyle& style);
   // An empty picture that measures with this, and must not outlive it.
-  Picture newPicture();
+  Picture newPicture(double leastTextSize = 0);
   // The font's size as CSS counts it, and how far the baseline lies below the middle of the line.
   static double emOf(const TextStyle& style);
   static double baselineOf(const TextStyle& style);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/figure/layout/figure_texts.hpp"
+#include "app/figure/local_title.hpp"
 #include "app/figure/named_figures.hpp"
 #include "app/figure/output/markup.hpp"
 #include "app/figure/tutorial/tutorial_pages.hpp"
@@ -17,7 +18,7 @@ constexpr size_t kMostSections = 500;
 constexpr int kPageWidth = 1000;
 
 std::string headingOf(const Chapter& chapter) {
-  return chapter.scene.title.empty() ? chapter.fileName : chapter.scene.title;
+  return chapter.scene.title.empty() ? chapter.fileName : localTitleOf(chapter.scene);
 }
 
 // What a reader needs to follow the step. Of a recorded program, that is the kernel and no more.

@@ -3,9 +3,9 @@
 #include <filesystem>
 
 #include "app/figure/layout/figure_texts.hpp"
+#include "app/figure/output/html.hpp"
 #include "app/figure/output/markup.hpp"
 #include "app/view/drawing/highlighting.hpp"
-#include "core/base/assets.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
@@ -17,34 +17,6 @@ constexpr const char* kMetaElements = R"(
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 )";
-
-// `html` must have been escaped.
-std::string element(std::string_view tag, const std::string& html, const std::string& attributes = {}) {
-  return "<" + std::string(tag) + attributes + ">" + html + "</" + std::string(tag) + ">";
-}
-
-std::string coloured(std::string_view text, Colour colour) {
-  if (colour == theme().ink) return escapedForXml(text);
-  return element("span", escapedForXml(text), attribute("style", "color:" + cssColour(colour)));
-}
-
-// The theme's colours as CSS variables, and the rules that use them.
-std::string styleSheet() {
-  const Theme& look = theme();
-  std::string variables;
-  for (const auto& [name, colour] : {std::pair("canvas", look.canvas),
-                                     {"panel", look.panel},
-                                     {"rule", look.rule},
-                                     {"ink", look.ink},
-                                     {"muted", look.muted},
-                                     {"accent", look.accent},
-                                     {"alarm", look.alarm},
-                                     {"alarmFill", look.alarmFill},
-                                     {"caution", look.caution},
-                                     {"cautionFill", look.cautionFill}})
-    variables += std::string(" --") + name + ": " + cssColour(colour) + ";";
-  return "\n:root {" + variables + " }\n" + std::string(embeddedFile("assets/export/tutorial.css"));
-}
 
 // Only a page that Pitchlab wrote may be replaced.
 bool isOwnHtml(const std::string& path) {
@@ -90,22 +62,13 @@ void TutorialPages::addSource(const std::string& source) {
   markdownBlocks_.push_back(markdownCodeBlock(source, "cpp"));
   const std::vector<Ink> inks = highlight(source);
   std::string spans;
-  forEachInkRun(source, inks.data(), [&](std::string_view run, Colour colour) { spans += coloured(run, colour); });
+  forEachInkRun(source, inks.data(), [&](std::string_view run, Colour colour) { spans += colouredHtml(run, colour); });
   htmlBody_ += element("pre", element("code", spans)) + "\n";
 }
 
-// Each argument has the colour that it has in the picture.
 void TutorialPages::addCode(const Code& code) {
   markdownBlocks_.push_back(markdownCodeBlock(plainText(code), "cpp"));
-  std::string spans;
-  for (const CodeLine& line : code) {
-    for (const CodeSpan& span : line) {
-      const Colour plain = span.text.starts_with("//") ? theme().muted : theme().ink;
-      spans += coloured(span.text, span.argument ? theme().of(*span.argument) : plain);
-    }
-    spans += '\n';
-  }
-  htmlBody_ += element("pre", element("code", spans)) + "\n";
+  htmlBody_ += element("pre", element("code", codeHtml(code))) + "\n";
 }
 
 void TutorialPages::addParagraph(const std::string& text) {
@@ -116,8 +79,7 @@ void TutorialPages::addParagraph(const std::string& text) {
 void TutorialPages::addFinding(const Finding& finding) {
   const std::string label = findingLabel(finding);
   markdownBlocks_.push_back("> " + escapedForMarkdown(finding.message) + "  \n> *" + escapedForMarkdown(label) + "*");
-  const std::string classes = attribute("class", "finding is-" + std::string(severityName(finding.severity)));
-  htmlBody_ += element("p", escapedForXml(finding.message) + element("small", escapedForXml(label)), classes) + "\n";
+  htmlBody_ += findingHtml(finding) + "\n";
 }
 
 std::string TutorialPages::markdown(const std::string& title) const {
@@ -126,11 +88,11 @@ std::string TutorialPages::markdown(const std::string& title) const {
 
 std::string TutorialPages::html(const std::string& title) const {
   const std::string name = escapedForXml(title);
-  const std::string head = kMetaElements + element("title", name) + "\n" + element("style", styleSheet()) + "\n";
+  const std::string head = kMetaElements + element("title", name) + "\n" +
+                           element("style", styleSheetOf("assets/export/tutorial.css")) + "\n";
   const std::string contents = links_.empty() ? "" : element("nav", element("ol", joined(links_, "")));
   const std::string main = "\n" + element("h1", name) + "\n" + contents + htmlBody_;
-  const std::string page = element("head", head) + "\n" + element("body", element("main", main));
-  return "<!DOCTYPE html>\n" + element("html", page, attribute("lang", codeOf(language()))) + "\n";
+  return htmlPage(head, element("main", main));
 }
 
 }  // namespace pitchlab

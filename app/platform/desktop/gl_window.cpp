@@ -17,12 +17,23 @@ std::string lastGlfwError() {
   return description != nullptr ? description : "";
 }
 
+// A socket that was handed down, one with a whole path, or a folder to find it in.
+bool hasWaylandAddress() {
+  const auto isPath = [](const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value == '/';
+  };
+  return std::getenv("WAYLAND_SOCKET") != nullptr || isPath("WAYLAND_DISPLAY") || isPath("XDG_RUNTIME_DIR");
+}
+
 }  // namespace
 
 Result<GlWindow> GlWindow::open(int width, int height) {
   // X11 is preferred: without libdecor, some Wayland desktops would give the window no title bar.
   const char* display = std::getenv("DISPLAY");
   const bool usesX11 = display != nullptr && *display != '\0' && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE;
+  // Wayland's library prints a complaint of its own if it is asked to connect with nowhere to look.
+  if (!usesX11 && !hasWaylandAddress()) return Failure{tr("window.no_display", tr("window.no_address"))};
   glfwInitHint(GLFW_PLATFORM, usesX11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
   if (glfwInit() == GLFW_FALSE) return Failure{tr("window.no_display", lastGlfwError())};
 

@@ -1,5 +1,6 @@
 #include "app/ui/dialogs/author_dialog.hpp"
 
+#include "app/figure/local_title.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "app/ui/widgets/form.hpp"
 #include "core/analysis/account/describe.hpp"
@@ -10,7 +11,7 @@ Result<Done> AuthorDialog::open(const Snapshot& shown) {
   if (!shown.hasSteps()) return Failure{tr("author.no_steps")};
   if (draft_.narration.size() != shown.scene.steps.size()) {
     draft_ = {};
-    draft_.title = shown.scene.title;
+    draft_.title = localTitleOf(shown.scene);
     for (const Step& step : shown.scene.steps) draft_.narration.push_back(step.note);
   }
   draft_.step = shown.step;

@@ -48,11 +48,13 @@ struct CourseDialog {
   Settings& settings;
   FileDialog& fileDialog;
   StartLesson start;
+  EditLesson edit;
   std::function<void()> make;
   // Each is read once.
   std::map<std::string, Result<Lesson>> lessons = {};
   // The lesson to start, and whether to present it.
   std::optional<std::pair<std::string, bool>> chosen = {};
+  std::optional<std::string> edited = {};
 
   // A lesson's row, which leaves room for that many small buttons.
   bool lessonItem(const std::string& list, const std::string& id, float buttons) {
@@ -74,7 +76,8 @@ struct CourseDialog {
         const char* begun = settings.pages.contains(id) ? "…" : " ";
         plainText(isSolved ? "✓" : begun, isSolved ? theme().good : theme().muted);
         ImGui::SameLine(24);
-        if (lessonItem("course", id, 1)) chosen = {id, false};
+        if (lessonItem("course", id, 2)) chosen = {id, false};
+        if (smallButton("authoring.edit_row", id)) edited = id;
         if (smallButton("course.add", id, std::ranges::count(playlistIn(settings), id) == 0)) addTo(settings, id);
       }
     }
@@ -124,9 +127,11 @@ struct CourseDialog {
     const bool closes = cancelButton("course.close");
     if (buttonAfter(30, "course.tour")) chosen = {std::string(kTourId), false};
     const bool makes = buttonAfter(kGap, "course.make");
+    if (buttonAfter(kGap, "authoring.edit_file")) edited = "";
     if (makes) make();
+    if (edited) edit(*edited);
     if (chosen) start(chosen->first, chosen->second);
-    return closes || makes || chosen;
+    return closes || makes || edited || chosen;
   }
 };
 
@@ -134,9 +139,9 @@ struct CourseDialog {
 
 std::vector<std::string> playlistIn(const Settings& settings) { return settings.playlist.value_or(shippedPlaylist()); }
 
-void showCourse(Settings& settings, FileDialog& fileDialog, const StartLesson& start,
+void showCourse(Settings& settings, FileDialog& fileDialog, const StartLesson& start, const EditLesson& edit,
                 const std::function<void()>& make) {
-  showDialog({tr("course.heading"), CourseDialog{settings, fileDialog, start, make}, 1200, true});
+  showDialog({tr("course.heading"), CourseDialog{settings, fileDialog, start, edit, make}, 1200, true});
 }
 
 }  // namespace pitchlab

@@ -15,6 +15,8 @@ FigureSpec FigureDialog::styled(FigureSpec shown) const {
   const bool showsMap = shown.panels.has(FigurePanel::Map);
   copyLook(choices.spec, shown);
   shown.panels.set(FigurePanel::Map, showsMap);
+  // Figures follow the window into another language, unless they were given one of their own.
+  if (shown.language == windowLanguage_) shown.language = language();
   // Giving a program away is asked for each time.
   if (shown.withScene == true) shown.withScene.reset();
   return shown;
@@ -22,6 +24,7 @@ FigureSpec FigureDialog::styled(FigureSpec shown) const {
 
 void FigureDialog::open(const Snapshot& open, const FigureSpec& shown) {
   shown_ = styled(shown);
+  windowLanguage_ = language();
   choose(open, shown_);
   preview.forget();
 }

@@ -28,6 +28,8 @@ class FigureDialog {
   void drawSavedFigures(const Snapshot& open);
 
   FigureSpec shown_;
+  // The window's, when the dialog was last opened.
+  Language windowLanguage_ = language();
   std::vector<Mistake> mistakes_;
   std::string refusal_;
 };

@@ -32,6 +32,12 @@ void lookRows(FigureChoices& choices) {
   const std::array<std::string, 3> formats{"PNG", "SVG", "GIF"};
   if (const auto chosen = segments("exporting.format", formats, static_cast<size_t>(choices.format)))
     choices.format = static_cast<FigureFormat>(*chosen);
+  if (choices.format == FigureFormat::Gif) {
+    fieldRow("exporting.delay", spec.delay == 0 ? "" : std::to_string(spec.delay), [&](const std::string& text) {
+      if (!text.empty()) return setDelay(spec, parseInteger(text).value_or(0));
+      spec.delay = 0;
+    });
+  }
   std::string size = spec.width == 0 ? "" : std::to_string(spec.width);
   if (spec.height != 0) size += "x" + std::to_string(spec.height);
   fieldRow("exporting.size", size, [&](const std::string& text) {

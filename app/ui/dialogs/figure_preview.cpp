@@ -45,7 +45,8 @@ void FigurePreview::catchUp() {
 
 void FigurePreview::draw(const Scene& scene, const FigureSpec& spec, const Backends& backends, const Box& box) {
   const double density = ImGui::GetIO().DisplayFramebufferScale.x;
-  const Point room = Point{box.width() - 20, box.height() - 20 - kFooter} * density;
+  const double footer = showsSize ? kFooter : 0;
+  const Point room = Point{box.width() - 20, box.height() - 20 - footer} * density;
   if (const auto asked = std::tuple(spec, backends, room); std::exchange(asked_, asked) != asked) {
     const auto make = [scene, spec, backends, room](const std::stop_token& stop) {
       FigureMaker maker(backends, stop);
@@ -64,14 +65,14 @@ void FigurePreview::draw(const Scene& scene, const FigureSpec& spec, const Backe
   Box place;
   if (shown_) {
     const Point size = toPoint({shown_->image.width, shown_->image.height}) * (1 / density);
-    const Point corner{std::round(box.centre().x - size.x / 2), std::round(box.centre().y - (size.y + kFooter) / 2)};
+    const Point corner{std::round(box.centre().x - size.x / 2), std::round(box.centre().y - (size.y + footer) / 2)};
     place = Box::at(corner, size);
     if (spec.isTransparent) drawChecks(picture, place);
     picture.outline(place.grown(0.5), theme().faint, 1);
   }
   const std::string status =
       shown_ && isIdle() ? tr("exporting.pixels", shown_->width, shown_->height) : tr("exporting.drawing");
-  if (problem_.empty())
+  if (problem_.empty() && (showsSize || !shown_))
     picture.text({box.centre().x, box.bottom - 16}, status, {Font::Sans, 14, theme().muted, Align::Centre});
   paint(picture);
   widgetMemory().places["preview"] = place;

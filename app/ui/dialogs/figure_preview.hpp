@@ -18,6 +18,11 @@ class FigurePreview {
   bool isIdle() const { return worker_.isIdle(); }
   // Why the figure cannot be made, if it cannot.
   const std::string& problem() const { return problem_; }
+  // For another scene. The old picture stays until the new one is there.
+  void drawAgain() { asked_.reset(); }
+
+  // Whether the export's size in pixels stands below it.
+  bool showsSize = true;
 
  private:
   struct Made {

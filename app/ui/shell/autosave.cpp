@@ -1,5 +1,6 @@
 #include "app/ui/shell/autosave.hpp"
 
+#include "app/figure/local_title.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "core/base/text.hpp"
 
@@ -115,7 +116,7 @@ void Autosave::offerLastOrphan() {
     orphans_.pop_back();
   };
   const Scene& scene = orphan.document.scene();
-  const std::string name = orphan.document.path().empty() ? scene.title : orphan.document.path();
+  const std::string name = orphan.document.path().empty() ? localTitleOf(scene) : orphan.document.path();
   std::string text = tr("recovery.question", name.empty() ? tr("bar.untitled") : withoutControlCharacters(name),
                         counted("count.steps", std::ssize(scene.steps)));
   if (orphan.edited) text = tr("editing.recover", withoutControlCharacters(orphan.edited->path));

@@ -90,13 +90,28 @@ void Classroom::goOn() {
   } else if (isPresenting && own->challenge() != nullptr && !own->showsAnswer) {
     // A clicker has no other way to it.
     own->showSolution();
-  } else if (const auto next = nextLesson()) {
-    start(*next, followsPlaylist_);
+  } else if (own->challenge() != nullptr && !own->showsAnswer && !settings_.solved.contains(own->id())) {
+    showQuestion(tr("skipping.title"), tr("skipping.question"),
+                 {{"skipping.skip", [this] { leaveLesson(); }}, {"skipping.stay"}});
   } else {
-    close();
-    isPresenting = false;
-    openCourse();
+    leaveLesson();
   }
+}
+
+// For the next one, or else for the course. One that is being tried out leads back to its editor.
+void Classroom::leaveLesson() {
+  if (const auto next = nextLesson()) return start(*next, followsPlaylist_);
+  isPresenting = false;
+  if (player_ && player_->id() == Authoring::kDraftId) return authoring.edit(player_->id());
+  close();
+  openCourse();
+}
+
+// A text that is no guess gets a word on what would be one, and the result stays hidden. Asking again reveals it.
+bool Classroom::refusesGuess(const Subject* subject) {
+  LessonPlayer* own = player();
+  if (own == nullptr || !isHidden() || own->complaintAboutGuess(subject).empty()) return false;
+  return std::exchange(own->refusedGuess, own->guess) != own->guess;
 }
 
 void Classroom::goBack() {
@@ -124,6 +139,7 @@ void Classroom::catchUp() {
     }
   }
   if (player_) player_->catchUp();
+  authoring.catchUp();
 
   if (shortcut(ImGuiKey_F2)) openCourse();
   const bool leaves = isPresenting && shortcut(ImGuiKey_Escape);
@@ -153,8 +169,11 @@ bool Classroom::drawBar(const std::shared_ptr<const Subject>& subject, const Bad
                                  isHidden(), hidesResults_, nextLesson().has_value()};
   const Request request = bar_.draw(workspace_, *workspace_.snapshot(), now, room);
   if (request == Request::Back) goBack();
-  if (request == Request::Next) goOn();
-  if (request == Request::Close) close();
+  if (request == Request::Next && !refusesGuess(subject.get())) goOn();
+  // Closing a lesson that is being tried out leads back to its editor, too.
+  const bool leavesDraft = request == Request::Close && player()->id() == Authoring::kDraftId;
+  if (request == Request::Edit || leavesDraft) authoring.edit(player()->id(), player()->index(), true);
+  if (request == Request::Close && !leavesDraft) close();
   if (request == Request::Present) isPresenting = !isPresenting;
   if (request == Request::Hide) toggleHiding();
   updateView();
@@ -196,7 +215,8 @@ void Classroom::openCourse() {
     showDialog(
         {tr("author.heading"), [this, save] { return author_.draw(workspace_.document().scene(), save); }, 1000});
   };
-  showCourse(settings_, files_.dialog, std::bind_front(&Classroom::start, this), make);
+  const auto edit = [this](const std::string& id) { id.empty() ? authoring.chooseAndEdit() : authoring.edit(id); };
+  showCourse(settings_, files_.dialog, std::bind_front(&Classroom::start, this), edit, make);
 }
 
 // Checking a draft runs its pages, some of them at other sizes, which can be new instances of a template.

@@ -2,7 +2,7 @@
 
 #include "app/ui/dialogs/author_dialog.hpp"
 #include "app/ui/panels/lesson/lesson_bar.hpp"
-#include "app/ui/shell/file_commands.hpp"
+#include "app/ui/shell/authoring.hpp"
 
 namespace pitchlab {
 
@@ -10,7 +10,10 @@ namespace pitchlab {
 class Classroom {
  public:
   Classroom(Workspace& workspace, FileCommands& files, Settings& settings)
-      : workspace_(workspace), files_(files), settings_(settings) {}
+      : authoring(workspace, files, std::bind_front(&Classroom::begin, this)),
+        workspace_(workspace),
+        files_(files),
+        settings_(settings) {}
 
   // Every frame, before anything is laid out: the keys, and a file that was opened.
   void catchUp();
@@ -32,14 +35,17 @@ class Classroom {
   bool isHidden() const;
   // Why the step's account is held back. Empty if it is not.
   std::string coverFor(const Subject* subject) const;
-  bool isIdle() const { return !player_ || player_->isIdle(); }
+  bool isIdle() const { return authoring.isIdle() && (!player_ || player_->isIdle()); }
 
   bool isPresenting = false;
+  Authoring authoring;
 
  private:
   void begin(const std::string& id, Lesson lesson, size_t page);
   std::optional<std::string> nextLesson() const;
   void goOn();
+  bool refusesGuess(const Subject* subject);
+  void leaveLesson();
   void goBack();
   void toggleHiding();
   void close();

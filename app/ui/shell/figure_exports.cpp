@@ -57,9 +57,12 @@ void ExportMenu::saveTutorial() {
   const std::string name = fs::path(suggestion(workspace_.document(), "")).filename().string();
   const FileQuestion question{tr("dialog.tutorial_title"), suggestion(workspace_.document(), "-tutorial"), {}};
   files_.dialog.open(question, [=, this](const std::string& folder) {
-    return start([=](FigureMaker& maker, const Scene& scene) {
+    return start([=, chosen = language()](FigureMaker& maker, const Scene& scene) {
       Chapter chapter{scene, name, usualFiguresOf(scene)};
-      for (FigureSpec& spec : chapter.figures) spec = forTutorial(spec);
+      for (FigureSpec& spec : chapter.figures) {
+        spec = forTutorial(spec);
+        if (spec.language == Language::English) spec.language = chosen;
+      }
       writeTutorial(maker, {&chapter, 1}, folder, {});
       return Outcome{tr("notice.saved", withoutControlCharacters((fs::path(folder) / "index.html").string()))};
     });

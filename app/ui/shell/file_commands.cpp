@@ -149,12 +149,12 @@ void FileCommands::exportAs(bool withCMakeLists) {
 void FileCommands::quit() {
   // An edit that is still compiling is work to ask about, too.
   workspace_.compiling.afterwards([this] {
-    // Built from the last question to the first, which is about the tab on show.
+    // Built from the last question to the first, which is about the lesson editor.
     std::function<void()> rest = [this] { program.edits.afterSecuring([this] { hasQuit_ = true; }); };
     for (const Tab tab : kTabs) {
       if (tab != workspace_.tab()) rest = [this, tab, rest] { afterSecuring(tab, rest); };
     }
-    afterSecuring(workspace_.tab(), rest);
+    afterSecuringLesson([this, rest] { afterSecuring(workspace_.tab(), rest); });
   });
 }
 

@@ -17,6 +17,8 @@ class FileCommands {
 
   FileDialog dialog;
   ProgramSession program;
+  // The lesson editor's own question before quitting.
+  std::function<void(const std::function<void()>& action)> afterSecuringLesson;
 
   // Puts the starting scene back in this tab.
   void startAgain();

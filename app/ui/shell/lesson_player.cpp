@@ -1,24 +1,13 @@
 #include "app/ui/shell/lesson_player.hpp"
 
+#include "app/lesson/guess.hpp"
 #include "app/lesson/launch_facts.hpp"
 #include "app/lesson/narration.hpp"
-#include "core/base/numbers.hpp"
+#include "app/lesson/slides/slide.hpp"
 #include "core/document/subject_running.hpp"
-#include "core/engine/effects.hpp"
-#include "core/engine/memory/drawing_layout.hpp"
 
 namespace pitchlab {
 namespace {
-
-// Where a step is about rows, the line of memory says more than the map.
-std::optional<bool> choiceOfMap(const Snapshot& open) {
-  if (!open.hasSteps()) return std::nullopt;
-  std::optional<BufferId> id = effectsOf(open.plan, open.step).makes;
-  if (!id) id = open.plan.steps[open.step].writtenBuffer();
-  const bool hasSecondDevice = std::ranges::any_of(open.plan.steps, &PlannedStep::needsSecondDevice);
-  if (id && !hasSecondDevice && drawingLayout(open.plan, *id).height > 1) return false;
-  return std::nullopt;
-}
 
 auto runOnModel(Scene scene, const Backends& backends) {
   return [scene = std::move(scene), backends](const std::stop_token& stop) {
@@ -57,7 +46,8 @@ void LessonPlayer::show(const Scene& scene) {
   workspace_.showStep(stepOfPage(), wanted.rowsDone);
   const auto open = workspace_.snapshot();
   Selection& selection = workspace_.selection;
-  selection.showsMap = choiceOfMap(*open);
+  selection.showsMap.reset();
+  if (open->hasSteps() && isAboutRows(open->plan, open->step)) selection.showsMap = false;
   selection.probe = wanted.probe;
   selection.showsAllAddressModes = wanted.allAddressModes;
   selection.sideBySide = wanted.sideBySide;
@@ -123,16 +113,26 @@ void LessonPlayer::goTo(size_t index) {
   show(keepsEdits ? workspace_.snapshot()->scene : sceneOfPage());
 }
 
+int LessonPlayer::channelsToGuess(const Subject* subject) const {
+  const Prediction* asked = prediction();
+  if (asked == nullptr || subject == nullptr) return 1;
+  const auto channels = catchInputError([&] { return channelsAskedFor(*asked, subject->trace()); });
+  return channels ? *channels : 1;
+}
+
+std::string LessonPlayer::complaintAboutGuess(const Subject* subject) const {
+  return complaintAbout(guess, channelsToGuess(subject));
+}
+
 std::optional<Judgement> LessonPlayer::verdictOnGuess(const Subject& subject) const try {
   const Prediction* asked = prediction();
   const std::vector<ByteAddress>& marked = workspace_.view().guessed;
   if (asked == nullptr || (trimmed(guess).empty() && marked.empty())) return std::nullopt;
   Judgement right{true, tr("lesson.guessed_right")};
   if (asked->buffer.empty()) {
-    const std::optional<double> value = asked->cell.empty()
-                                            ? parseReal(valueOf({"", false, asked->number}, subject, inside_))
-                                            : valueOfCell(subject.trace(), asked->cell);
-    if (isRightGuess(guess, value)) return right;
+    if (const std::string complaint = complaintAboutGuess(&subject); !complaint.empty())
+      return Judgement{false, complaint};
+    if (isRightGuessOf(guess, *asked, subject, inside_)) return right;
     return Judgement{false, tr("lesson.guessed_wrong", excerpt(guess))};
   }
   const std::vector<ByteAddress> cells = cellsAskedFor(*asked, subject.trace());

@@ -36,6 +36,9 @@ class LessonPlayer {
   // Edits last for as long as the pages have the same scene.
   void goTo(size_t index);
   void reset() { show(sceneOfPage()); }
+  // How many numbers a typed guess takes, and why it is none. The subject may be null.
+  int channelsToGuess(const Subject* subject) const;
+  std::string complaintAboutGuess(const Subject* subject) const;
   // Empty if nothing was guessed.
   std::optional<Judgement> verdictOnGuess(const Subject& subject) const;
 
@@ -56,6 +59,8 @@ class LessonPlayer {
 
   bool isRevealed = false;
   std::string guess;
+  // The last text that was entered and was no guess.
+  std::string refusedGuess;
   size_t hintsGiven = 0;
   bool showsAnswer = false;
 

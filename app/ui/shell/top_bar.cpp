@@ -1,5 +1,6 @@
 #include "app/ui/shell/top_bar.hpp"
 
+#include "app/figure/local_title.hpp"
 #include "app/ui/shell/keyboard.hpp"
 #include "app/ui/widgets/painter.hpp"
 #include "app/ui/widgets/widgets.hpp"
@@ -33,22 +34,29 @@ void newItems(FileCommands& files) {
   if (listItem("editing.new_scene", false)) files.startAgain();
 }
 
+void exportItems(ExportMenu& exports, Classroom& classroom) {
+  exports.drawItems();
+  const LessonPlayer* player = classroom.player();
+  if (player != nullptr && listItem("slides.export_lesson", false))
+    classroom.authoring.exportSlides(player->lesson(), player->id(), language());
+}
+
 // A narrow window has the file commands in one menu, since the badge needs the room.
-void fileMenu(FileCommands& files, ExportMenu& exports) {
+void fileMenu(FileCommands& files, ExportMenu& exports, Classroom& classroom) {
   if (!beginMenu("bar.file")) return;
   newItems(files);
   if (listItem("bar.open", false)) files.chooseAndOpen();
   if (listItem("bar.save", false)) files.save();
   if (listItem("bar.save_as", false)) files.saveAs();
   ImGui::Separator();
-  exports.drawItems();
+  exportItems(exports, classroom);
   ImGui::Separator();
   files.drawRecentFiles();
   ImGui::EndPopup();
 }
 
-void fileButtons(FileCommands& files, ExportMenu& exports) {
-  if (ImGui::GetWindowWidth() < 1270) return fileMenu(files, exports);
+void fileButtons(FileCommands& files, ExportMenu& exports, Classroom& classroom) {
+  if (ImGui::GetWindowWidth() < 1270) return fileMenu(files, exports, classroom);
   if (beginMenu("bar.new")) {
     newItems(files);
     ImGui::EndPopup();
@@ -61,7 +69,7 @@ void fileButtons(FileCommands& files, ExportMenu& exports) {
   if (buttonAfter(4, "bar.save")) files.save();
   if (buttonAfter(4, "bar.save_as")) files.saveAs();
   if (!beginMenuAfter(buttonAfter(4, "bar.export"), "bar.export")) return;
-  exports.drawItems();
+  exportItems(exports, classroom);
   ImGui::EndPopup();
 }
 
@@ -95,7 +103,7 @@ void titleAndBadge(const std::string& title, const Badge& badge) {
 
 std::string documentTitle(const Workspace& workspace) {
   const Document& document = workspace.document();
-  std::string title = document.scene().title;
+  std::string title = localTitleOf(document.scene());
   if (title.empty()) title = std::filesystem::path(document.path()).filename().string();
   if (!workspace.in(workspace.tab()).needsSaving()) return excerpt(title);
   return tr("bar.unsaved", title.empty() ? tr("bar.untitled") : excerpt(title));
@@ -129,7 +137,7 @@ void topBar(Workspace& workspace, FileCommands& files, ExportMenu& exports, Clas
   }
   if (buttonAfter(4, "course.open")) classroom.openCourse();
   ImGui::SameLine(0, 14);
-  fileButtons(files, exports);
+  fileButtons(files, exports, classroom);
   ImGui::SameLine(0, 10);
   const UndoTarget history(workspace, files.program);
   if (buttonIf(history.canUndo(), "bar.undo", false, 28)) history.undo();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -95,11 +96,14 @@ struct TextBox {
 class Picture {
  public:
   using TextWidth = std::function<double(std::string_view, const TextStyle&)>;
-  explicit Picture(TextWidth textWidth) : textWidth_(std::move(textWidth)) {}
+  // A text that is asked for in less than `leastTextSize` is measured and drawn in that size.
+  explicit Picture(TextWidth textWidth, double leastTextSize = 0)
+      : textWidth_(std::move(textWidth)), leastTextSize_(leastTextSize) {}
 
   const std::vector<Shape>& shapes() const { return shapes_; }
   const std::vector<Mark>& marks() const { return marks_; }
-  double widthOf(std::string_view text, const TextStyle& style) const { return textWidth_(text, style); }
+  double widthOf(std::string_view text, const TextStyle& style) const { return textWidth_(text, legible(style)); }
+  double leastTextSize() const { return leastTextSize_; }
   // Of all texts, as far as their clips let them be seen.
   std::vector<TextBox> textBoxes() const;
   // How many fittedText has had to cut short.
@@ -120,14 +124,20 @@ class Picture {
     outline(box, colour, thickness, rounding);
   }
   void line(Point from, Point to, Colour colour, double thickness) { add(PathShape{{from, to}, colour, thickness}); }
-  void text(Point at, std::string text, const TextStyle& style) { add(TextShape{at, std::move(text), style}); }
+  void text(Point at, std::string text, const TextStyle& style) { add(TextShape{at, std::move(text), legible(style)}); }
   // Makes the text a little smaller if it is too wide, and then cuts it short. Gives the width drawn.
   double fittedText(Point at, std::string text, TextStyle style, double room);
   void mark(Slot argument, const Box& box) { marks_.push_back({argument, box}); }
   void clip(std::optional<Box> box) { add(ClipShape{box}); }
 
  private:
+  TextStyle legible(TextStyle style) const {
+    style.size = std::max(style.size, leastTextSize_);
+    return style;
+  }
+
   TextWidth textWidth_;
+  double leastTextSize_;
   std::vector<Shape> shapes_;
   std::vector<Mark> marks_;
   int cutTexts_ = 0;

@@ -22,7 +22,11 @@ bool drawIfLegible(Picture& picture, const Lines& lines, const Box& box, Colour 
   const double comfortable = std::clamp(box.shorterSide() * 0.46, 12.0, 26.0);
   const auto count = static_cast<double>(lines.size());
   style.size = std::floor(std::min({comfortable, 16 * (box.width() - 4) / widest, (box.height() - 2) / count}));
-  if (style.size < kSmallestText) return false;
+  // A picture with a least size of its own takes any line that has room in that size.
+  const double least = picture.leastTextSize();
+  if (widest * least <= 16 * (box.width() - 2) && least * count <= box.height())
+    style.size = std::max(style.size, least);
+  if (style.size < std::max(kSmallestText, least)) return false;
   double y = box.centre().y - style.size * (count - 1) / 2;
   for (const std::string& line : lines) {
     picture.text({box.centre().x + 0.5, y + 0.5}, line, style);

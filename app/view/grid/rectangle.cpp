@@ -9,6 +9,8 @@ namespace {
 // From the edge of the visible cells to each dimension line.
 constexpr double kAbove = 25;
 constexpr double kBelow = 44;
+// The same where nothing can lie between.
+constexpr double kJustBelow = 28;
 
 // The rectangle that the arguments describe, from the first byte on. A wrong pitch makes the real rows leave it.
 Box nominalBox(const Grid& grid, const Region& region) {
@@ -30,8 +32,9 @@ struct DimensionLine {
   }
 
   // One measure, with the first label that fits. An end that is out of sight has no tick.
-  void draw(Picture& picture, double from, double to, Slot argument, const std::vector<std::string>& labels) {
-    const Colour colour = theme().of(argument);
+  void draw(Picture& picture, double from, double to, std::optional<Slot> argument,
+            const std::vector<std::string>& labels) {
+    const Colour colour = argument ? theme().of(*argument) : theme().muted;
     const double start = std::max(from, first);
     const double end = std::min(to, last);
     if (end <= start) return;
@@ -44,17 +47,45 @@ struct DimensionLine {
     const auto found = std::ranges::find_if(labels, fits);
     const std::string& label = found != labels.end() ? *found : labels.back();
     const double half = picture.widthOf(label, style) / 2;
-    const double middle = std::max((start + end) / 2, free + half);
+    const double centre = (start + end) / 2;
+    const double middle = std::max(isVertical ? centre : std::min(centre, last - half), free + half);
     picture.text(point(middle, half * 2 + 12 > end - start ? -14 : -11), label, style);
     free = middle + half + 8;
     const Point corner = point(std::min(start, middle - half) - 3, -23);
     const Point opposite = point(std::max(end, middle + half) + 3, 6);
-    picture.mark(argument, {corner.x, corner.y, opposite.x, opposite.y});
+    if (argument) picture.mark(*argument, {corner.x, corner.y, opposite.x, opposite.y});
   }
 };
 
 std::vector<std::string> labelsFor(const std::string& name, const std::string& value) {
   return {name + " " + value, value};
+}
+
+DimensionLine lineBeside(const Picture& picture, const Grid& grid) {
+  const Box visible = grid.visible();
+  const double indices = picture.widthOf(std::to_string(grid.visibleRows().second), {Font::Mono, 12, {}});
+  return {true, visible.left - std::max(indices + 15, 30.0), visible.top, visible.bottom + 20};
+}
+
+// What was asked for, what CUDA has added to each row, and the pitch that the two come to.
+void drawAllocatedRows(Picture& picture, const PaneFrame& frame) {
+  const Grid& grid = frame.grid;
+  const Layout& rows = grid.pane->layout;
+  const Box visible = grid.visible();
+  if (visible.isEmpty()) return;
+  const auto label = [](const std::string& name, Bytes size) { return name + " " + tr("unit.bytes", size); };
+  const double cut = grid.area.right;
+  const double right = grid.whole().right > cut + 1 ? cut : frame.box.right - 8;
+  DimensionLine above{false, visible.top - kAbove, visible.left, std::min(right, visible.right + 100)};
+  const double dataEnd = grid.xOf(rows.rowBytes);
+  const double rowEnd = grid.xOf(rows.pitch);
+  above.draw(picture, grid.origin.x, dataEnd, Slot{Role::Width}, {label(tr("dimension.width"), rows.rowBytes)});
+  above.draw(picture, dataEnd, rowEnd, std::nullopt, {label(tr("dimension.padding"), rows.pitch - rows.rowBytes)});
+  DimensionLine below{false, visible.bottom + kJustBelow, visible.left, above.last};
+  below.draw(picture, grid.origin.x, rowEnd, Slot{Role::Pitch, Side::Source}, {label("pitch", rows.pitch)});
+  lineBeside(picture, grid)
+      .draw(picture, grid.origin.y, grid.yOf(rows.height), Slot{Role::Height},
+            labelsFor(tr("dimension.height"), std::to_string(rows.height)));
 }
 
 double pitchLineY(const Grid& grid) { return grid.visible().bottom + kBelow; }
@@ -148,8 +179,14 @@ void drawRectangle(Picture& picture, const Subject& subject, const PaneFrame& fr
   }
 }
 
+bool showsPitchedAllocation(const Subject& subject) {
+  const auto* allocation = subject.isSideBySide() ? nullptr : subject.planned().as<Allocation>();
+  return allocation != nullptr && subject.plan().buffers[allocation->buffer].isPitched;
+}
+
 void drawDimensions(Picture& picture, const Subject& subject, const PaneFrame& frame) {
   const Grid& grid = frame.grid;
+  if (showsPitchedAllocation(subject) && !frame.isSheet()) return drawAllocatedRows(picture, frame);
   if (!grid.pane->touched || frame.isSheet()) return;
   const Region& region = *grid.pane->touched;
   const Controls controls(subject.request.scene, subject.plan(), subject.request.step);
@@ -163,16 +200,15 @@ void drawDimensions(Picture& picture, const Subject& subject, const PaneFrame& f
     DimensionLine above{false, visible.top - kAbove, visible.left, right};
     const Bytes xStart = region.offset % grid.pane->layout.pitch - x;
     // The dots say that the offset began in an earlier row.
-    above.draw(picture, grid.xOf(xStart), box.left, {Role::X, side},
+    above.draw(picture, grid.xOf(xStart), box.left, Slot{Role::X, side},
                labelsFor("x", (xStart < Bytes(0) ? "… " : "") + tr("unit.bytes", x)));
-    above.draw(picture, box.left, box.right, {Role::Width},
+    above.draw(picture, box.left, box.right, Slot{Role::Width},
                labelsFor(tr("dimension.width"), tr("unit.bytes", region.width)));
 
-    const double indices = picture.widthOf(std::to_string(grid.visibleRows().second), {Font::Mono, 12, {}});
-    DimensionLine beside{true, visible.left - std::max(indices + 15, 30.0), visible.top, visible.bottom + 20};
+    DimensionLine beside = lineBeside(picture, grid);
     const int64_t y = controls.value({Role::Y, side});
-    if (y != 0) beside.draw(picture, grid.origin.y, box.top, {Role::Y, side}, labelsFor("y", std::to_string(y)));
-    beside.draw(picture, box.top, box.bottom, {Role::Height},
+    if (y != 0) beside.draw(picture, grid.origin.y, box.top, Slot{Role::Y, side}, labelsFor("y", std::to_string(y)));
+    beside.draw(picture, box.top, box.bottom, Slot{Role::Height},
                 labelsFor(tr("dimension.height"), std::to_string(region.height)));
   }
   if (const Slot pitch{Role::Pitch, side}; controls.has(pitch)) {

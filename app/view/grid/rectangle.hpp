@@ -18,7 +18,10 @@ struct Handle {
 std::vector<Handle> handlesOf(const Subject& subject, const PaneFrame& frame);
 
 void drawRectangle(Picture& picture, const Subject& subject, const PaneFrame& frame, bool withHandles);
-// The dimension lines: x and width above the cells, y and height beside them, and the pitch below.
+// Whether the step has allocated its one pane with a pitch, as cudaMallocPitch does.
+bool showsPitchedAllocation(const Subject& subject);
+// The dimension lines: x and width above the cells, y and height beside them, and the pitch below. A pitched allocation
+// has its width and its padding above.
 void drawDimensions(Picture& picture, const Subject& subject, const PaneFrame& frame);
 void drawHandles(Picture& picture, const Subject& subject, const PaneFrame& frame);
 

@@ -164,8 +164,13 @@ struct TrafficBoard {
     box.top = drawTitle(step, box);
     Box request = box;
     if (steps.size() == 1) {
-      box.right = std::round(box.left + box.width() * 0.44);
-      request.left = box.right + kColumnGap;
+      if (view.isStacked) {
+        box.bottom -= kRequestHeight;
+        request.top = box.bottom + 8;
+      } else {
+        box.right = std::round(box.left + box.width() * 0.44);
+        request.left = box.right + kColumnGap;
+      }
       box.top = drawTotals(step, box, chosen) + 4;
       if (chosen != nullptr) drawLines(traffic, box, chosen, places);
     } else {
@@ -221,9 +226,25 @@ double heightOfTrafficBoard(const Subject& subject, const TrafficView& view) {
   return kBoardTitle + std::max(totals + kBoardHeading + kBoardRow * lines + 4, kRequestHeight);
 }
 
+double heightOfStackedBoard(const Subject& subject, const TrafficView& view) {
+  const auto launches = static_cast<double>(launchesOnBoard(subject, view).size());
+  if (launches > 1) return launches * heightOfTrafficBoard(subject, view);
+  // The totals take a row each, and one for their heading.
+  const size_t rows = kTrafficKinds.size() + 1 + std::min(trafficOnShow(subject)->lines.size(), kMostLinesInFigure);
+  return kBoardTitle + kBoardHeading + kBoardRow * static_cast<double>(rows) + kRequestHeight;
+}
+
 std::vector<TrafficRow> drawTrafficBoard(Picture& picture, const Subject& subject, const TrafficView& view,
                                          const Box& box, std::optional<Point> pointer) {
   TrafficBoard board{picture, subject, view, pointer};
+  if (view.isStacked) {
+    const double height = std::floor(box.height() / static_cast<double>(board.steps.size()));
+    for (double top = box.top; const size_t step : board.steps) {
+      board.drawLaunch(step, {box.left + kBoardMargin, top, box.right - kBoardMargin, top + height - 4});
+      top += height;
+    }
+    return std::move(board.rows);
+  }
   const auto columns = static_cast<double>(board.steps.size());
   const double width = std::floor((box.width() - 2 * kBoardMargin - kColumnGap * (columns - 1)) / columns);
   double left = box.left + kBoardMargin;

@@ -38,6 +38,7 @@ TrafficView trafficAsShown(const Subject& subject, TrafficView view);
 
 // That at which nothing is left out.
 double heightOfTrafficBoard(const Subject& subject, const TrafficView& view);
+double heightOfStackedBoard(const Subject& subject, const TrafficView& view);
 std::vector<TrafficRow> drawTrafficBoard(Picture& picture, const Subject& subject, const TrafficView& view,
                                          const Box& box, std::optional<Point> pointer = {});
 

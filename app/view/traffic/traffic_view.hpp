@@ -16,6 +16,8 @@ struct TrafficView {
   std::optional<TrafficKind> kind = {};
   // The steps of the launches that stand beside the one on show.
   std::vector<size_t> beside = {};
+  // For a narrow figure: all that would stand side by side stands one below the other.
+  bool isStacked = false;
 
   bool operator==(const TrafficView&) const = default;
 };

@@ -1,5 +1,7 @@
 #include "app/ui/panels/lesson/lesson_bar.hpp"
 
+#include "app/figure/local_title.hpp"
+#include "app/lesson/guess.hpp"
 #include "app/ui/widgets/form.hpp"
 #include "app/ui/widgets/painter.hpp"
 
@@ -43,6 +45,7 @@ void drawTitleRow(const Scene& scene, const Situation& now, double width, Reques
   if (!now.badge && link("lesson.close")) request = Request::Close;
   if (link(now.badge ? "present.leave" : "present.start")) request = Request::Present;
   if (now.player != nullptr && link("lesson.reset")) now.player->reset();
+  if (now.player != nullptr && !now.badge && link("authoring.edit")) request = Request::Edit;
 
   Picture picture = newPicture();
   const double y = corner.y + 10;
@@ -51,7 +54,7 @@ void drawTitleRow(const Scene& scene, const Situation& now, double width, Reques
     right -= picture.fittedText({right, y}, now.badge->text, style, width * 0.42) + kLinkGap;
   }
   const std::string title =
-      withoutControlCharacters(now.player != nullptr ? plainTextOf(now.player->lesson().title) : scene.title);
+      withoutControlCharacters(now.player != nullptr ? plainTextOf(now.player->lesson().title) : localTitleOf(scene));
   double left = corner.x;
   left += picture.fittedText({left, y}, title, {Font::SansBold, 18, theme().ink}, right - left) + 14;
   if (now.player != nullptr && now.player->challenge() != nullptr)
@@ -86,16 +89,22 @@ void drawSlider(SceneEditor& editor, const Scene& scene, const Slider& own, size
 }
 
 // The field for a predicted value, or the prompt to click cells.
-void drawGuess(LessonPlayer& player, const Prediction& asked, Request& request) {
+void drawGuess(LessonPlayer& player, const Prediction& asked, const Subject* subject, Request& request) {
   ImGui::SameLine(0, 16);
   const TextStyle prompt{Font::SansBold, 16, theme().width};
   if (!asked.buffer.empty())
     return labelText(tr("lesson.click_cells", excerpt(asked.buffer)), prompt, freeWidth() - 130);
   inlineLabel(tr("place.field", tr("lesson.guess"), asked.cell.empty() ? "" : excerpt(asked.cell) + " ="),
               theme().width);
-  plainField("lesson.guess", player.guess, 110);
+  const int channels = player.channelsToGuess(subject);
+  Control field("lesson.guess");
+  if (channels > 1) field.tip = complaintAbout("-", channels);
+  plainField(field, player.guess, channels > 1 ? 190 : 110);
   const bool isEntered = ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter);
   if (isEntered && ImGui::IsItemDeactivated()) request = Request::Next;
+  if (channels == 1) return;
+  ImGui::SameLine();
+  labelText(tr("guessing.channels", channels), {Font::Sans, 15, theme().muted}, 120);
 }
 
 void drawPageControls(SceneEditor& editor, const Scene& scene, const Situation& now, Request& request) {
@@ -107,7 +116,8 @@ void drawPageControls(SceneEditor& editor, const Scene& scene, const Situation& 
     if (buttonAfter(kGap, "lesson.solution")) player.showSolution();
     return;
   }
-  if (player.prediction() != nullptr && now.isHidden) return drawGuess(player, *player.prediction(), request);
+  if (player.prediction() != nullptr && now.isHidden)
+    return drawGuess(player, *player.prediction(), now.subject.get(), request);
   const LessonPage& page = *player.page();
   if (page.offersRace && buttonAfter(16, "lesson.race")) request = Request::Race;
   ImGui::SameLine();
@@ -185,6 +195,8 @@ std::vector<Paragraph> LessonBar::paragraphsOf(const Snapshot& open, const Situa
   if (isNewText || !subject || subject_.lock() != subject) phrases_ = livePhrasesOf(text, subject.get(), inside);
   subject_ = subject;
   paragraphs.push_back({phrases_, theme().ink});
+  if (now.isHidden && !player.guess.empty() && player.guess == player.refusedGuess)
+    paragraphs.push_back({{{player.complaintAboutGuess(now.subject.get())}}, theme().caution});
   const auto verdict = isAnswered && subject ? player.verdictOnGuess(*subject) : std::nullopt;
   if (verdict) paragraphs.push_back(paragraphOf(*verdict));
   return paragraphs;

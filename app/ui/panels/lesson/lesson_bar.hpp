@@ -10,7 +10,7 @@ namespace pitchlab {
 // The narration and its controls, above the picture. Without a lesson it has the step's note, for a presenter.
 class LessonBar {
  public:
-  enum class Request : uint8_t { None, Back, Next, Close, Present, Hide, Race };
+  enum class Request : uint8_t { None, Back, Next, Close, Present, Hide, Edit, Race };
   struct Situation {
     LessonPlayer* player = nullptr;
     std::shared_ptr<const Subject> subject;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/lesson/narration.hpp"
+#include "app/lesson/thumbnail.hpp"
 
 namespace pitchlab {
 
@@ -11,7 +12,5 @@ struct Paragraph {
 
 // Gives the bottom.
 double drawParagraphs(Picture& picture, std::span<const Paragraph> paragraphs, double size, Point corner, double width);
-// A buffer's cells in small, at the box's top right, without their padding. Gives the room that they take.
-Box drawThumbnail(Picture& picture, const Trace& trace, const Matrix& matrix, const Box& box);
 
 }  // namespace pitchlab
