@@ -69,6 +69,8 @@ int runCommandLine(std::span<char*> arguments, const std::string& version, CliCo
                             std::tuple("import", "cli.import", makeImportCommand()),
                             std::tuple("save", "cli.save", makeSaveCommand()),
                             std::tuple("lesson", "cli.lesson", makeLessonCommand()),
+                            std::tuple("assign", "cli.assign", makeAssignCommand()),
+                            std::tuple("grade", "cli.grade", makeGradeCommand()),
                             std::tuple("verify", "cli.verify", makeVerifyCommand()),
                             std::tuple("doctor", "cli.doctor", std::move(doctor))};
   for (const auto& [name, help, command] : commands) {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "app/cli/options.hpp"
+#include "core/base/isolated_jobs.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/device/backends.hpp"
 
@@ -23,6 +24,7 @@ struct CommandContext {
   std::unique_ptr<CellSource> (*offscreenCells)();
   // Gives the exit status of `pitchlab nvcc`.
   int (*standInForNvcc)(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& errors);
+  void (*runIsolated)(const IsolatedJobs& jobs);
   std::ostream& out;
   std::ostream& errors;
   // Only then is progress shown among them.
@@ -63,6 +65,8 @@ std::unique_ptr<CliCommand> makeBenchCommand();
 std::unique_ptr<CliCommand> makeImportCommand();
 std::unique_ptr<CliCommand> makeSaveCommand();
 std::unique_ptr<CliCommand> makeLessonCommand();
+std::unique_ptr<CliCommand> makeAssignCommand();
+std::unique_ptr<CliCommand> makeGradeCommand();
 std::unique_ptr<CliCommand> makeVerifyCommand();
 
 // Runs the command that main()'s arguments name, or `window` if they name none. Gives the exit status. That one and

@@ -12,7 +12,14 @@
 namespace pitchlab {
 namespace {
 
-bool isLesson(const Scene& scene) { return std::ranges::count(scene.unknown, kLessonField, &UnknownField::key) > 0; }
+// A scene with one of these is more than its steps.
+constexpr std::array<std::string_view, 2> kTeachingFields{kLessonField, "assignment"};
+
+bool isForTeaching(const Scene& scene) {
+  return std::ranges::any_of(kTeachingFields, [&](std::string_view key) {
+    return std::ranges::count(scene.unknown, key, &UnknownField::key) > 0;
+  });
+}
 
 // A PNG may carry a scene too, but it is a picture first of all and must not be replaced by JSON.
 Result<Scene> sceneIn(const std::string& path) {
@@ -21,12 +28,15 @@ Result<Scene> sceneIn(const std::string& path) {
   return wasPng ? Failure{} : std::move(scene);
 }
 
-// Whether the file starts as sceneToJson lays out a scene that is no lesson. That spares reading all of a large file.
+// Whether the file starts as sceneToJson lays out a scene that is no lesson and no assignment. That spares reading all
+// of a large file.
 bool beginsLikeAPlainScene(const std::string& path) {
   const std::string start = startOfFile(path);
   return start.starts_with("{\n  \"format\": " + std::to_string(kSceneFormat) + ",\n") &&
          start.find("\n  \"steps\": [\n    {\"call\": ") != std::string::npos &&
-         start.find('"' + std::string(kLessonField) + '"') == std::string::npos;
+         std::ranges::all_of(kTeachingFields, [&](std::string_view key) {
+           return start.find('"' + std::string(key) + '"') == std::string::npos;
+         });
 }
 
 bool holdsScene(const std::string& path) { return beginsLikeAPlainScene(path) || sceneIn(path); }
@@ -34,7 +44,7 @@ bool holdsScene(const std::string& path) { return beginsLikeAPlainScene(path) ||
 bool holdsPlainScene(const std::string& path) {
   if (beginsLikeAPlainScene(path)) return true;
   const auto scene = sceneIn(path);
-  return scene && !isLesson(*scene);
+  return scene && !isForTeaching(*scene);
 }
 
 Result<Done> write(const Scene& scene, const std::string& path, const FileKind& kind) {

@@ -10,6 +10,7 @@
 #include "app/platform/desktop/window.hpp"
 #include "app/ui/shell/settings.hpp"
 #include "app/view/drawing/cell_pixels.hpp"
+#include "core/backends/process/job_pool.hpp"
 #include "core/base/files.hpp"
 #include "core/base/interrupt.hpp"
 #include "core/formats/image/png.hpp"
@@ -66,7 +67,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   cleanUpOnInterrupt();
   WindowCommand window;
-  return runCommandLine(
-      {argv, argv + argc}, PITCHLAB_VERSION, window, std::make_unique<DoctorCommand>(),
-      {desktopBackends(), offscreenCells, runAsNvcc, std::cout, std::cerr, isatty(STDERR_FILENO) != 0});
+  return runCommandLine({argv, argv + argc}, PITCHLAB_VERSION, window, std::make_unique<DoctorCommand>(),
+                        {desktopBackends(), offscreenCells, runAsNvcc, runIsolatedJobs, std::cout, std::cerr,
+                         isatty(STDERR_FILENO) != 0});
 }

@@ -132,10 +132,23 @@ void ExportMenu::openBufferDialog() {
   workspace_.report(showBufferDialog([this] { return currentSubject(); }, askWhereTo));
 }
 
+// Only a program that the user has agreed to run is run again.
+void ExportMenu::openAssignmentDialog() {
+  AssignmentDraft solution;
+  solution.scene = workspace_.document().scene();
+  if (files_.program.isEditable()) {
+    solution.program = files_.program.path();
+    solution.options = files_.program.options();
+    solution.options.keepsDetail = false;
+  }
+  assignment_.open(std::move(solution), workspace_.compiling.backends());
+}
+
 void ExportMenu::drawItems() {
   if (listItem("exporting.open", false)) openFigureDialog();
   if (listItem("exporting.copy_figure", false)) copyShownFigure();
   if (listItem("exporting.tutorial", false)) saveTutorial();
+  if (listItem("assign.open", false)) openAssignmentDialog();
   if (listItem("saving.open", false)) openBufferDialog();
   if (workspace_.document().scene().recording) return;
   ImGui::Separator();

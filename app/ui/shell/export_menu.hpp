@@ -1,12 +1,14 @@
 #pragma once
 
+#include "app/ui/dialogs/assignment_dialog.hpp"
 #include "app/ui/dialogs/figure_dialog.hpp"
 #include "app/ui/shell/file_commands.hpp"
 
 namespace pitchlab {
 
-// All that leaves the window besides the scene itself: figures, a tutorial, a buffer, a program. Figures are made in
-// the background, one export at a time, and the user is told how it went. That part is in figure_exports.cpp.
+// All that leaves the window besides the scene itself: figures, a tutorial, a buffer, a program, an assignment. Figures
+// are made in the background, one export at a time, and the user is told how it went. That part is in
+// figure_exports.cpp.
 class ExportMenu {
  public:
   // The subject and the canvas are the window's own, which always hold what is on show.
@@ -19,7 +21,7 @@ class ExportMenu {
   // Once a frame, after the panels: the keys, and what has been made in the background.
   void finishFrame(const Backends& backends);
 
-  bool isIdle() const { return worker_.isIdle() && dialog_.preview.isIdle(); }
+  bool isIdle() const { return worker_.isIdle() && dialog_.preview.isIdle() && assignment_.isIdle(); }
   const FigureDialog& dialog() const { return dialog_; }
 
  private:
@@ -33,6 +35,7 @@ class ExportMenu {
   void copyShownFigure();
   void openFigureDialog();
   void openBufferDialog();
+  void openAssignmentDialog();
 
   Result<Done> start(std::function<Outcome(FigureMaker&, const Scene&)> work);
   // These two ask where to.
@@ -47,6 +50,7 @@ class ExportMenu {
   const Box& canvas_;
   Backends backends_;
   FigureDialog dialog_{workspace_.wake};
+  AssignmentDialog assignment_{files_.dialog, workspace_.wake};
   Background<Outcome> worker_{workspace_.wake};
 };
 

@@ -77,7 +77,9 @@ void FileCommands::drawRecentFiles() {
 }
 
 Result<Done> FileCommands::saveTo(const std::function<void()>& then, const std::string& path) {
-  auto saved = workspace_.current().saveAs(path);
+  OpenDocument& open = workspace_.current();
+  if (beforeSaving) workspace_.report(open.edit(beforeSaving(open.document().scene()), {}, OpenDocument::Author::App));
+  auto saved = open.saveAs(path);
   if (!saved) return saved;
   workspace_.notify({tr("notice.saved", withoutControlCharacters(path)), false});
   settings_.noteRecent(path);

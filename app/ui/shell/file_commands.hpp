@@ -19,6 +19,8 @@ class FileCommands {
   ProgramSession program;
   // The lesson editor's own question before quitting.
   std::function<void(const std::function<void()>& action)> afterSecuringLesson;
+  // Adds to a scene what else its file is to hold, such as the lesson that is open.
+  std::function<Scene(Scene)> beforeSaving;
 
   // Puts the starting scene back in this tab.
   void startAgain();

@@ -29,6 +29,8 @@ class ProgramSession {
 
   // Whether the open scene is a run of sources that the user has agreed to run. Only those can be edited and run again.
   bool isEditable() const { return isOnShow() && !isBuilt_; }
+  const std::string& path() const { return path_; }
+  const ProgramOptions& options() const { return options_; }
   bool shows(const std::string& path) const;
   // Whether the steps on show are no longer those that the program made.
   bool hasEditedSteps();

@@ -236,7 +236,8 @@ double Workbench::drawToolbar(const Box& main) {
 // All but the sidebar and the top bar. From the top: a lesson's bar, the toolbar, the picture, the thread bar, the
 // lanes, the code and the account, and the transport bar. The picture gets the room that the others leave.
 void Workbench::drawMain(Box box) {
-  if (classroom_.drawBar(subject_, badge(), box)) openRace();
+  const bool hasHomework = !classroom_.hasBar() && homework_.drawBar(box);
+  if (!hasHomework && classroom_.drawBar(subject_, badge(), box)) openRace();
   // A lesson has its own way through the steps.
   const double transportTop = box.bottom - (classroom_.hasBar() && !isStepping() ? 0 : kTransportHeight);
   report_.cover = classroom_.coverFor(subject());

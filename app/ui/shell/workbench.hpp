@@ -11,6 +11,7 @@
 #include "app/ui/shell/autosave.hpp"
 #include "app/ui/shell/badge.hpp"
 #include "app/ui/shell/classroom.hpp"
+#include "app/ui/shell/homework_desk.hpp"
 #include "app/ui/shell/preferences.hpp"
 #include "app/ui/shell/report_area.hpp"
 #include "app/ui/shell/window_options.hpp"
@@ -40,13 +41,14 @@ class Workbench {
   bool isSettled() const {
     return !isCompiling() && runner_.isIdle() && report_.code.source().isIdle() && threads_.isIdle() &&
            stepper_.isIdle() && exports_.isIdle() && classroom_.isIdle() && files_.program.isIdle() &&
-           autosave_.isIdle() && !buffers_.wantsAnotherFrame() && comparison_.isIdle();
+           autosave_.isIdle() && !buffers_.wantsAnotherFrame() && comparison_.isIdle() && homework_.isIdle();
   }
   // True while an edit or a file waits for the compiler.
   bool isCompiling() const { return workspace_.compiling.isBusy(); }
   const SourcePanel& source() const { return report_.code.source(); }
   const ExportMenu& exports() const { return exports_; }
   Classroom& classroom() { return classroom_; }
+  const HomeworkDesk& homework() const { return homework_; }
   const Settings& settings() const { return preferences_.settings; }
   const RacePanel& race() const { return race_; }
   bool isPlaying() const { return transport_.isPlaying(); }
@@ -84,6 +86,7 @@ class Workbench {
   ExportMenu exports_{workspace_, files_, platform_.copyImage, subject_, canvasBox_};
   RacePanel race_{files_.dialog, platform_.wake};
   Classroom classroom_{workspace_, files_, preferences_.settings};
+  HomeworkDesk homework_{workspace_, files_};
   Toolbox toolbox_;
   ComparisonBar comparison_{workspace_, workspace_.selection, files_.dialog};
   Canvas canvas_;
