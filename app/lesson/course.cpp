@@ -1,5 +1,6 @@
 #include "app/lesson/course.hpp"
 
+#include "app/lesson/saved_work.hpp"
 #include "core/base/assets.hpp"
 #include "core/formats/scene_loading.hpp"
 #include "core/scene/json_parser.hpp"
@@ -45,7 +46,8 @@ const std::vector<std::string>& shippedPlaylist() {
 
 Result<Scene> loadSceneOfLesson(const std::string& id) {
   const bool isShipped = id == kTourId || std::ranges::count(courseIds(), id) > 0;
-  return isShipped ? parseScene(embeddedFile("assets/lessons/" + id + ".json")) : readSceneFile(id);
+  const auto scene = isShipped ? parseScene(embeddedFile("assets/lessons/" + id + ".json")) : readSceneFile(id);
+  return scene ? Result(lessonSceneOf(*scene)) : scene;
 }
 
 Result<Lesson> loadLesson(const std::string& id) {

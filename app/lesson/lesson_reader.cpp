@@ -1,6 +1,7 @@
 #include "app/figure/figure_json.hpp"
 #include "app/figure/local_title.hpp"
 #include "app/lesson/lesson.hpp"
+#include "app/lesson/saved_work.hpp"
 #include "core/base/numbers.hpp"
 #include "core/scene/scene_file.hpp"
 
@@ -180,7 +181,7 @@ bool hasLesson(const Scene& scene) {
 
 Result<Lesson> readLesson(const Scene& scene) {
   if (!hasLesson(scene)) return Failure{tr("lesson.none")};
-  Scene base = withLessonsTitle(scene);
+  Scene base = withLessonsTitle(lessonSceneOf(scene));
   std::erase_if(base.unknown, isLessonField);
   const Json json = Json::parse(std::ranges::find_if(scene.unknown, isLessonField)->json);
   return catchInputError([&] { return within("lesson", [&] { return lessonOf(json, base); }); });

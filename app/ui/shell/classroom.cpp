@@ -1,6 +1,7 @@
 #include "app/ui/shell/classroom.hpp"
 
 #include "app/lesson/course.hpp"
+#include "app/lesson/saved_work.hpp"
 #include "app/ui/dialogs/course_dialog.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "app/ui/widgets/form.hpp"
@@ -18,6 +19,29 @@ void Classroom::begin(const std::string& id, Lesson lesson, size_t page) {
     return Done{};
   }));
   settings_.wasOfferedTour = true;
+  keepWhenSaving(loadSceneOfLesson(id));
+}
+
+// A file that a learner has saved goes on at its page, with the learner's scene.
+void Classroom::beginOpened(const Scene& scene, const std::string& path) {
+  auto lesson = readLesson(scene);
+  if (!lesson) return workspace_.notify({lesson.error()});
+  const std::optional<SavedWork> work = savedWorkIn(scene);
+  std::error_code unknown;
+  begin(std::filesystem::absolute(path, unknown).string(), std::move(*lesson), work ? work->page : 0);
+  keepWhenSaving(lessonSceneOf(scene));
+  if (!work) return;
+  workspace_.compiling.afterwards([this, saved = work->scene] {
+    if (saved != workspace_.document().scene())
+      workspace_.substitute(saved, workspace_.snapshot()->step, Workspace::History::Keep);
+  });
+}
+
+// A page's scene lacks the lesson. One that is being tried out has no file yet, and is its editor's to save.
+void Classroom::keepWhenSaving(const Result<Scene>& lesson) {
+  files_.beforeSaving = [this, lesson](const Scene& work) {
+    return lesson && player() != nullptr ? withLessonKept(work, *lesson, player()->index()) : work;
+  };
 }
 
 void Classroom::start(const std::string& id, bool presents) {
@@ -131,12 +155,8 @@ void Classroom::catchUp() {
   if (std::exchange(openings_, workspace_.openings()) != workspace_.openings()) {
     if (player() != nullptr) close();
     const Document& document = workspace_.document();
-    if (hasLesson(document.scene())) {
-      auto lesson = readLesson(document.scene());
-      std::error_code unknown;
-      if (lesson) begin(std::filesystem::absolute(document.path(), unknown).string(), std::move(*lesson), 0);
-      if (!lesson) workspace_.notify({lesson.error()});
-    }
+    // With copies, since the lesson's first page takes the document's place.
+    if (hasLesson(document.scene())) beginOpened(Scene(document.scene()), std::string(document.path()));
   }
   if (player_) player_->catchUp();
   authoring.catchUp();

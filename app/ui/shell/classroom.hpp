@@ -42,6 +42,8 @@ class Classroom {
 
  private:
   void begin(const std::string& id, Lesson lesson, size_t page);
+  void beginOpened(const Scene& scene, const std::string& path);
+  void keepWhenSaving(const Result<Scene>& lesson);
   std::optional<std::string> nextLesson() const;
   void goOn();
   bool refusesGuess(const Subject* subject);
