@@ -48,7 +48,7 @@ struct RenderCommand : CliCommand {
         {"--why", &why, "inside.cli_why"},
         {"--title", &title, "cli.title"},
         {"--range", &range, "range.option"},
-        {"--delay", &delay, "cli.delay", {.range = std::pair(20, 60'000)}}};
+        {"--delay", &delay, "cli.delay"}};
     return own + look.options(shared) + comparing.options();
   }
 

@@ -123,7 +123,8 @@ struct Layouter {
       stage.strip = inset(strip, {0, 2, 0, 0});
     } else if (hasMemoryLines() || subject.probeStep) {
       const double probeHeight = subject.panes.front().layout.depth > 1 ? 150 : 112;
-      strip.top -= isFetch ? probeHeight : std::clamp(box.height() * 0.2, 96.0, 136.0);
+      const double probeRows = view.stacksPanes ? 2 : 1;
+      strip.top -= isFetch ? probeHeight * probeRows : std::clamp(box.height() * 0.2, 96.0, 136.0);
       stage.strip = inset(strip, {0, 0, 0, 8});
     }
     return strip.top;

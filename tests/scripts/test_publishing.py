@@ -117,6 +117,10 @@ class Publishing(ProgramTest):
         for options in [[], ["--at", "end"], ["--why", "b[1][2]"], ["--traffic"], ["--launches", "4,5"]]:
             self.assert_readable(scene, *options)
 
+    def test_a_height_shrinks_no_text_while_all_has_room(self):
+        for options in [["720x720"], ["720x405", "--panels", "buffers,dimensions"]]:
+            self.assertGreaterEqual(min(size for _, size in self.texts(self.copy(), "--size", *options)), 11)
+
     def test_buffers_are_stacked_to_keep_their_numbers(self):
         texts = [text for text, _ in self.texts(self.copy(20, 8), "--size", 720, "--panels", "buffers")]
         self.assertEqual(texts.count("159"), 2)

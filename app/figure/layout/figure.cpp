@@ -22,11 +22,12 @@ constexpr double kLeastNarrowText = 13;
 constexpr double kBlogWidth = 720;
 constexpr double kTallestThreadColumn = 600;
 constexpr double kLeastStage = 420;
+constexpr double kLeastNarrowStage = 300;
 constexpr double kLargestSide = 16384;
 constexpr double kMostPixels = 64e6;
 
 // A narrow figure grows downwards, where a wide one has things side by side. So its height must be free.
-bool isNarrow(const FigureSpec& spec) {
+bool growsDownwards(const FigureSpec& spec) {
   return spec.width != 0 && spec.height == 0 && spec.width < (spec.isPair() ? kLeastWidths.back() : kWideColumn);
 }
 
@@ -97,17 +98,18 @@ struct PanelStack {
   // How many texts had no room on the stages that were composed last.
   int flaws = 0;
 
+  bool isNarrow() const { return growsDownwards(spec) || pageWidth < kLeastWidths.front(); }
+
   std::vector<ShownStep> arrangedSteps() const {
     std::vector<ShownStep> steps;
-    for (const ShownStep& shown : givenSteps)
-      steps.push_back(isNarrow(spec) ? forNarrowFigure(shown, stacksPanes) : shown);
+    for (const ShownStep& shown : givenSteps) steps.push_back(isNarrow() ? forNarrowFigure(shown, stacksPanes) : shown);
     return steps;
   }
 
   // The least size of text is that of the finished figure, which may be narrower than the page.
   Picture newPicture() const {
     const double shrinking = pageWidth / std::max<double>(spec.width, kBlogWidth);
-    return typesetter.newPicture(isNarrow(spec) ? kLeastNarrowText * shrinking : 0);
+    return typesetter.newPicture(isNarrow() ? kLeastNarrowText * shrinking : 0);
   }
 
   // The legend and the stamp go to the bottom of a room that has a height.
@@ -116,15 +118,15 @@ struct PanelStack {
     Picture page = newPicture();
     flaws = 0;
     double top = drawTitle(page);
-    if (!isNarrow(spec)) top = drawHeadings(page, top);
+    if (!isNarrow()) top = drawHeadings(page, top);
     double bottom = top;
     for (size_t i = 0; i < shownSteps.size(); ++i) {
-      if (isNarrow(spec)) top = drawHeading(page, i, bottom);
+      if (isNarrow()) top = drawHeading(page, i, bottom);
       Picture picture = newPicture();
       bottom = std::max(bottom, drawColumn(picture, shownSteps[i], column(i, top), room.stageHeight));
       figure.layers.push_back({std::move(picture), shownSteps[i].subject});
     }
-    if (shownSteps.size() > 1 && !isNarrow(spec))
+    if (shownSteps.size() > 1 && !isNarrow())
       page.line({pageWidth / 2, top}, {pageWidth / 2, bottom - kGap}, theme().rule, 1.5);
     // The footer is drawn once for nothing, to learn its height.
     Picture scratch = newPicture();
@@ -146,7 +148,7 @@ struct PanelStack {
   bool shows(FigurePanel panel) const { return spec.panels.has(panel); }
 
   Box column(size_t index, double top) const {
-    if (isNarrow(spec)) return {kMargin, top, pageWidth - kMargin, top};
+    if (isNarrow()) return {kMargin, top, pageWidth - kMargin, top};
     const double width = std::floor(pageWidth / static_cast<double>(shownSteps.size()));
     const double left = width * static_cast<double>(index);
     return {left + kMargin, top, left + width - kMargin, top};
@@ -186,7 +188,7 @@ struct PanelStack {
   // The lanes and the variables, where the stage has no room for them.
   double drawThreadsBelow(Picture& picture, const ShownStep& shown, const Box& box) const {
     const bool isStepping = shown.subject->hasThreads() && shown.view.threads.inside.isStepping();
-    if (!isStepping || !isNarrow(spec) || !shows(FigurePanel::Buffers) || shown.view.traffic.isOpen) return box.top;
+    if (!isStepping || !isNarrow() || !shows(FigurePanel::Buffers) || shown.view.traffic.isOpen) return box.top;
     const Box room{box.left, box.top, box.right, box.top + kTallestThreadColumn};
     return drawThreadColumn(picture, *shown.subject, shown.view, room).bottom + kGap;
   }
@@ -195,7 +197,7 @@ struct PanelStack {
   // code. `box` is what is still free.
   double drawColumn(Picture& picture, const ShownStep& shown, Box box, double stageHeight) {
     const bool hasRemarks = !remarksOf(shown, spec.panels).empty();
-    const bool isBeside = hasRemarks && shows(FigurePanel::CallCode) && box.width() >= kWideColumn && !isNarrow(spec);
+    const bool isBeside = hasRemarks && shows(FigurePanel::CallCode) && box.width() >= kWideColumn && !isNarrow();
     StageTooltip tooltip;
     if (shows(FigurePanel::Buffers)) {
       const Box stage{box.left - kStageMargin, box.top, box.right + kStageMargin, box.top + stageHeight};
@@ -242,8 +244,8 @@ std::optional<FigureRoom> roomAt(PanelStack& stack, const FigureSpec& spec) {
   room.height = spec.height == 0 ? natural : room.width * spec.height / spec.width;
   if (spec.height == 0) return room;
   const double stageHeight = std::floor(room.stageHeight + room.height - natural);
-  if (stageHeight < std::min(room.stageHeight, spec.panels.has(FigurePanel::Map) ? 540 : kLeastStage))
-    return std::nullopt;
+  const double least = stack.isNarrow() ? kLeastNarrowStage : kLeastStage;
+  if (stageHeight < std::min(room.stageHeight, spec.panels.has(FigurePanel::Map) ? 540 : least)) return std::nullopt;
   room.stageHeight = stageHeight;
   // Counts the flaws at this height.
   stack.compose(room, true);
@@ -256,11 +258,16 @@ std::optional<FigureRoom> roomAt(PanelStack& stack, const FigureSpec& spec) {
 // greater widths, and keeps the first with the fewest flaws. A narrow figure first tries its panes one above the other.
 FigureRoom FigureMaker::roomFor(const Scene& scene, const FigureSpec& spec, std::span<const ShownStep> shownSteps) {
   constexpr double kGrowth = 1.12;
-  const int mostAttempts = isNarrow(spec) ? 4 : 5;
+  const int mostAttempts = growsDownwards(spec) ? 4 : 5;
   const size_t kind = shownSteps.size() - 1;
   double width = spec.width == 0 ? kUsualWidths.at(kind) : std::max<double>(spec.width, kLeastWidths.at(kind));
+  if (spec.height != 0 && kind == 0 && spec.width >= kBlogWidth && spec.width < width) {
+    // It is not made smaller if all has room as it is.
+    PanelStack stack{scene, spec, shownSteps, typesetter_, static_cast<double>(spec.width), false};
+    if (const auto room = roomAt(stack, spec); room && stack.flaws == 0) return *room;
+  }
   bool stacksPanes = false;
-  if (isNarrow(spec)) {
+  if (growsDownwards(spec)) {
     width = std::max<double>(spec.width, kBlogWidth);
     const double stageWidth = width - 2 * (kMargin - kStageMargin);
     stacksPanes =
@@ -272,7 +279,7 @@ FigureRoom FigureMaker::roomFor(const Scene& scene, const FigureSpec& spec, std:
     if (width > 8 * kLargestSide) throw InputError(tr("figure.too_low"));
     PanelStack stack{scene, spec, shownSteps, typesetter_, width, stacksPanes};
     const auto room = roomAt(stack, spec);
-    if (!isNarrow(spec) || std::exchange(stacksPanes, true)) width = std::round(width * kGrowth);
+    if (!growsDownwards(spec) || std::exchange(stacksPanes, true)) width = std::round(width * kGrowth);
     if (!room) continue;
     ++attempts;
     if (stack.flaws < fewest) best = *room;

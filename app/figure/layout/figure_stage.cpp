@@ -13,7 +13,7 @@ constexpr double kLeastWithMap = 540;
 constexpr double kLeastWithColumn = 600;
 // Panes that stand one above the other may take this much height, but only for cells up to that size.
 constexpr double kTallestStack = 1300;
-constexpr double kLargestStackedCell = 32;
+constexpr double kLargestStackedCell = 40;
 
 // Two lines for a pane's name and caption, if one is too short.
 View viewIn(const ShownStep& shown, const Box& box) {

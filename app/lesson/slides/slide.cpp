@@ -8,17 +8,20 @@ namespace pitchlab {
 namespace {
 
 constexpr int kSlideFigureWidth = 860;
-constexpr int kSlideFigureHeight = 490;
+constexpr int kSlideFigureHeight = 540;
+// A kernel's lines leave the picture less of the slide's width.
+constexpr int kHeightBesideKernel = 600;
 
 // With the panels that the window shows on that page.
 FigureSpec figureOfPage(const Scene& scene, size_t step, FigureSpec spec) {
   spec.step = step;
   spec.width = kSlideFigureWidth;
-  spec.height = kSlideFigureHeight;
   for (const FigurePanel panel :
        {FigurePanel::Title, FigurePanel::Note, FigurePanel::CallCode, FigurePanel::FirstFinding, FigurePanel::Summary})
     spec.panels.set(panel, false);
+  spec.panels.set(FigurePanel::Stamp, true);
   const Family family = scene.steps[step].call->family;
+  spec.height = family == Family::Launch ? kHeightBesideKernel : kSlideFigureHeight;
   if (family == Family::Launch && !spec.picked) spec.panels.set(FigurePanel::Strip, false);
   const auto plan = planScene(scene);
   const bool runsThreads = family == Family::Launch || family == Family::Fetch;
@@ -67,6 +70,8 @@ std::vector<Slide> slidesOf(const Lesson& lesson) {
       slides.push_back({kind, lesson.pages.size(), text, scene, figureOfPage(scene, step, task->view)});
     };
     add(Slide::Kind::Challenge, task->text, task->start);
+    // It would name the mistake.
+    slides.back().figure.panels.set(FigurePanel::Legend, false);
     add(Slide::Kind::Solution, task->answer.isEmpty() ? task->text : task->answer, task->solution);
   }
   return slides;

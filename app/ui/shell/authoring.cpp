@@ -120,6 +120,12 @@ Result<Done> Authoring::saveTo(const std::function<void()>& then, const std::str
   for (size_t index = 0; index < editor_->source().partCount(); ++index) {
     if (const auto check = editor_->checks().of(index); check && !check->faults.empty()) ++faulty;
   }
+  // What is left is JSON that cannot be read, and only the editor has it.
+  if (editor_->hasUnsavedChanges()) {
+    showEditor();
+    tell(tr("authoring.saved_in_part"), true);
+    return Done{};
+  }
   const std::string warning = faulty > 0 ? counted("authoring.faulty_pages", faulty) : "";
   tell(sentences({warning, tr("notice.saved", withoutControlCharacters(path))}), faulty > 0);
   if (then) then();

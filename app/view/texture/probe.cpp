@@ -107,9 +107,15 @@ void drawProbeSteps(Picture& picture, const Subject& subject, const Box& strip, 
   constexpr std::array kRoles{Role::Normalized, Role::Filter, Role::AddressMode, Role::Border, Role::ReadMode};
   constexpr double kGap = 8;
   const std::vector<ProbeStep> steps = probeSteps(subject, radix);
-  double left = strip.left;
+  // A strip that is high enough for two rows has the texels and the value in the second.
+  constexpr std::array kSharesInTwoRows{0.32, 0.34, 0.34, 0.66, 0.34};
+  const bool hasTwoRows = strip.height() > 200;
+  Box row = strip;
+  if (hasTwoRows) row.bottom = std::round(strip.centre().y - 3);
   for (size_t i = 0; i < steps.size(); ++i) {
-    const Box card{left, strip.top + 2, left + (strip.width() + kGap) * kShares.at(i) - kGap, strip.bottom};
+    if (hasTwoRows && i == kTexels) row = {strip.left, row.bottom + 6, strip.right, strip.bottom};
+    const double share = (hasTwoRows ? kSharesInTwoRows : kShares).at(i);
+    const Box card{row.left, row.top + 2, row.left + (strip.width() + kGap) * share - kGap, row.bottom};
     const bool isValue = i == kValue;
     const double room = card.width() - 20;
     picture.fill(card, isValue ? theme().width.faded(0.12) : theme().panel, 7);
@@ -124,7 +130,7 @@ void drawProbeSteps(Picture& picture, const Subject& subject, const Box& strip, 
       picture.fittedText(at, line, style, room);
       at.y += spacing;
     }
-    left = card.right + kGap;
+    row.left = card.right + kGap;
   }
 }
 

@@ -92,6 +92,8 @@ std::string stepTitle(const Step& step) {
   // A recorded step goes by the function that the program called.
   const std::string call = (step.recorded ? excerpt(step.recorded->call) : step.function()) + " ";
   if (step.call->has({Role::Name})) return call + excerpt(step.field("name"));
+  // "launch" is a word, and no function's name.
+  if (call == "launch ") return tr("steps.launch_of", excerpt(step.field("kernel")));
   if (step.call->family == Family::Launch) return call + excerpt(step.field("kernel"));
   if (step.call->family == Family::LinearAlgebra) return call + operandNames(step);
   if (step.call->family == Family::ChooseDevice) return call + excerpt(step.field("device"));

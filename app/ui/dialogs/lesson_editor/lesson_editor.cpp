@@ -82,10 +82,9 @@ void LessonEditor::drawPartRow(size_t index) {
   const Box row = Box::at(nextCorner(), {freeWidth(), ImGui::GetFontSize() + 4});
   if (listItem({"authoring.part/" + number, "", tip}, index == now_.part, freeWidth())) now_.part = index;
   // A label that is cut short keeps its size.
-  Picture picture = newPicture();
-  picture.clip(row);
-  picture.text({row.left, row.centre().y}, label, {Font::Sans, 15, theme().ink.faded(ImGui::GetStyle().Alpha)});
-  picture.clip({});
+  const TextStyle style{Font::Sans, 15, theme().ink.faded(ImGui::GetStyle().Alpha)};
+  Picture picture(textWidth, style.size);
+  picture.fittedText({row.left, row.centre().y}, label, style, row.width());
   paint(picture);
   if (index == now_.part && std::exchange(scrollsToPart_, false)) ImGui::SetScrollHereY();
 }
