@@ -23,6 +23,8 @@ constexpr std::string_view kStartOfSlides = R"(
       content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 )";
 
+constexpr int kRoomForLanes = 110;
+
 std::string ofClass(std::string_view name) { return attribute("class", name); }
 
 // With the values that its statements have in the shown step, if there is one.
@@ -138,10 +140,11 @@ struct DeckWriter {
     if (slide.asks()) spec.alt = numberedTitleOf(slide.scene, spec.step);
     const std::vector<ShownStep> shownSteps = maker.shownStepsOf(slide.scene, spec);
     const ShownStep& shown = spec.mistake.empty() ? shownSteps.front() : shownSteps.back();
+    const std::string lanes = spec.hidesResult ? "" : lanesHtml(*shown.subject);
+    if (!lanes.empty()) spec.height -= kRoomForLanes;
     // The numbers of a question may be of what its picture hides, and those of a challenge are the solution's.
     const std::string text = element("p", narrationHtml(slide.text, slide.asks() ? nullptr : &shown), ofClass("text"));
     const std::string body = imageOf(maker.layOut(slide.scene, spec, shownSteps), "figure") + asideHtml(slide, shown);
-    const std::string lanes = spec.hidesResult ? "" : lanesHtml(*shown.subject);
     return element("section", headerHtml(slide) + text + element("div", body, ofClass("body")) + lanes) + "\n";
   }
 

@@ -1,6 +1,7 @@
 #include "app/ui/shell/authoring.hpp"
 
 #include "app/lesson/course.hpp"
+#include "app/lesson/saved_work.hpp"
 #include "app/lesson/slides/slide_deck.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "core/formats/scene_saving.hpp"
@@ -39,7 +40,10 @@ Result<Done> Authoring::open(const std::string& id, size_t page, bool isPlaying)
   const auto scene = loadSceneOfLesson(id);
   const auto source = scene ? LessonSource::of(*scene) : Failure{scene.error()};
   if (!source) return Failure{tr("notice.not_opened", withoutControlCharacters(id), source.error())};
-  afterSecuring([=, this, contents = contentsOfLessonFile(id)] {
+  // A learner's saved work is not in the editor, so its file must not be replaced unasked.
+  std::optional<std::string> contents = contentsOfLessonFile(id);
+  if (const auto whole = contents ? parseScene(*contents) : Failure{}; whole && savedWorkIn(*whole)) contents.reset();
+  afterSecuring([=, this] {
     editor_ = std::make_unique<LessonEditor>(*source, page, workspace_.wake);
     id_ = id;
     contents_ = contents;
