@@ -33,7 +33,7 @@ void weekHeading(const Settings& settings, size_t index) {
   const int64_t solved = countSolved(settings, week.ids);
   Picture picture = newPicture();
   picture.fittedText({box.left, box.top + 13}, tr("course.week", static_cast<int64_t>(index) + 1, week.title.get()),
-                     {Font::SansBold, 15, theme().ink}, left - box.left - 8);
+                     {Font::SansBold, 15, theme().accent}, left - box.left - 8);
   for (int64_t piece = 0; piece < std::ssize(week.ids); ++piece) {
     const Point corner{left + kPiece * static_cast<double>(piece), box.top + 9};
     picture.fill(Box::at(corner, {kPiece - 2, 8}), piece < solved ? theme().good : theme().rule, 2);
@@ -115,7 +115,9 @@ struct CourseDialog {
         return Done{};
       });
     }
-    if (buttonAfter(kGap, "course.restore")) settings.playlist.reset();
+    ImGui::SameLine(0, kGap);
+    if (freeWidth() < buttonWidth("course.restore")) ImGui::NewLine();
+    if (button("course.restore")) settings.playlist.reset();
   }
 
   bool operator()() {

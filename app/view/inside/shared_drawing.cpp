@@ -2,6 +2,7 @@
 
 #include "app/view/drawing/cell_colour.hpp"
 #include "app/view/grid/grid_drawing.hpp"
+#include "app/view/grid/hidden_result.hpp"
 #include "app/view/inside/inside_drawing.hpp"
 #include "core/analysis/stepping/places.hpp"
 #include "core/base/text.hpp"
@@ -97,6 +98,7 @@ void drawSharedArrays(Picture& picture, const Subject& subject, const View& view
     // Until the block has been run again, nothing is known of its cells.
     if (!inside.hasMoment() || view.hidesResult) {
       picture.fill(grid.visible(), theme().padding);
+      if (view.hidesResult) drawHiddenCells(picture, grid);
       continue;
     }
     picture.clip(grid.visible());

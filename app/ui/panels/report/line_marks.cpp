@@ -39,8 +39,10 @@ std::vector<LineMark> marksOfRun(const Subject& subject, const View& view, int l
     marks.push_back({line, theme().accent, tr("inside.current_line"), LineMark::Kind::Current});
   // While the user steps, the pointer must not scroll that line away.
   if (litLine > 0 && marks.empty()) marks.push_back({litLine, theme().accent, "", LineMark::Kind::Pointed});
+  // A finding's text and a line's traffic would both give a prediction away.
+  if (view.hidesResult) return marks;
   addFindingMarks(subject.findings(), marks);
-  if (!view.hidesResult) addHeatMarks(subject, view.traffic, marks);
+  addHeatMarks(subject, view.traffic, marks);
   // A program's text has the calls of all steps.
   if (subject.request.scene.recording) addFindingMarks(subject.diagnosis->findings, marks);
   return marks;
