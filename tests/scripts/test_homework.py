@@ -221,8 +221,8 @@ class Homework(ProgramTest):
         # A small file that unpacks to more than a hand-in may use.
         packer = zlib.compressobj(1)
         zeros = bytes(1 << 24)
-        packed = b"".join(packer.compress(zeros) for _ in range(4)) + packer.flush()
-        bomb = {"call": "malloc", "name": "z", "type": "char", "shape": [1 << 26]}
+        packed = b"".join(packer.compress(zeros) for _ in range(5)) + packer.flush()
+        bomb = {"call": "malloc", "name": "z", "type": "char", "shape": [5 << 24]}
         bomb["values"] = {"zlib": base64.b64encode(packed).decode()}
         rows = self.grade(self.hand_in("bomb.json", steps=[bomb, *steps]), self.folder / "a/hw.json")
         self.assertEqual([row["result"] for row in rows], ["too-large", "passed"])

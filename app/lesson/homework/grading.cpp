@@ -9,6 +9,7 @@
 #include "app/lesson/homework/kernel_text.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/free_memory.hpp"
+#include "core/base/packed_bytes.hpp"
 #include "core/base/program_paths.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/formats/scene_loading.hpp"
@@ -17,7 +18,6 @@ namespace pitchlab {
 namespace {
 
 constexpr size_t kLongestShownSource = 65'536;
-constexpr int kFeedbackWidth = 960;
 
 // A program, or a recording of one, gives its kernels' text alone. A draft is what the student saw last.
 Scene workInFile(const std::string& path, std::string& student) {
@@ -43,12 +43,27 @@ Scene workInFile(const std::string& path, std::string& student) {
   return work;
 }
 
+// A small file can unpack to gigabytes, which the limit on memory would stop only after seconds.
+bool unpacksBeyond(std::string_view json, Bytes limit) {
+  constexpr std::string_view kKey = "\"zlib\"";
+  for (size_t key = json.find(kKey); key != std::string_view::npos; key = json.find(kKey)) {
+    json.remove_prefix(key + kKey.size());
+    const std::string_view rest = json.substr(std::min(json.find('"'), json.size() - 1) + 1);
+    const auto unpacked = catchInputError([&] { return unpackedBytes(rest.substr(0, rest.find('"')), limit); });
+    if (!unpacked && unpacked.error() != tr("scene.damaged_bytes")) return true;
+  }
+  return false;
+}
+
 std::optional<Grade> refusalOfFile(const Assignment& assignment, const std::string& path) {
   std::error_code error;
   const auto size = std::filesystem::file_size(path, error);
   if (error) return gradeWithout(assignment, MarkKind::Broken, tr("file.unreadable", error.message()));
   const Bytes limit = isSourcePath(path) ? limits::kSource : kLargestHandIn;
   if (size > limit.asSize()) return gradeWithout(assignment, MarkKind::TooLarge, tr("limit.file", limit.count >> 20));
+  const Bytes memory = std::ranges::max_element(assignment.tests, {}, &SizeTest::memory)->memory;
+  if (const auto contents = readFile(path, limit); contents && unpacksBeyond(*contents, memory))
+    return gradeWithout(assignment, MarkKind::TooLarge, tr("homework.too_much_memory", memory.count >> 20));
   return std::nullopt;
 }
 
@@ -59,7 +74,6 @@ FeedbackPicture pictureAt(const Assignment& assignment, size_t index, const Size
   FigureSpec spec;
   spec.step = mark.step.value_or(0);
   spec.language = language();
-  spec.width = kFeedbackWidth;
   spec.withScene = false;
   spec.panels.set({"title", "note", "code", "summary"}, false);
   if (mark.kind == MarkKind::Wrong) spec.expectation = expectationAt(assignment, test, mark.buffer);

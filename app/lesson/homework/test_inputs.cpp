@@ -1,6 +1,7 @@
 #include "app/lesson/homework/test_inputs.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
@@ -26,18 +27,29 @@ Values packedValuesOf(const std::vector<ExactNumber>& numbers, Scalar type) {
   return Values::packed(std::move(bytes), type);
 }
 
-std::vector<ExactNumber> numbersLike(const std::vector<ExactNumber>& own, std::mt19937& random) {
-  const bool isUniform = std::ranges::adjacent_find(own, std::not_equal_to()) == own.end();
-  std::vector<ExactNumber> drawn(own.size());
-  for (ExactNumber& number : drawn)
-    number = isUniform ? own.front() * static_cast<ExactNumber>(1 + random() % 4) : own[random() % own.size()];
-  const auto isNumber = [](ExactNumber number) { return !std::isnan(number); };
-  if (isUniform || !std::ranges::all_of(own, isNumber) || !std::ranges::is_sorted(own)) return drawn;
-  // Offsets into another array must still cover it.
-  std::ranges::sort(drawn);
-  drawn.front() = own.front();
-  drawn.back() = own.back();
-  return drawn;
+std::vector<ExactNumber> numbersLike(std::vector<ExactNumber> own, Scalar type, std::mt19937& random) {
+  if (!std::ranges::all_of(own, [](ExactNumber number) { return std::isfinite(number); })) return own;
+  std::vector<ExactNumber> sorted = own;
+  std::ranges::sort(sorted);
+  const bool isSorted = sorted == own;
+  // Ties would give a search or a sort several right answers.
+  const bool hasNoTies = std::ranges::adjacent_find(sorted) == sorted.end();
+  if (sorted.front() == sorted.back()) {
+    for (ExactNumber& number : own) number *= static_cast<ExactNumber>(1 + random() % 4);
+  } else if (hasNoTies && !isSorted) {
+    std::ranges::shuffle(own, random);
+  } else if (hasNoTies && (type == Scalar::Float || type == Scalar::Double)) {
+    for (size_t n = 0; n + 1 < own.size(); ++n)
+      own[n] += (own[n + 1] - own[n]) * static_cast<ExactNumber>(random() % 4) / 4;
+  } else {
+    for (ExactNumber& number : own) number = sorted[random() % sorted.size()];
+    if (!isSorted) return own;
+    // Offsets into another array must still cover it.
+    std::ranges::sort(own);
+    own.front() = sorted.front();
+    own.back() = sorted.back();
+  }
+  return own;
 }
 
 }  // namespace
@@ -79,7 +91,7 @@ Scene withOtherInputs(Scene scene, const Plan& plan, const std::function<bool(co
     // What host code wrote is kept as plain bytes.
     const bool isPlain = isPacked && values.bytes.items().size() == size;
     const Values own = isPlain ? Values::packed(values.bytes.items(), type) : values;
-    values = packedValuesOf(numbersLike(numbersOf(own, count), random), type);
+    values = packedValuesOf(numbersLike(numbersOf(own, count), type, random), type);
   }
   return scene;
 }

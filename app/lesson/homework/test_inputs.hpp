@@ -11,9 +11,8 @@ namespace pitchlab {
 // A list of values has one size, so at another it is repeated or cut short.
 Scene withFittedValues(Scene scene);
 
-// Other inputs of the same sort, so that an answer cannot do without reading them. Each is drawn from the numbers that
-// it had, and stays sorted if it was. One number throughout is multiplied by 1 to 4. `plan` is the scene's, and
-// `isInput` says which host memory to change.
+// Other inputs of the same sort, so that an answer cannot do without reading them. docs/homework.md says what they
+// keep. `plan` is the scene's, and `isInput` says which memory to change.
 Scene withOtherInputs(Scene scene, const Plan& plan, const std::function<bool(const Buffer&)>& isInput,
                       std::mt19937& random);
 

@@ -1,6 +1,8 @@
 #include "app/ui/shell/homework_desk.hpp"
 
+#include "app/lesson/homework/kernel_text.hpp"
 #include "app/ui/panels/lesson/lesson_pictures.hpp"
+#include "app/ui/widgets/dialog.hpp"
 #include "app/ui/widgets/form.hpp"
 #include "app/ui/widgets/painter.hpp"
 
@@ -11,10 +13,23 @@ constexpr double kDeskMargin = 18;
 constexpr double kDeskRow = 36;
 constexpr double kDeskText = 16;
 
+// As in grading, what counts is the text that the student sees.
+Scene withDraftAsSource(Scene scene) {
+  scene.source = std::exchange(scene.sourceDraft, {}).value_or(scene.source);
+  return scene;
+}
+
+// Also sets the macros that the source does not use yet.
+Result<Scene> workAt(const Assignment& assignment, const SizeTest& test, Scene scene) {
+  for (const Define& define : test.size) setMacro(scene.source, define);
+  return catchInputError([&] { return attemptAt(assignment, test, scene); });
+}
+
 // The same for two scenes that Check cannot tell apart, such as one piece of work at two sizes.
 Scene workIn(const Assignment& assignment, Scene scene) {
+  scene = withDraftAsSource(std::move(scene));
   scene.unknown.clear();
-  const auto attempt = catchInputError([&] { return attemptAt(assignment, assignment.tests.front(), scene); });
+  const auto attempt = workAt(assignment, assignment.tests.front(), scene);
   return attempt ? *attempt : scene;
 }
 
@@ -45,9 +60,11 @@ void HomeworkDesk::catchUp() {
       marks_.clear();
     }
   }
-  // A kernel that does nothing has no fault, and must not look right for that.
-  if (std::exchange(openings_, workspace_.openings()) != workspace_.openings() && assignment_)
+  if (std::exchange(openings_, workspace_.openings()) != workspace_.openings() && assignment_) {
+    // A kernel that does nothing has no fault, and must not look right for that.
     workspace_.selection.expectation = expectationAt(*assignment_, assignment_->tests[testOnShow()], 0);
+    workspace_.selection.wantsCodeColumn = !open->scene.source.empty();
+  }
   if (auto marks = checker_.take()) {
     if (*marks) takeMarks(std::move(**marks));
     if (!*marks) workspace_.notify({marks->error()});
@@ -55,11 +72,9 @@ void HomeworkDesk::catchUp() {
 }
 
 void HomeworkDesk::check() {
-  Scene work = workspace_.document().scene();
+  Scene work = withDraftAsSource(workspace_.document().scene());
   checked_ = workIn(*assignment_, work);
   marks_.clear();
-  // As in grading, what counts is the text that the student sees.
-  work.source = std::exchange(work.sourceDraft, {}).value_or(work.source);
   checker_.start([assignment = assignment_, work,
                   backends = workspace_.compiling.backends().modelOnly()](const std::stop_token& stop) mutable {
     std::vector<SizeMark> marks;
@@ -91,8 +106,7 @@ size_t HomeworkDesk::testOnShow() const {
 void HomeworkDesk::show(size_t test) {
   const SizeTest& wanted = assignment_->tests[test];
   const SizeMark mark = marks_.empty() ? SizeMark() : marks_[test];
-  const auto attempt = catchInputError([&] { return attemptAt(*assignment_, wanted, workspace_.document().scene()); });
-  const Result<Done> edited = workspace_.tryEdit(attempt);
+  const Result<Done> edited = workspace_.tryEdit(workAt(*assignment_, wanted, workspace_.document().scene()));
   if (!edited) return workspace_.report(edited);
   workspace_.compiling.afterwards([this, mark, expectation = expectationAt(*assignment_, wanted, mark.buffer)] {
     workspace_.selection.expectation = expectation;
@@ -121,7 +135,9 @@ void HomeworkDesk::drawControls() {
   constexpr float kNameWidth = 140;
   const float right =
       kNameWidth + buttonWidth("homework.save") + ImGui::CalcTextSize(tr("homework.name").c_str()).x + 24;
-  if (buttonIf(isIdle(), "homework.check", true, 90, ImGuiKey_F7)) check();
+  // Unlike a shortcut, this also works in the editor.
+  const bool hasKey = ImGui::IsKeyPressed(ImGuiKey_F7, false) && !hasDialog();
+  if (buttonIf(isIdle(), "homework.check", true, 90) || hasKey) check();
   std::vector<std::string> sizes;
   for (size_t test = 0; test < assignment_->tests.size() && !assignment_->tests[test].isHidden; ++test) {
     sizes.push_back(problemSizeText(assignment_->tests[test].size));
@@ -145,7 +161,7 @@ bool HomeworkDesk::drawBar(Box& room) {
   const auto [verdict, colour] = status();
   std::vector<Phrase> task = phrasesOfTask(assignment_->task);
   // The title leads the task's first line, in bold.
-  task.insert(task.begin(), {{withoutControlCharacters(assignment_->title), false, "title"}, {"   "}});
+  task.insert(task.begin(), {{withoutControlCharacters(assignment_->title), false, "title"}, {"  ·  "}});
   const std::array tasks{Paragraph{task, theme().ink}};
   const std::array verdicts{Paragraph{{{verdict}}, colour}};
   const double width = room.width() - 2 * kDeskMargin - ImGui::GetStyle().ScrollbarSize;
