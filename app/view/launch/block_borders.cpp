@@ -7,7 +7,8 @@ namespace pitchlab {
 namespace {
 
 constexpr double kSmallestBlock = 7;
-constexpr double kSmallestTaggedCell = 26;
+// In a lower cell the tag would cover the number.
+constexpr double kSmallestTaggedCell = 36;
 
 void drawBorder(Picture& picture, Point from, Point to) {
   picture.line(from, to, theme().canvas.faded(0.8), 4);

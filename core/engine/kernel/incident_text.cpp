@@ -1,5 +1,7 @@
 #include "core/engine/kernel/incident_text.hpp"
 
+#include <algorithm>
+
 #include "core/base/limits.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
@@ -19,6 +21,15 @@ std::vector<std::string> usedAxes(const Extent& extent, const Extent& values) {
 
 std::string verbOf(const Witness& witness) { return witness.isWrite ? tr("kernel.writes") : tr("kernel.reads"); }
 
+// As in `s[t] += s[t + 1]`, where a barrier between the reads and the writes helps.
+bool hasCellForEachThread(const Incident& race) {
+  std::map<Bytes, int> threads;
+  const auto isAlone = [&](const Witness& each) {
+    return threads.try_emplace(each.offset, each.thread.thread).first->second == each.thread.thread;
+  };
+  return std::ranges::all_of(race.witnesses, isAlone) && threads.size() > 1;
+}
+
 // For accesses that the kernel has not tried to order.
 std::string adviceForPlainRace(const Incident& race, const std::string& causeLine) {
   const Witness& first = race.witnesses.front();
@@ -26,7 +37,7 @@ std::string adviceForPlainRace(const Incident& race, const std::string& causeLin
   const bool isOneLine = other.line == first.line;
   if (first.isWrite && other.isWrite) return tr("kernel.race_of_writes");
   // No barrier parts two blocks, or the threads of `*sum += x`, of which each reads the cell that it writes.
-  const bool isUpdate = isOneLine && (race.buffer || other.thread == first.thread);
+  const bool isUpdate = isOneLine && (race.buffer || (other.thread == first.thread && !hasCellForEachThread(race)));
   if (isUpdate) return tr("kernel.race_in_global");
   if (other.thread.block != first.thread.block) return tr("kernel.race_between_blocks");
 

@@ -313,6 +313,14 @@ TEST(RaceAdvice, ProposesNoBarrierWhereNoneCanHelp) {
               AllOf(isRace("atomicAdd"), HasSubstr("writes s,"), proposesNone));
 }
 
+TEST(RaceAdvice, TellsNeighboursFromSumsAndSurplusThreads) {
+  EXPECT_THAT(
+      (TestKernel{"1; 64", "s[t] = t; __syncthreads();\ns[t] += s[(t + 1) % 64];\n__syncthreads(); a[t] = s[t];"}
+           .findings()),
+      isRace("Put __syncthreads()"));
+  EXPECT_THAT((TestKernel{"4; 64", "if (t < 10) a[t] += x;"}.findings()), HasSubstr("error race"));
+}
+
 TEST(VectorClock, AgreesWithAPlainTable) {
   constexpr uint64_t kThreads = 64;
   std::mt19937_64 random(1);

@@ -37,6 +37,7 @@ class GridCheck {
     // Of the two threads in a race, either may be the surplus one.
     Witness first = worst.witnesses.front();
     if (worst.kind == IncidentKind::Race && !surplusAxis(first)) first = worst.other;
+    if (worst.kind == IncidentKind::Race && !followsGrid(first)) return;
     const auto run = surplusAxis(first);
     const bool areAllSurplus =
         worst.kind == IncidentKind::Race ||
@@ -213,6 +214,19 @@ class GridCheck {
       }
     }
     return std::nullopt;
+  }
+
+  // Whether the access lies where the thread's index in the whole grid leads. One that goes by threadIdx alone does
+  // not.
+  bool followsGrid(const Witness& witness) const {
+    const Extent index = globalIndexOf(context_.launch, witness.thread);
+    return std::ranges::any_of(evidence_.use.strides, [&](const Strides& strides) {
+      const Extent from = globalIndexOf(context_.launch, strides.witness.thread);
+      Bytes offset = strides.witness.offset;
+      for (size_t axis = 0; axis < 3; ++axis)
+        offset = offset + strides.along.at(axis).value_or(Bytes(0)) * (index.at(axis) - from.at(axis));
+      return strides.witness.line == witness.line && offset == witness.offset;
+    });
   }
 
   // How many threads' worth of cells along the run were touched.
