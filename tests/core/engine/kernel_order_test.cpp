@@ -318,7 +318,7 @@ TEST(RaceAdvice, TellsNeighboursFromSumsAndSurplusThreads) {
       (TestKernel{"1; 64", "s[t] = t; __syncthreads();\ns[t] += s[(t + 1) % 64];\n__syncthreads(); a[t] = s[t];"}
            .findings()),
       isRace("Put __syncthreads()"));
-  EXPECT_THAT((TestKernel{"4; 64", "if (t < 10) a[t] += x;"}.findings()), HasSubstr("error race"));
+  EXPECT_THAT((TestKernel{"2; 96", "if (t < 10) a[t] += x;"}.findings()), HasSubstr("error race"));
 }
 
 TEST(VectorClock, AgreesWithAPlainTable) {
