@@ -11,7 +11,7 @@
 namespace pitchlab {
 namespace {
 
-using MarkKind = LineMark::Kind;
+using LineKind = LineMark::Kind;
 
 constexpr double kHeatLetters = 12;
 constexpr double kMarkerWidth = 15;
@@ -22,7 +22,7 @@ void fillBox(const Box& box, Colour colour, float rounding = 0) {
                                             rounding);
 }
 
-const LineMark* markOf(std::span<const LineMark* const> marks, MarkKind kind) {
+const LineMark* markOf(std::span<const LineMark* const> marks, LineKind kind) {
   const auto found = std::ranges::find(marks, kind, &LineMark::kind);
   return found == marks.end() ? nullptr : *found;
 }
@@ -44,7 +44,7 @@ void CodeEditor::measure(const TextBuffer& buffer, std::span<const LineMark> mar
   frame_.letter = ImGui::CalcTextSize("0000000000").x / 10;
   double heat = 0;
   for (const LineMark& mark : marks) {
-    if (mark.kind == MarkKind::Heat)
+    if (mark.kind == LineKind::Heat)
       heat = std::max({heat, textWidth(mark.label, {Font::Sans, kHeatLetters, {}}) + 10, 30.0});
   }
   const bool isKnown = laidOut_ == &buffer;
@@ -57,7 +57,7 @@ void CodeEditor::measure(const TextBuffer& buffer, std::span<const LineMark> mar
 void CodeEditor::layOut(TextBuffer& buffer, std::span<const LineMark> marks) {
   std::map<int, std::string> notes;
   for (const LineMark& mark : marks) {
-    if (mark.kind == MarkKind::Error) notes[mark.line] += withoutControlCharacters(mark.text) + "\n";
+    if (mark.kind == LineKind::Error) notes[mark.line] += withoutControlCharacters(mark.text) + "\n";
   }
   std::optional<size_t> changed = buffer.takeChange();
   if (std::exchange(laidOut_, &buffer) != &buffer) changed = 0;
@@ -81,7 +81,7 @@ void CodeEditor::highlightUpTo(const std::string& text, size_t end) {
 // The text stays still under the hands of someone who is typing.
 void CodeEditor::followMarks(std::span<const LineMark> marks) {
   for (const auto& [kind, followed] :
-       {std::pair(MarkKind::Pointed, &pointedLine_), {MarkKind::Current, &currentLine_}}) {
+       {std::pair(LineKind::Pointed, &pointedLine_), {LineKind::Current, &currentLine_}}) {
     const auto mark = std::ranges::find(marks, kind, &LineMark::kind);
     const int line = mark == marks.end() ? 0 : mark->line;
     if (std::exchange(*followed, line) != line && line > 0 && !hasFocus_) revealed_ = line;
@@ -121,12 +121,12 @@ void CodeEditor::drawMargin(size_t index, std::span<const LineMark* const> marks
   const Point marker{frame_.textLeft - kMarkerWidth / 2, middle};
   picture.text({frame_.textLeft - kMarkerWidth, middle - 0.5}, std::to_string(row.line),
                {Font::Mono, ImGui::GetFontSize(), isTinted ? theme().ink : theme().muted, Align::Right});
-  if (const LineMark* current = markOf(marks, MarkKind::Current)) {
+  if (const LineMark* current = markOf(marks, LineKind::Current)) {
     picture.add(PathShape{{marker + Point{-4, -5}, marker + Point{5, 0}, marker + Point{-4, 5}}, current->colour});
-  } else if (const LineMark* call = markOf(marks, MarkKind::Call)) {
+  } else if (const LineMark* call = markOf(marks, LineKind::Call)) {
     picture.fill(Box::around(marker, 3), call->colour, 3);
   }
-  if (const LineMark* heat = markOf(marks, MarkKind::Heat)) {
+  if (const LineMark* heat = markOf(marks, LineKind::Heat)) {
     const Box track{box.left + 4, box.top + 1, frame_.heatRight, box.bottom - 1};
     const double filled = std::max(std::clamp(heat->share, 0.0, 1.0) * track.width(), 2.0);
     picture.fill(track, heat->colour.faded(0.12), 2);
@@ -214,8 +214,8 @@ void CodeEditor::showTip(std::span<const LineMark> marks) const {
   const LineClick under = partUnderPointer();
   std::vector<std::string> texts;
   for (const LineMark& mark : marks) {
-    if (mark.line != under.line || (mark.kind == MarkKind::Heat) != (under.part == Heat)) continue;
-    if (under.part == Text && (hasFocus_ || mark.kind != MarkKind::Tint)) continue;
+    if (mark.line != under.line || (mark.kind == LineKind::Heat) != (under.part == Heat)) continue;
+    if (under.part == Text && (hasFocus_ || mark.kind != LineKind::Tint)) continue;
     if (!mark.tints()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     if (!mark.text.empty() && std::ranges::count(texts, mark.text) == 0) texts.push_back(mark.text);
   }
