@@ -81,7 +81,7 @@ struct Work {
 [[gnu::noinline]] void plainGather(const void* values, void* result, int count) {
   const auto* in = static_cast<const int*>(values);
   auto* out = static_cast<int*>(result);
-  for (int i = 0; i < count; ++i) out[i] = in[in[i] * 97];
+  for (int i = 0; i < count; ++i) out[i] = in[int64_t{in[i]} * 97];
 }
 
 constexpr Work kBlur{R"(

@@ -99,8 +99,8 @@ Scene tiledProductScene(int64_t side) {
   const std::string n = std::to_string(side);
   std::string steps;
   for (const char* name : {"a", "b"}) {
-    steps += std::string("{'call': 'cudaMalloc', 'name': '") + name + "', 'type': 'float', 'size': '4*256*" + n +
-             "'}," + "{'call': 'cudaMemset', 'devPtr': '" + name + "', 'value': 63, 'count': '4*256*" + n + "'},";
+    steps += std::string("{'call': 'cudaMalloc', 'name': '") + name + "', 'type': 'float', 'size': '4*256*" + n + "'},";
+    steps += std::string("{'call': 'cudaMemset', 'devPtr': '") + name + "', 'value': 63, 'count': '4*256*" + n + "'},";
   }
   Scene scene = sceneFrom(steps + "{'call': 'cudaMalloc', 'name': 'c', 'type': 'float', 'size': '4*" + n + "*" + n +
                           "'}," + "{'call': 'launch', 'kernel': 'k', 'grid': ['" + n + "/32', '" + n +

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/view/drawing/cell_colour.hpp"
+#include "core/analysis/account/describe.hpp"
 
 namespace pitchlab {
 

@@ -82,7 +82,7 @@ Result<Done> EditedFiles::apply(const Scene& recorded, const std::vector<LineEdi
 std::vector<EditedFile*> EditedFiles::unsaved(const Recording* recording) {
   std::vector<EditedFile*> edited;
   for (auto& [path, file] : files_) {
-    const auto isIt = [&](const Recording::File& each) { return wholePathOf(each.name) == path; };
+    const auto isIt = [&wanted = path](const Recording::File& each) { return wholePathOf(each.name) == wanted; };
     if (file.isEdited() && (recording == nullptr || std::ranges::any_of(recording->files, isIt)))
       edited.push_back(&file);
   }

@@ -1,6 +1,7 @@
 #include "core/language/source_text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace pitchlab {
 namespace {
@@ -115,7 +116,8 @@ bool SourceText::isTypeFrom(size_t start, size_t end) const {
   for (size_t at = start; at < end; ++at) {
     templates += static_cast<int>(is(at, "<")) - static_cast<int>(is(at, ">"));
     const bool isName = isIdentifier(tokens_[at]) && !is(at, kNoTypes);
-    if (!isName && !is(at, ":: < > * &") && !(templates > 0 && (is(at, ",") || isNumber(tokens_[at])))) return false;
+    const bool isTemplateArgument = templates > 0 && (is(at, ",") || isNumber(tokens_[at]));
+    if (!isName && !is(at, ":: < > * &") && !isTemplateArgument) return false;
   }
   return templates == 0;
 }

@@ -46,20 +46,25 @@ void addCellEntries(std::vector<Entry>& entries, const Pane& pane, const Content
   if (pane.rowEnd > pane.layout.rowBytes) entries.push_back({Swatch::Padding, tr("legend.padding")});
 }
 
+void addTrafficEntries(std::vector<Entry>& entries, const Subject& subject, const View& view) {
+  const auto add = [&](const char* key, Colour colour) { entries.push_back({Swatch::Tint, tr(key), colour}); };
+  add("traffic.legend_ideal", theme().read);
+  add("traffic.legend_excess", theme().highlight);
+  add("traffic.legend_far", theme().alarm);
+  for (const size_t step : launchesOnBoard(subject, view.traffic)) {
+    const LineTraffic* line = chosenLineOf(*trafficAt(wholeTraceOf(subject).launches, step), view.traffic);
+    if (line != nullptr && isShared(line->kind()) && line->total.excess() > 0)
+      add("traffic.legend_waits", theme().width);
+  }
+}
+
 // An entry for each colour and mark that the stage has. It may repeat one.
 void addEntries(std::vector<Entry>& entries, const Subject& subject, const View& view) {
-  const auto add = [&](Swatch swatch, const char* key, Colour colour) { entries.push_back({swatch, tr(key), colour}); };
   if (view.traffic.isOpen) {
-    add(Swatch::Tint, "traffic.legend_ideal", theme().read);
-    add(Swatch::Tint, "traffic.legend_excess", theme().highlight);
-    add(Swatch::Tint, "traffic.legend_far", theme().alarm);
-    for (const size_t step : launchesOnBoard(subject, view.traffic)) {
-      const LineTraffic* line = chosenLineOf(*trafficAt(wholeTraceOf(subject).launches, step), view.traffic);
-      if (line != nullptr && isShared(line->kind()) && line->total.excess() > 0)
-        add(Swatch::Tint, "traffic.legend_waits", theme().width);
-    }
+    addTrafficEntries(entries, subject, view);
     return;
   }
+  const auto add = [&](Swatch swatch, const char* key, Colour colour) { entries.push_back({swatch, tr(key), colour}); };
   const bool showsValues = !subject.hasThreads() || view.threads.colouring == Colouring::Value;
   for (const Pane& pane : subject.panes) {
     if (pane.buffer) addCellEntries(entries, pane, subject.contents(*pane.buffer), showsValues);

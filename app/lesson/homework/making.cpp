@@ -254,8 +254,8 @@ class AssignmentMaker {
 
 MadeAssignment makeAssignment(AssignmentDraft draft, const Backends& backends, const std::stop_token& stop) {
   if (trimmed(draft.title).empty() || trimmed(draft.task).empty()) throw InputError(tr("assign.needs_task"));
-  if (!(draft.points > 0 && draft.points <= kMostPoints))
-    throw InputError(tr("assign.bad_points", int64_t{kMostPoints}));
+  const bool hasGoodPoints = draft.points > 0 && draft.points <= kMostPoints;
+  if (!hasGoodPoints) throw InputError(tr("assign.bad_points", int64_t{kMostPoints}));
   completeSizes(draft);
   return AssignmentMaker(std::move(draft), backends, stop).make();
 }

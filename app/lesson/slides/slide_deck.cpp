@@ -168,11 +168,13 @@ struct DeckWriter {
   }
 };
 
+bool isSlideDeck(const std::string& path) {
+  return startOfFile(path).find(R"(content="Pitchlab slides">)") != std::string::npos;
+}
+
 }  // namespace
 
-const FileKind kSlidesFile{"slides.a_file", [](const std::string& path) {
-                             return startOfFile(path).find(R"(content="Pitchlab slides">)") != std::string::npos;
-                           }};
+const FileKind kSlidesFile{"slides.a_file", isSlideDeck};
 
 std::string slideDeckOf(const Lesson& lesson, const FigureSpec& look, FigureMaker& maker, const Backends& backends,
                         const std::stop_token& stop) {

@@ -4,6 +4,7 @@
 #include "app/ui/widgets/form.hpp"
 #include "core/base/free_memory.hpp"
 #include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
 #include "core/engine/effects.hpp"
 #include "core/language/expression_tree.hpp"
 

@@ -130,7 +130,7 @@ void topBar(Workspace& workspace, FileCommands& files, ExportMenu& exports, Clas
             Preferences& preferences, const Badge& badge) {
   labelText("Pitchlab", {Font::SansBold, 21, theme().ink}, 98);
   for (const Tab tab : kTabs) {
-    const auto digit = static_cast<ImGuiKey>(ImGuiKey_1 + static_cast<int>(tab));
+    const ImGuiKeyChord digit = ImGuiKey_1 + static_cast<int>(tab);
     if (buttonAfter(tab == kTabs.front() ? kGap : 4, keyOf(tab), workspace.tab() == tab, 84) ||
         shortcut(ImGuiMod_Ctrl | digit))
       workspace.switchTo(tab);

@@ -1,4 +1,5 @@
 // The field of one line that forms are made of.
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>

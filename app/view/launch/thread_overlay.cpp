@@ -18,13 +18,28 @@ Colour colourOf(const Launch& launch, ThreadId thread, Colouring colouring) {
   return theme().threads.at(static_cast<size_t>(shifted) % theme().threads.size());
 }
 
+// A cell has an edge on each side where it has no neighbour.
+void addEdges(std::vector<std::pair<Point, Point>>& edges, const Pane& pane, const std::set<Bytes>& cells, Bytes cell,
+              Box box, double inset) {
+  const Bytes size = pane.type.size();
+  const Bytes pitch = pane.layout.pitch;
+  const Bytes column = (cell - pane.start) % pitch;
+  const bool left = column.isZero() || !cells.contains(cell - size);
+  const bool right = column + size >= pitch || !cells.contains(cell + size);
+  const bool top = !cells.contains(cell - pitch);
+  const bool bottom = !cells.contains(cell + pitch);
+  box = {box.left + (left ? inset : 0), box.top + (top ? inset : 0), box.right - (right ? inset : 0),
+         box.bottom - (bottom ? inset : 0)};
+  if (left) edges.emplace_back(box.corner(), Point{box.left, box.bottom});
+  if (right) edges.emplace_back(Point{box.right, box.top}, Point{box.right, box.bottom});
+  if (top) edges.emplace_back(box.corner(), Point{box.right, box.top});
+  if (bottom) edges.emplace_back(Point{box.left, box.bottom}, Point{box.right, box.bottom});
+}
+
 }  // namespace
 
-// A cell has an edge on each side where it has no neighbour.
 void frameCells(Picture& picture, const Grid& grid, const std::set<Bytes>& cells, Colour colour, double inset,
                 FrameStyle style) {
-  const Bytes size = grid.pane->type.size();
-  const Bytes pitch = grid.pane->layout.pitch;
   // Many small cells still get a frame, since filling them would hide a whole tile.
   const bool areSmall = std::min(grid.cellSize.x, grid.cellSize.y) < 9;
   const bool areMany = style != FrameStyle::Solid && cells.size() > kMostFilledCells;
@@ -32,24 +47,14 @@ void frameCells(Picture& picture, const Grid& grid, const std::set<Bytes>& cells
   if (areSmall) inset = 0;
   std::vector<std::pair<Point, Point>> edges;
   for (const Bytes cell : cells) {
-    Box box = grid.cellBoxOf(cell);
+    const Box box = grid.cellBoxOf(cell);
     if (box.within(grid.area).isEmpty()) continue;
     if (box.shorterSide() < smallestFramed) {
       picture.fill(box.grown(std::max(0.0, 1.5 - box.width() / 2)), colour);
       continue;
     }
     if (style != FrameStyle::Outline) picture.fill(box, colour.faded(style == FrameStyle::Solid ? 0.4 : 0.16));
-    const Bytes column = (cell - grid.pane->start) % pitch;
-    const bool left = column.isZero() || !cells.contains(cell - size);
-    const bool right = column + size >= pitch || !cells.contains(cell + size);
-    const bool top = !cells.contains(cell - pitch);
-    const bool bottom = !cells.contains(cell + pitch);
-    box = {box.left + (left ? inset : 0), box.top + (top ? inset : 0), box.right - (right ? inset : 0),
-           box.bottom - (bottom ? inset : 0)};
-    if (left) edges.emplace_back(box.corner(), Point{box.left, box.bottom});
-    if (right) edges.emplace_back(Point{box.right, box.top}, Point{box.right, box.bottom});
-    if (top) edges.emplace_back(box.corner(), Point{box.right, box.top});
-    if (bottom) edges.emplace_back(Point{box.left, box.bottom}, Point{box.right, box.bottom});
+    addEdges(edges, *grid.pane, cells, cell, box, inset);
   }
   // All edges first in the canvas's colour and a little wider, so that they stand out on any cell.
   const double half = style == FrameStyle::Outline || areSmall ? 0.75 : 1.5;

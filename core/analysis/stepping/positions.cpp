@@ -25,13 +25,17 @@ BlockSteps stepsOfBlock(const Subject& subject, int64_t block, Compiler& compile
 }
 
 size_t momentAfter(const BlockSteps& block, size_t moment, int warp, Stride stride) {
-  while (moment + 1 < block.moments.size() && !isStop(block, ++moment, warp, stride)) {
+  while (moment + 1 < block.moments.size()) {
+    ++moment;
+    if (isStop(block, moment, warp, stride)) break;
   }
   return moment;
 }
 
 size_t momentBefore(const BlockSteps& block, size_t moment, int warp, Stride stride) {
-  while (moment > 0 && !isStop(block, --moment, warp, stride)) {
+  while (moment > 0) {
+    --moment;
+    if (isStop(block, moment, warp, stride)) break;
   }
   return moment;
 }

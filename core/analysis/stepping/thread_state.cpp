@@ -148,8 +148,9 @@ class VariableReader {
     std::optional<int64_t> first;
     for (const ThreadChange& change : changes_ | std::views::reverse) {
       if (change.step < entry) break;
-      const bool isInSlot = isLocal && change.variable == ThreadChange::kLocalMemory && change.offset >= start &&
-                            change.offset < start + variable.type->size.count;
+      const bool isInSlot = isLocal && change.variable == ThreadChange::kLocalMemory &&
+                            std::cmp_greater_equal(change.offset, start) &&
+                            std::cmp_less(change.offset, start + variable.type->size.count);
       if (change.depth != latest().depth || (!isInSlot && change.variable != index)) continue;
       bytes.fill(isInSlot ? change.offset - start : 0, change.bits, change.size, change.isDefined);
       shown.hasChanged = shown.hasChanged || block_.steps[change.step].moment == moment_;

@@ -1,5 +1,8 @@
 #include "core/edit/text/text_buffer.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 namespace pitchlab {
 namespace {
 
@@ -44,8 +47,8 @@ void TextBuffer::replace(size_t from, size_t to, std::string_view text, Keystrok
 void TextBuffer::setText(std::string_view text) {
   auto start = static_cast<size_t>(std::ranges::mismatch(text_, text).in1 - text_.begin());
   while (start > 0 && isInsideCharacter(text_, start)) --start;
-  auto same = static_cast<size_t>(std::mismatch(text_.rbegin(), text_.rend(), text.rbegin(), text.rend()).first -
-                                  text_.rbegin());
+  const auto backwards = text_ | std::views::reverse;
+  auto same = static_cast<size_t>(std::ranges::mismatch(backwards, text | std::views::reverse).in1 - backwards.begin());
   same = std::min(same, std::min(text_.size(), text.size()) - start);
   while (isInsideCharacter(text_, text_.size() - same)) --same;
   const size_t end = text_.size() - same;

@@ -87,7 +87,8 @@ BlockSteps recordSteps(const BlockRerun& rerun, std::shared_ptr<const ptx::Progr
   const std::shared_ptr<const ptx::Program>& optimized = rerun.plan.module->program;
   BlockSteps block;
   block.isDebugBuild = debugBuild != nullptr;
-  block.program = block.isDebugBuild ? std::move(debugBuild) : optimized;
+  block.program = std::move(debugBuild);
+  if (!block.isDebugBuild) block.program = optimized;
   block.arrays = sharedArraysOf(*block.program, launch);
   // Only optimized code shows what raw dynamic memory is used for.
   if (SharedArray dynamic = sharedArraysOf(*optimized, launch).front(); !dynamic.name.empty())

@@ -24,7 +24,7 @@ class AuthoringWindow : public WindowTest {
     click("course.open");
     click(control + "/" + kShipped);
   }
-  void replaceText(const std::string& field, const std::string& text) {
+  void retype(const std::string& field, const std::string& text) {
     click(field);
     press(ImGuiMod_Ctrl | ImGuiKey_A);
     type(text);
@@ -40,7 +40,7 @@ class AuthoringWindow : public WindowTest {
 TEST_F(AuthoringWindow, EditsAreSavedWithAllElseAsItWas) {
   openCourseAnd("authoring.edit_row");
   Json wanted = must(LessonSource::of(must(loadSceneOfLesson(kShipped)))).json;
-  replaceText("authoring.text", "Wide {1=2}");
+  retype("authoring.text", "Wide {1=2}");
   EXPECT_THAT(editor().checks().of(0)->faults, ElementsAre("2 is 2, not 1"));
   click("authoring.down");
   click("authoring.add_page");
@@ -59,7 +59,7 @@ TEST_F(AuthoringWindow, EditsAreSavedWithAllElseAsItWas) {
 TEST_F(AuthoringWindow, UnsavedEditsOutliveATrialAndAreAskedAbout) {
   openCourseAnd("authoring.edit_row");
   click("authoring.part/2");
-  replaceText("authoring.text", "New");
+  retype("authoring.text", "New");
   click("authoring.play");
   EXPECT_EQ(player().page()->text.get(), "New");
   workbench().files().quit();

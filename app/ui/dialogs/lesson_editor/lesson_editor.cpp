@@ -172,7 +172,7 @@ LessonEditor::Request LessonEditor::drawButtons() {
   Request request = Request::None;
   const bool isWhole = form_.problem().empty();
   const bool isTyping = ImGui::GetIO().WantTextInput;
-  const auto isKey = [](ImGuiKey key) { return ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | key); };
+  const auto isKey = [](ImGuiKeyChord key) { return ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | key); };
   if (mainButton("authoring.save", isWhole) || (isWhole && isKey(ImGuiKey_S))) request = Request::Save;
   for (const auto& [key, asked] : {std::pair("authoring.save_as", Request::SaveAs),
                                    {"authoring.play", Request::Play},

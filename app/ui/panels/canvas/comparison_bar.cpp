@@ -6,6 +6,7 @@
 #include "app/view/grid/wrong_cells.hpp"
 #include "app/view/launch/cell_access.hpp"
 #include "core/analysis/compare/comparison_text.hpp"
+#include "core/base/text.hpp"
 
 namespace pitchlab {
 namespace {

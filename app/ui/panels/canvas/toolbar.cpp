@@ -117,6 +117,24 @@ bool hasCompareButton(const Snapshot& open, const Selection& selection) {
   return open.hasSteps() && !selection.expectation && (!canBePainted(open) || (open.plan.module && !isNarrowBar()));
 }
 
+// Gives whether a comparison was asked for.
+bool viewMenu(SceneEditor& editor, const Snapshot& open, const Subject* subject, Selection& selection, View& view) {
+  if (!beginMenu("view.menu")) return false;
+  if (listItem("view.decimal", view.radix == Radix::Decimal)) view.radix = Radix::Decimal;
+  if (listItem("view.hex", view.radix == Radix::Hex)) view.radix = Radix::Hex;
+  ImGui::Separator();
+  checkbox("view.fold", view.foldsPadding);
+  if (subject != nullptr) widthRows(editor, open, *subject, view);
+  if (subject != nullptr) colourRangeRows(editor, *subject, selection.colourRange);
+  bool wantsComparison = false;
+  if (open.hasSteps() && !hasCompareButton(open, selection)) {
+    ImGui::Separator();
+    wantsComparison = listItem("comparing.open", false);
+  }
+  ImGui::EndPopup();
+  return wantsComparison;
+}
+
 }  // namespace
 
 float widthOfViewControls(const Snapshot& open, const Selection& selection) {
@@ -145,19 +163,7 @@ ToolbarRequest viewControls(SceneEditor& editor, const Snapshot& open, const Sub
     if (button("comparing.open")) request = ToolbarRequest::Compare;
     ImGui::SameLine(0, kGap);
   }
-  if (beginMenu("view.menu")) {
-    if (listItem("view.decimal", view.radix == Radix::Decimal)) view.radix = Radix::Decimal;
-    if (listItem("view.hex", view.radix == Radix::Hex)) view.radix = Radix::Hex;
-    ImGui::Separator();
-    checkbox("view.fold", view.foldsPadding);
-    if (subject != nullptr) widthRows(editor, open, *subject, view);
-    if (subject != nullptr) colourRangeRows(editor, *subject, selection.colourRange);
-    if (open.hasSteps() && !hasCompareButton(open, selection)) {
-      ImGui::Separator();
-      if (listItem("comparing.open", false)) request = ToolbarRequest::Compare;
-    }
-    ImGui::EndPopup();
-  }
+  if (viewMenu(editor, open, subject, selection, view)) request = ToolbarRequest::Compare;
   if (shortcut(ImGuiKey_H)) view.radix = view.radix == Radix::Hex ? Radix::Decimal : Radix::Hex;
   if (buttonAfter(kGap, "view.fit") || shortcut(ImGuiKey_0)) view.cameras.fill(view.threads.inside.camera = {});
   return request;

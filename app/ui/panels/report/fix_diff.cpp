@@ -1,6 +1,8 @@
 #include "app/ui/panels/report/fix_diff.hpp"
 
+#include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "app/ui/widgets/code/code_rows.hpp"
 #include "app/ui/widgets/painter.hpp"
@@ -18,8 +20,9 @@ constexpr double kDiffRow = 16;
 // The whole words of `line` between the start and the end that it shares with `other`.
 std::pair<size_t, size_t> differingPart(std::string_view line, std::string_view other) {
   auto from = static_cast<size_t>(std::ranges::mismatch(line, other).in1 - line.begin());
-  const auto same = static_cast<size_t>(std::mismatch(line.rbegin(), line.rend(), other.rbegin(), other.rend()).first -
-                                        line.rbegin());
+  const auto backwards = line | std::views::reverse;
+  const auto same =
+      static_cast<size_t>(std::ranges::mismatch(backwards, other | std::views::reverse).in1 - line.rbegin());
   size_t to = line.size() - std::min(same, std::min(line.size(), other.size()) - from);
   const auto isInWord = [&](size_t at) {
     return at > 0 && at < line.size() && isWordCharacter(line[at - 1]) && isWordCharacter(line[at]);

@@ -164,7 +164,7 @@ std::optional<std::string> CallWords::pointerOf(const Parameter& parameter, cons
   if (!parts || parts->takesAddress || parts->isSymbolAddress || (isWritten && isConstant(parts->name)))
     return std::nullopt;
   const bool isKernels = parameter.kind == Kind::KernelArgument;
-  const auto base = barePointer(parameter, parts->name, isKernels || (!parts->offset.empty() && parts->cast.empty()));
+  auto base = barePointer(parameter, parts->name, isKernels || (!parts->offset.empty() && parts->cast.empty()));
   if (!base || parts->offset.empty()) return base;
   const auto offset = numberOf(parts->offset);
   if (!offset || (isKernels && !parts->cast.empty())) return std::nullopt;

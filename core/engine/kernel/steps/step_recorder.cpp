@@ -55,10 +55,12 @@ void StepRecorder::addChange(int thread, ThreadChange change, bool isNew) {
 
 void StepRecorder::noteBinding(const WarpInstruction& issued, WarpState& warp, Bound bound) {
   const Register& holder = issued.frame.registers[static_cast<ptx::RegisterId>(bound.binding->holder)];
-  const auto [latest, isFirst] = warp.values.try_emplace({issued.frame.depth, bound.variable});
+  const std::pair key{issued.frame.depth, bound.variable};
+  const bool isFirst = !warp.values.contains(key);
+  auto& latest = warp.values[key];
   forEachLane(issued.lanes, [&](size_t lane) {
     const uint64_t bits = holder.get(lane, bound.binding->isWide);
-    const bool isSame = std::exchange(latest->second[lane], bits) == bits && !isFirst;
+    const bool isSame = std::exchange(latest[lane], bits) == bits && !isFirst;
     if (isSame && bound.binding->isMove) return;
     addChange(issued.thread(lane),
               {.bits = bits,

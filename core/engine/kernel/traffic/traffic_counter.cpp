@@ -24,11 +24,11 @@ TrafficKind kindOfAccess(bool isInShared, ptx::Action action) {
 }  // namespace
 
 template <class Address>
-TrafficCounter::Cost& TrafficCounter::costOfShape(Tally& tally, ptx::Lanes<Address>& shape,
+TrafficCounter::Cost& TrafficCounter::costOfShape(Tally& tally, Shape& shape, ptx::Lanes<Address>& apart,
                                                   const ptx::Lanes<Address>& addresses, const WarpInstruction& issued) {
   const LaneMask lanes = issued.lanes;
   const Address first = addresses[ptx::firstLane(lanes) % ptx::kWarpSize];
-  const auto differenceAt = [&](size_t lane) -> Address { return (addresses[lane] - first) ^ shape[lane]; };
+  const auto differenceAt = [&](size_t lane) -> Address { return (addresses[lane] - first) ^ apart[lane]; };
   Address differences = 0;
   if (lanes == ptx::kAllLanes) {
     for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) differences |= differenceAt(lane);
@@ -37,13 +37,16 @@ TrafficCounter::Cost& TrafficCounter::costOfShape(Tally& tally, ptx::Lanes<Addre
       differences |= differenceAt(lane) & (ptx::hasLane(lanes, lane) ? ~Address{0} : 0);
   }
   const uint64_t object = (first + issued.instruction.offset) >> ptx::SharedSegments::kBits;
-  if (differences != 0 || object != tally.object || lanes != tally.lanes) {
-    for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) shape[lane] = addresses[lane] - first;
-    tally.object = object;
-    tally.lanes = lanes;
-    tally.costs = {};
+  if (differences != 0 || object != shape.object || lanes != shape.lanes) {
+    for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) apart[lane] = addresses[lane] - first;
+    shape.object = object;
+    shape.lanes = lanes;
+    shape.costs = {};
+    ++tally.misses;
+  } else {
+    tally.misses = 0;
   }
-  return tally.costs[first % kSectorBytes];
+  return shape.costs[first % kSectorBytes];
 }
 
 // A cost that is remembered has been here before, so only a new one can be the worst. It is 0 if no lane of a generic
@@ -81,6 +84,26 @@ TrafficCounter::Cost TrafficCounter::workOut(Tally& tally, const WarpInstruction
   return {static_cast<uint8_t>(cost.count), static_cast<uint8_t>(cost.ideal)};
 }
 
+inline TrafficCounter::Cost TrafficCounter::costFor(Tally& tally, const WarpInstruction& issued,
+                                                    const ptx::MachineAccess& access, int64_t block) {
+  // Lanes that go where the data says never repeat a shape, so then one is looked for only now and again.
+  constexpr uint32_t kTries = 16;
+  constexpr uint32_t kPeriod = 256;
+  if (tally.misses % kPeriod >= kTries) {
+    ++tally.misses;
+    return workOut(tally, issued, access, block);
+  }
+  const auto active = static_cast<size_t>(std::popcount(issued.lanes));
+  const auto slot = static_cast<size_t>(std::countl_zero(active) - std::countl_zero(size_t{ptx::kWarpSize}));
+  if (slot >= tally.shapes.size()) tally.shapes.resize(slot + 1);
+  Shape& shape = tally.shapes[slot];
+  const Register& pointer = issued.address();
+  Cost& known = issued.instruction.hasNarrowAddress ? costOfShape(tally, shape, shape.narrow, pointer.narrow, issued)
+                                                    : costOfShape(tally, shape, shape.wide, pointer.wide, issued);
+  if (known.count == 0) known = workOut(tally, issued, access, block);
+  return known;
+}
+
 PITCHLAB_WIDE_LOOPS void TrafficCounter::count(const WarpInstruction& issued, int64_t block) {
   const Instruction& instruction = issued.instruction;
   if (issued.frame.routine != routine_) {
@@ -91,11 +114,7 @@ PITCHLAB_WIDE_LOOPS void TrafficCounter::count(const WarpInstruction& issued, in
   for (size_t index = instruction.firstMachineAccess; index < end; ++index) {
     const ptx::MachineAccess& access = routine_->machineAccesses[index];
     Tally& tally = ofRoutine_[index];
-    const Register& pointer = issued.address();
-    Cost& known = instruction.hasNarrowAddress ? costOfShape(tally, tally.narrowShape, pointer.narrow, issued)
-                                               : costOfShape(tally, tally.wideShape, pointer.wide, issued);
-    const Cost cost = known.count != 0 ? known : workOut(tally, issued, access, block);
-    known = cost;
+    const Cost cost = costFor(tally, issued, access, block);
     tally.total.requests += cost.count != 0 ? 1 : 0;
     tally.total.count += cost.count;
     tally.total.ideal += cost.ideal;

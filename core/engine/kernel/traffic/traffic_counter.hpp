@@ -8,8 +8,8 @@ namespace pitchlab {
 // Counts the sectors and wavefronts of one worker's loads and stores. It is no AccessCheck, since it must see a warp's
 // request whole, wherever its lanes go, and also the loads that UsualLoad does.
 //
-// An access in a kernel nearly always has the same shape, by which its lanes lie apart. So each keeps the shape that it
-// last had, and what that cost.
+// An access in a kernel nearly always has the same shape, by which its lanes lie apart. So each keeps the shapes that
+// it last had, and what they cost.
 class TrafficCounter {
  public:
   TrafficCounter(const ptx::Program& program, size_t kernel) : layout_(program, kernel) {}
@@ -25,23 +25,31 @@ class TrafficCounter {
     uint8_t ideal = 0;
   };
 
-  // Of one machine access.
-  struct Tally {
-    TrafficCount total;
+  struct Shape {
     // The upper bits of the first lane's address, which say what it points to.
     uint64_t object = ~uint64_t{0};
     LaneMask lanes = 0;
-    // Of those lanes with this shape, by where in a sector the first is.
+    // By where in a sector the first lane is.
     std::array<Cost, kSectorBytes> costs;
-    ptx::Lanes<uint32_t> narrowShape{};
-    ptx::Lanes<uint64_t> wideShape{};
+    ptx::Lanes<uint32_t> narrow{};
+    ptx::Lanes<uint64_t> wide{};
+  };
+
+  // Of one machine access.
+  struct Tally {
+    TrafficCount total;
+    // How many requests in a row had a new shape.
+    uint32_t misses = 0;
+    // By how often the warp has been halved, since a reduction goes through all of those in each block.
+    std::vector<Shape> shapes;
     WarpRequest worst;
     int worstRank = -1;
   };
 
   template <class Address>
-  Cost& costOfShape(Tally& tally, ptx::Lanes<Address>& shape, const ptx::Lanes<Address>& addresses,
-                    const WarpInstruction& issued);
+  static Cost& costOfShape(Tally& tally, Shape& shape, ptx::Lanes<Address>& apart, const ptx::Lanes<Address>& addresses,
+                           const WarpInstruction& issued);
+  Cost costFor(Tally& tally, const WarpInstruction& issued, const ptx::MachineAccess& access, int64_t block);
   Cost workOut(Tally& tally, const WarpInstruction& issued, const ptx::MachineAccess& access, int64_t block);
 
   SharedLayout layout_;

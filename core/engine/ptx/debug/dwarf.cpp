@@ -123,7 +123,8 @@ std::map<uint64_t, Abbreviation> readAbbreviations(Reader reader) {
   std::map<uint64_t, Abbreviation> all;
   for (uint64_t code = reader.varying(); code != 0; code = reader.varying()) {
     Abbreviation& each = all[code];
-    each.tag = static_cast<Tag>(reader.varying());
+    const auto tag = reader.varying();
+    each.tag = tag <= UINT8_MAX ? static_cast<Tag>(tag) : Tag::Other;
     each.hasChildren = reader.fixed(1).number != 0;
     while (true) {
       const uint64_t attribute = reader.varying();

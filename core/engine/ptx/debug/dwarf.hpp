@@ -11,7 +11,8 @@
 // names, so no library for object files can read it. All here throws InputError for what is damaged.
 namespace pitchlab::ptx::dwarf {
 
-enum class Tag : uint16_t {
+enum class Tag : uint8_t {
+  Other = 0,
   Array = 1,
   Class = 2,
   Enumeration = 4,
