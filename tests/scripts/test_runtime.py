@@ -249,7 +249,8 @@ class Runtime(ProgramTest):
         """Runs the program, and then its saved scene, which must have the same findings."""
         saved = self.folder / "saved.json"
         words = [word for argument in arguments for word in ("--arg", argument)]
-        result = json.loads(pitchlab("run", "--json", self.write(source), "-o", saved, *words).stdout)
+        # A scene keeps lines, so only a file whose last line ends gives the same diffs.
+        result = json.loads(pitchlab("run", "--json", self.write(source + "\n"), "-o", saved, *words).stdout)
         tags = [(re.search(r"// (\w*) ?<- (\S+)", line), number) for number, line in enumerate(source.split("\n"), 1)]
         expected = [(tag[2], number) for tag, number in tags if tag and tag[1] in ("", *arguments)]
         found = [(each["kind"], each.get("line")) for each in result["findings"] if each["severity"] != "note"]

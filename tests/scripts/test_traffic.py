@@ -3,6 +3,7 @@
 import json
 import re
 import unittest
+from collections import Counter
 from pathlib import Path
 
 from program import ProgramTest, pitchlab
@@ -26,6 +27,26 @@ int main() {
   cudaMalloc(&memory, 32768 + 512);
   cudaMemset(memory, 0, 32768);
   LAUNCHES
+}
+"""
+
+# In each round other lanes take part, and go to other words.
+SCATTERED = """#include <initializer_list>
+__global__ void lookUp(unsigned words, unsigned rounds, int* out) {
+  __shared__ int table[1024];
+  for (int i = threadIdx.x; i < 1024; i += 32) table[i] = i;
+  __syncthreads();
+#pragma unroll 1
+  for (unsigned round = 0; round < rounds; ++round) {
+    unsigned mixed = (round*32 + threadIdx.x)*(round*32 + threadIdx.x + 7)*2654435761u >> 8;
+    if (threadIdx.x < 32 >> round % 6) out[threadIdx.x] += table[mixed % words];
+  }
+}
+int main() {
+  int* out;
+  cudaMalloc(&out, 128);
+  cudaMemset(out, 0, 128);
+  for (unsigned words : {1, 33, 100, 256, 257, 1024}) lookUp<<<1, 32>>>(words, 600, out);
 }
 """
 
@@ -127,6 +148,16 @@ class Traffic(ProgramTest):
         steps = launches_of(self.run_json(self.write(ONE_ACCESS.replace("LAUNCHES", "\n".join(launches)))))
         for each, step in zip(patterns, steps, strict=True):
             self.assertEqual(step["traffic"][each["space"] + each["op"].title()], each["count"], each)
+
+    def test_scattered_look_ups_cost_their_fullest_bank(self):
+        def wavefronts(words, turn):
+            numbers = [turn * 32 + lane for lane in range(32 >> turn % 6)]
+            asked = {(n * (n + 7) * 2654435761 % 2**32 >> 8) % words for n in numbers}
+            return max(Counter(word % 32 for word in asked).values())
+
+        launches = launches_of(self.run_json(self.write(SCATTERED)))
+        expected = [sum(wavefronts(words, turn) for turn in range(600)) for words in (1, 33, 100, 256, 257, 1024)]
+        self.assertEqual([launch["traffic"]["sharedLoad"] for launch in launches], expected)
 
     def test_notes_name_the_line_and_offer_only_fixes_that_work(self):
         self.write("#define T 16\nconst int N = 4*T;\n", "sizes.h")

@@ -1,5 +1,7 @@
 #include "core/engine/kernel/traffic/traffic_counter.hpp"
 
+#include <utility>
+
 #include "core/engine/ptx/addresses.hpp"
 
 namespace pitchlab {
@@ -21,7 +23,49 @@ TrafficKind kindOfAccess(bool isInShared, ptx::Action action) {
   return isInShared ? TrafficKind::SharedStore : TrafficKind::GlobalStore;
 }
 
+// The worst request has the most excess, and then the most lanes.
+int rankOf(RequestCost cost, LaneMask lanes) { return (cost.count - cost.ideal) * 64 + std::popcount(lanes); }
+
+// The wavefronts of 4-byte words that lie within one KiB, as look-ups in a table do, and else 0. It equals costOf, in a
+// third of the time: each row of the banks becomes a mask of the banks that it is asked of.
+int wavefrontsInSmallTable(const ptx::Lanes<uint32_t>& addresses, uint32_t offset, LaneMask lanes) {
+  constexpr uint32_t kRowBytes = kBanks * kBankBytes;
+  constexpr uint32_t kRows = 8;
+  const uint32_t table = (addresses[ptx::firstLane(lanes) % ptx::kWarpSize] + offset) & ~(kRows * kRowBytes - 1);
+  ptx::Lanes<uint32_t> rows{};
+  ptx::Lanes<uint32_t> banks{};
+  uint32_t lastRow = 0;
+  for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) {
+    const uint32_t active = ptx::hasLane(lanes, lane) ? ~0U : 0;
+    const uint32_t place = ((addresses[lane] + offset) ^ table) & active;
+    rows[lane] = place / kRowBytes;
+    banks[lane] = (active & 1U) << (place / kBankBytes % kBanks);
+    lastRow |= rows[lane];
+  }
+  if (lastRow >= kRows) return 0;
+  // Entry n has the banks that are asked for more than n rows.
+  std::array<uint32_t, kRows> deeper{};
+  for (uint32_t row = 0; row <= lastRow; ++row) {
+    uint32_t asked = 0;
+    for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) asked |= banks[lane] & (rows[lane] == row ? ~0U : 0);
+#pragma GCC unroll 8
+    for (uint32_t& each : deeper) asked &= std::exchange(each, each | asked);
+  }
+  int depth = 0;
+#pragma GCC unroll 8
+  for (const uint32_t each : deeper) depth += each != 0 ? 1 : 0;
+  return depth;
+}
+
 }  // namespace
+
+inline TrafficCounter::Shape& TrafficCounter::Tally::shapeFor(LaneMask lanes) {
+  if (lanes == ptx::kAllLanes) return ofWholeWarp;
+  const auto active = static_cast<size_t>(std::popcount(lanes));
+  const auto halvings = static_cast<size_t>(std::countl_zero(active) - std::countl_zero(ptx::kWarpSize - 1));
+  if (halvings >= ofParts.size()) ofParts.resize(halvings + 1);
+  return ofParts[halvings];
+}
 
 template <class Address>
 TrafficCounter::Cost& TrafficCounter::costOfShape(Tally& tally, Shape& shape, ptx::Lanes<Address>& apart,
@@ -56,6 +100,10 @@ TrafficCounter::Cost TrafficCounter::workOut(Tally& tally, const WarpInstruction
   const Instruction& instruction = issued.instruction;
   const uint64_t offset = instruction.offset + static_cast<uint64_t>(access.shift);
   const Register& pointer = issued.address();
+  if (instruction.space == StateSpace::Shared && instruction.hasNarrowAddress && access.size == kBankBytes) {
+    const int depth = wavefrontsInSmallTable(pointer.narrow, static_cast<uint32_t>(offset), issued.lanes);
+    if (depth != 0 && rankOf({depth, 1}, issued.lanes) <= tally.worstRank) return {static_cast<uint8_t>(depth), 1};
+  }
   request_.lanes = issued.lanes;
   if (instruction.space == StateSpace::Generic)
     request_.lanes = lanesLeadingTo(access.isShared, pointer.wide, issued.lanes);
@@ -73,7 +121,7 @@ TrafficCounter::Cost TrafficCounter::workOut(Tally& tally, const WarpInstruction
   request_.size = access.size;
 
   const RequestCost cost = costOf(request_, layout_);
-  const int rank = (cost.count - cost.ideal) * 64 + std::popcount(request_.lanes);
+  const int rank = rankOf(cost, request_.lanes);
   if (rank > tally.worstRank) {
     ptx::forEachLane(~request_.lanes, [&](size_t lane) { request_.addresses[lane] = 0; });
     request_.line = instruction.line;
@@ -93,10 +141,7 @@ inline TrafficCounter::Cost TrafficCounter::costFor(Tally& tally, const WarpInst
     ++tally.misses;
     return workOut(tally, issued, access, block);
   }
-  const auto active = static_cast<size_t>(std::popcount(issued.lanes));
-  const auto slot = static_cast<size_t>(std::countl_zero(active) - std::countl_zero(size_t{ptx::kWarpSize}));
-  if (slot >= tally.shapes.size()) tally.shapes.resize(slot + 1);
-  Shape& shape = tally.shapes[slot];
+  Shape& shape = tally.shapeFor(issued.lanes);
   const Register& pointer = issued.address();
   Cost& known = issued.instruction.hasNarrowAddress ? costOfShape(tally, shape, shape.narrow, pointer.narrow, issued)
                                                     : costOfShape(tally, shape, shape.wide, pointer.wide, issued);

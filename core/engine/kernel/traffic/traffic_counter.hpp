@@ -40,10 +40,13 @@ class TrafficCounter {
     TrafficCount total;
     // How many requests in a row had a new shape.
     uint32_t misses = 0;
-    // By how often the warp has been halved, since a reduction goes through all of those in each block.
-    std::vector<Shape> shapes;
-    WarpRequest worst;
     int worstRank = -1;
+    Shape ofWholeWarp;
+    // By how often the warp has been halved, since a reduction goes through all of those in each block.
+    std::vector<Shape> ofParts;
+    WarpRequest worst;
+
+    Shape& shapeFor(LaneMask lanes);
   };
 
   template <class Address>
