@@ -40,6 +40,17 @@ void newFrameWithInputHeld() {
   for (const ImGuiInputEvent& event : held) queue.push_back(event);
 }
 
+// After a quick tap, the key's press and the modifier's release can arrive in the same frame. The modifier then still
+// counts, for ImGui's own fields too, unless text has been typed since.
+void keepReleasedModifiers() {
+  ImGuiIO& io = ImGui::GetIO();
+  if (!io.InputQueueCharacters.empty()) return;
+  io.KeyCtrl = io.KeyCtrl || ImGui::IsKeyReleased(ImGuiMod_Ctrl);
+  io.KeyShift = io.KeyShift || ImGui::IsKeyReleased(ImGuiMod_Shift);
+  if (io.KeyCtrl) io.KeyMods |= ImGuiMod_Ctrl;
+  if (io.KeyShift) io.KeyMods |= ImGuiMod_Shift;
+}
+
 void beginFrame(const Screen& screen, float scale, bool holdsInput) {
   static const float usualRepeatDelay = ImGui::GetIO().KeyRepeatDelay;
   ImGui_ImplOpenGL3_NewFrame();
@@ -55,6 +66,7 @@ void beginFrame(const Screen& screen, float scale, bool holdsInput) {
   } else {
     ImGui::NewFrame();
   }
+  keepReleasedModifiers();
   // ImGui does this only for fonts that are pushed, and pictures use fonts directly.
   for (ImFont* font : io.Fonts->Fonts) font->CurrentRasterizerDensity = scale;
 }

@@ -72,8 +72,7 @@ void followKeyboard(const Subject* subject, const View& view, const Box& canvas)
   if (shortcut(ImGuiKey_Equal) || shortcut(ImGuiMod_Shift | ImGuiKey_Equal) || shortcut(ImGuiKey_KeypadAdd))
     io.AddMouseWheelEvent(0, 1);
   if (shortcut(ImGuiKey_Minus) || shortcut(ImGuiKey_KeypadSubtract)) io.AddMouseWheelEvent(0, -1);
-  // After a quick tap, the key's press and the modifier's release can arrive in the same frame.
-  if (!io.KeyCtrl && !ImGui::IsKeyReleased(ImGuiMod_Ctrl)) return;
+  if (!io.KeyCtrl) return;
   for (const auto& [key, direction] : {std::pair(ImGuiKey_LeftArrow, Point{-1, 0}),
                                        {ImGuiKey_RightArrow, {1, 0}},
                                        {ImGuiKey_UpArrow, {0, -1}},
@@ -87,7 +86,7 @@ void followKeyboard(const Subject* subject, const View& view, const Box& canvas)
   // Ctrl+Enter clicks. With Shift it leaves the button down, for a drag.
   if (!ImGui::IsKeyPressed(ImGuiKey_Enter, false)) return;
   io.AddMouseButtonEvent(ImGuiMouseButton_Left, !io.MouseDown[0]);
-  if (!io.KeyShift && !ImGui::IsKeyReleased(ImGuiMod_Shift)) io.AddMouseButtonEvent(ImGuiMouseButton_Left, false);
+  if (!io.KeyShift) io.AddMouseButtonEvent(ImGuiMouseButton_Left, false);
 }
 
 void showKeySheet() { showDialog({tr("keys.heading"), drawKeySheet, 920}); }

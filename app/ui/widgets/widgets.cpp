@@ -105,10 +105,7 @@ bool shortcut(ImGuiKeyChord chord) {
   const bool movesFocus = chord == ImGuiKey_Space || (chord >= ImGuiKey_LeftArrow && chord <= ImGuiKey_DownArrow);
   if (movesFocus && (ImGui::GetIO().ConfigFlags & ImGuiConfigFlags_NavEnableKeyboard) != 0) return false;
   if (isTyping || ImGui::IsAnyMouseDown() || isAnyPopupOpen()) return false;
-  // After a quick tap, the key's press and the modifier's release can arrive in the same frame.
-  ImGuiKeyChord held = ImGui::GetIO().KeyMods;
-  for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift}) held |= ImGui::IsKeyReleased(modifier) ? modifier : 0;
-  return held == (chord & ImGuiMod_Mask_) && ImGui::IsKeyPressed(static_cast<ImGuiKey>(key), false);
+  return ImGui::GetIO().KeyMods == (chord & ImGuiMod_Mask_) && ImGui::IsKeyPressed(static_cast<ImGuiKey>(key), false);
 }
 
 float buttonWidth(const Control& control) { return ImGui::CalcTextSize(control.label.c_str()).x + 22; }

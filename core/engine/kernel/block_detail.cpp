@@ -1,7 +1,6 @@
 #include "core/engine/kernel/block_detail.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace pitchlab {
 
@@ -42,18 +41,6 @@ std::vector<const MemoryEvent*> BlockDetail::requestOf(const MemoryEvent& event)
     if (each.isWrite == event.isWrite) request.push_back(&each);
   }
   return request;
-}
-
-Traffic trafficOf(const std::vector<const MemoryEvent*>& request) {
-  std::set<std::pair<BufferId, Bytes>> bytes;
-  std::set<std::pair<BufferId, Bytes>> sectors;
-  for (const MemoryEvent* event : request) {
-    for (Bytes at = event->offset; at < event->region().end(); at = at + Bytes(1)) {
-      bytes.emplace(event->buffer, at);
-      sectors.emplace(event->buffer, at - at % kSector);
-    }
-  }
-  return {{sectors.begin(), sectors.end()}, Bytes(std::ssize(bytes))};
 }
 
 }  // namespace pitchlab

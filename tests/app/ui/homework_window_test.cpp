@@ -28,9 +28,12 @@ TEST_F(HomeworkWindow, AnAssignmentGoesFromTheLecturerThroughAStudentToItsGrade)
   const std::vector<Step> solution = scene().steps;
   click("bar.export");
   click("assign.open");
+  enter("assign.title", "Half");
   click("assign.task");
   type("Copy the left half.");
   click("assign.make");
+  // The file dialog opens with the answer, and takes a few frames to get the keys.
+  settle();
   saveUnder("hw.json");
 
   openFile("hw-students.json");

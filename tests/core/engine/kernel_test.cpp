@@ -251,18 +251,6 @@ TEST(Threads, KeepNoMoreDetailThanTheirBound) {
   EXPECT_LE(detail.events.size(), 400'000);
 }
 
-TEST(Sectors, AreFewestForRowsThatStartOnOne) {
-  const auto trafficFor = [](const std::string& index, const std::string& launch) {
-    const BlockDetail detail =
-        inspectBlock(traceWithDetail(kernelScene("float* a", "a[" + index + "] = 1;", launch)), 0);
-    const Traffic traffic = trafficOf(detail.requestOf(detail.events.front()));
-    return std::pair(traffic.sectors.size(), traffic.used.count);
-  };
-  EXPECT_EQ(trafficFor("y*128 + x", "1; 8, 4; pout"), std::pair(size_t{4}, int64_t{128}));
-  EXPECT_EQ(trafficFor("y*12 + x", "1; 8, 4; out"), std::pair(size_t{6}, int64_t{128}));
-  EXPECT_EQ(trafficFor("x*128", "1; 7; pout"), std::pair(size_t{7}, int64_t{28}));
-}
-
 TEST(SourceEdits, KeepTheLaunchInStep) {
   const Scene scene = kernelScene("float* a, int n", "", "1; 8; pout, 5");
   const SourceChange change =

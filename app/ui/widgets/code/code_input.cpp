@@ -10,15 +10,8 @@
 namespace pitchlab {
 namespace {
 
-// After a quick tap, the key's press and the modifier's release can arrive in the same frame.
-ImGuiKeyChord heldModifiers() {
-  ImGuiKeyChord held = ImGui::GetIO().KeyMods;
-  for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift}) held |= ImGui::IsKeyReleased(modifier) ? modifier : 0;
-  return held;
-}
-
 bool isStruck(ImGuiKeyChord chord) {
-  return heldModifiers() == (chord & ImGuiMod_Mask_) &&
+  return ImGui::GetIO().KeyMods == (chord & ImGuiMod_Mask_) &&
          ImGui::IsKeyPressed(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_));
 }
 
@@ -150,7 +143,7 @@ void CodeEditor::moveByRows(TextBuffer& buffer, int rows, bool extends) {
 }
 
 void CodeEditor::followMovingKeys(TextBuffer& buffer) {
-  const ImGuiKeyChord shift = heldModifiers() & ImGuiMod_Shift;
+  const ImGuiKeyChord shift = ImGui::GetIO().KeyMods & ImGuiMod_Shift;
   const bool extends = shift != 0;
   const int page = std::max(static_cast<int>(frame_.sight.height() / frame_.rowHeight) - 1, 1);
   for (const auto& [key, rows] : {std::pair(ImGuiKey_UpArrow, -1),

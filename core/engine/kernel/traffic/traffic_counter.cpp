@@ -26,18 +26,20 @@ TrafficKind kindOfAccess(bool isInShared, ptx::Action action) {
 // The worst request has the most excess, and then the most lanes.
 int rankOf(RequestCost cost, LaneMask lanes) { return (cost.count - cost.ideal) * 64 + std::popcount(lanes); }
 
-// The wavefronts of 4-byte words that lie within one KiB, as look-ups in a table do, and else 0. It equals costOf, in a
-// third of the time: each row of the banks becomes a mask of the banks that it is asked of.
-int wavefrontsInSmallTable(const ptx::Lanes<uint32_t>& addresses, uint32_t offset, LaneMask lanes) {
+// The wavefronts of 4-byte words that lie within one KiB, as look-ups in a table do, and else 0. It equals costOf, but
+// is quicker: each row of the banks becomes a mask of the banks that it is asked of.
+template <class Address>
+int wavefrontsInSmallTable(const ptx::Lanes<Address>& addresses, uint32_t offset, LaneMask lanes) {
   constexpr uint32_t kRowBytes = kBanks * kBankBytes;
   constexpr uint32_t kRows = 8;
-  const uint32_t table = (addresses[ptx::firstLane(lanes) % ptx::kWarpSize] + offset) & ~(kRows * kRowBytes - 1);
+  const auto addressOf = [&](size_t lane) { return static_cast<uint32_t>(addresses[lane]) + offset; };
+  const uint32_t table = addressOf(ptx::firstLane(lanes) % ptx::kWarpSize) & ~(kRows * kRowBytes - 1);
   ptx::Lanes<uint32_t> rows{};
   ptx::Lanes<uint32_t> banks{};
   uint32_t lastRow = 0;
   for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) {
     const uint32_t active = ptx::hasLane(lanes, lane) ? ~0U : 0;
-    const uint32_t place = ((addresses[lane] + offset) ^ table) & active;
+    const uint32_t place = (addressOf(lane) ^ table) & active;
     rows[lane] = place / kRowBytes;
     banks[lane] = (active & 1U) << (place / kBankBytes % kBanks);
     lastRow |= rows[lane];
@@ -77,8 +79,7 @@ TrafficCounter::Cost& TrafficCounter::costOfShape(Tally& tally, Shape& shape, pt
   if (lanes == ptx::kAllLanes) {
     for (size_t lane = 0; lane < ptx::kWarpSize; ++lane) differences |= differenceAt(lane);
   } else {
-    for (size_t lane = 0; lane < ptx::kWarpSize; ++lane)
-      differences |= differenceAt(lane) & (ptx::hasLane(lanes, lane) ? ~Address{0} : 0);
+    ptx::forEachLane(lanes, [&](size_t lane) { differences |= differenceAt(lane); });
   }
   const uint64_t object = (first + issued.instruction.offset) >> ptx::SharedSegments::kBits;
   if (differences != 0 || object != shape.object || lanes != shape.lanes) {
@@ -100,8 +101,11 @@ TrafficCounter::Cost TrafficCounter::workOut(Tally& tally, const WarpInstruction
   const Instruction& instruction = issued.instruction;
   const uint64_t offset = instruction.offset + static_cast<uint64_t>(access.shift);
   const Register& pointer = issued.address();
-  if (instruction.space == StateSpace::Shared && instruction.hasNarrowAddress && access.size == kBankBytes) {
-    const int depth = wavefrontsInSmallTable(pointer.narrow, static_cast<uint32_t>(offset), issued.lanes);
+  if (instruction.space == StateSpace::Shared && access.size == kBankBytes) {
+    const auto depthOf = [&](const auto& addresses) {
+      return wavefrontsInSmallTable(addresses, static_cast<uint32_t>(offset), issued.lanes);
+    };
+    const int depth = instruction.hasNarrowAddress ? depthOf(pointer.narrow) : depthOf(pointer.wide);
     if (depth != 0 && rankOf({depth, 1}, issued.lanes) <= tally.worstRank) return {static_cast<uint8_t>(depth), 1};
   }
   request_.lanes = issued.lanes;
