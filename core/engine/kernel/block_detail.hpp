@@ -71,15 +71,4 @@ struct BlockDetail {
   std::vector<const MemoryEvent*> requestOf(const MemoryEvent& event) const;
 };
 
-inline constexpr Bytes kSector{32};
-
-// What one request of a warp costs: memory is moved in whole sectors.
-struct Traffic {
-  // By buffer and first byte.
-  std::vector<std::pair<BufferId, Bytes>> sectors;
-  // The distinct bytes that the threads asked for.
-  Bytes used;
-};
-Traffic trafficOf(const std::vector<const MemoryEvent*>& request);
-
 }  // namespace pitchlab
