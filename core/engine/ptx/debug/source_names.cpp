@@ -89,8 +89,11 @@ class TypeReader {
       const Entry& member = information_.entries().at(child);
       const dwarf::Value* place = member.find(Attribute::MemberOffset);
       if (place == nullptr || (member.tag != Tag::Member && member.tag != Tag::Inheritance)) continue;
-      if (TypePointer inner = typeOf(member, depth); inner != nullptr && inner->size > Bytes(0))
-        type.members.push_back({nameOf(member), Bytes(dwarf::offsetIn(*place)), std::move(inner)});
+      TypePointer inner = typeOf(member, depth);
+      if (inner == nullptr || inner->size.isZero()) continue;
+      // The compiler makes a base class into a member, with a mangled name that the source does not have.
+      const std::string name = nameOf(member);
+      type.members.push_back({name.starts_with("__b_") ? "" : name, Bytes(dwarf::offsetIn(*place)), std::move(inner)});
     }
     return type.members.empty() ? nullptr : std::make_shared<const SourceType>(std::move(type));
   }

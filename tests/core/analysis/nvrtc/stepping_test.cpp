@@ -118,6 +118,13 @@ TEST(Stepping, ShowsVariablesWhileTheyAreInScope) {
   EXPECT_THAT(sums.variables("line 11", 5), AllOf(Contains("sum = 210"), Not(Contains(HasSubstr("top")))));
 }
 
+TEST(Stepping, ShowsABaseClassWithoutAName) {
+  Scene scene =
+      kernelScene("float* flat", "Both own; own.low = x; own.high = 7;\nflat[x] = own.low + own.high;", "1; 4; flat");
+  scene.source.insert(scene.source.begin(), "struct Base { int low; }; struct Both : Base { int high; };");
+  EXPECT_THAT(SteppedBlock(compiled(scene)).variables("end", 3), Contains("own = {{low = 3}, high = 7}"));
+}
+
 TEST(Stepping, ShowsStructsArraysPointersAndCalledFunctions) {
   Scene scene = kernelScene("const float* in, float* flat",
                             "__shared__ Pair pairs[2][2];\n"
