@@ -62,11 +62,20 @@ void addToWhole(Operations& table) {
   add("cvt.rpi", [](Real a) { return converted<To>(std::ceil(a)); });
 }
 
-template <class Real, class From>
+template <class Real, class From, Rounding... Modes>
 void addToReal(Operations& table) {
-  // The compiler's own code for unsigned numbers subtracts, which gives -0 when rounding down.
-  const auto convert = [](From a) { return a == 0 ? Real{0} : static_cast<Real>(a); };
-  addWithRoundings(table, "cvt", typesOf<Real, From>(), lanewise(convert), Modifiers::None);
+  ((table[std::string("cvt") + spellingOf(Modes) + typesOf<Real, From>()] =
+        lanewise([](From a) { return roundedInteger<Modes, Real>(a); })),
+   ...);
+}
+
+template <Rounding Mode>
+void addToFloat(Operations& table) {
+  const std::string name = std::string("cvt") + spellingOf(Mode);
+  addWithModifiers(table, name, ".f32.f64", lanewise([](double a) { return roundedToFloat<Mode>(a); }),
+                   Modifiers::FlushAndSaturate);
+  const auto flushing = [](double a) { return roundedToFloat<Mode>(isTiny<Mode>(a) ? std::copysign(0.0, a) : a); };
+  table[name + ".ftz.f32.f64"].compute = table[name + ".ftz.sat.f32.f64"].compute = lanewise(flushing).compute;
 }
 
 template <class T, class... Integers>
@@ -74,8 +83,9 @@ void addForInteger(Operations& table) {
   (addBetweenIntegers<T, Integers>(table), ...);
   addToWhole<T, float>(table);
   addToWhole<T, double>(table);
-  addToReal<float, T>(table);
-  addToReal<double, T>(table);
+  using enum Rounding;
+  addToReal<float, T, Nearest, TowardZero, Down, Up>(table);
+  addToReal<double, T, Nearest, TowardZero, Down, Up>(table);
 }
 
 template <class... Integers>
@@ -89,8 +99,10 @@ void addConversions(Operations& table) {
   addForIntegers<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t>(table);
   addToWhole<float, float>(table);
   addToWhole<double, double>(table);
-  addWithRoundings(table, "cvt", ".f32.f64", lanewise([](double a) { return static_cast<float>(a); }),
-                   Modifiers::FlushAndSaturate);
+  addToFloat<Rounding::Nearest>(table);
+  addToFloat<Rounding::TowardZero>(table);
+  addToFloat<Rounding::Down>(table);
+  addToFloat<Rounding::Up>(table);
   addWithModifiers(table, "cvt", ".f64.f32", lanewise([](float a) { return double{a}; }), Modifiers::FlushAndSaturate);
   addWithModifiers(table, "cvt", ".f32.f32", lanewise([](float a) { return canonical(a); }),
                    Modifiers::FlushAndSaturate);
@@ -98,11 +110,6 @@ void addConversions(Operations& table) {
 
   // The spellings for which the GPU departs from the pattern above.
   table["cvt.ftz.f64.f32"].compute = lanewise([](float a) { return double{canonical(a)}; }).compute;
-  const Operation flushing =
-      lanewise([](double a) { return static_cast<float>(isTiny(a) ? std::copysign(0.0, a) : a); });
-  for (auto& [spelling, operation] : table) {
-    if (operation.flushesDenormals && spelling.ends_with(".f32.f64")) operation.compute = flushing.compute;
-  }
   table["cvt.f32.f32"] = table["mov.f32"];
 }
 

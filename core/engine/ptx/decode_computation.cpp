@@ -44,7 +44,6 @@ void decodeOperation(const Statement& statement, const Operation& operation, Emi
   const Type type = operation.result;
   RegisterId result = emitter.compute(operation.compute, type, in);
   Instruction& instruction = emitter.routine().instructions.back();
-  instruction.rounding = operation.rounding;
   instruction.addedMarks = operation.isApproximate ? kApproximate : 0;
   if (statement.opcode.starts_with("selp")) instruction.action = Action::Select;
   if (statement.opcode.starts_with("sub.") && type.kind != 'f') instruction.action = Action::Subtract;

@@ -117,9 +117,10 @@ void decodeSurfaceAccess(const Statement& statement, const Words& words, Emitter
   const std::vector<Operand> values = itemsOf(statement.operands[isLoad ? 0 : 1]);
   const Type type = parseType(words[words.size() - 2]).value_or(kPredicate);
   constexpr std::array<std::string_view, 3> kBoundaries{"zero", "clamp", "trap"};
-  const auto* boundary = std::ranges::find(kBoundaries, words.back());
-  const size_t count = words.size() == 6 && (words[3] == "v2" || words[3] == "v4") ? words[3][1] - '0' : 1;
-  require(type.kind == 'b' && values.size() == count && type.bytes() * count <= 16 && boundary != kBoundaries.end());
+  const auto boundary = std::ranges::find(kBoundaries, words.back());
+  const int count = words.size() == 6 && (words[3] == "v2" || words[3] == "v4") ? words[3][1] - '0' : 1;
+  require(type.kind == 'b' && std::ssize(values) == count && type.bytes() * count <= 16 &&
+          boundary != kBoundaries.end());
 
   TexelOperand place(words[2], statement.operands[isLoad ? 1 : 0], kWord, emitter);
   require(place.mode.geometry != Geometry::Cube);
@@ -138,7 +139,7 @@ void decodeSurfaceAccess(const Statement& statement, const Words& words, Emitter
   const bool mayBeDropped = place.mode.boundary != Boundary::Trap;
   const RegisterId takesPlace = mayBeDropped ? emitter.compute("setp.ne.b64", {address, nowhere}) : kZero;
   std::array<RegisterId, 4> registers{};
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < values.size(); ++i) {
     registers.at(i) = isLoad ? emitter.target(values[i], type) : emitter.read(values[i], type);
     if (!isLoad || !mayBeDropped) continue;
     emitter.compute(type.isWide() ? "mov.b64" : "mov.b32", {emitter.literal(0, type)});

@@ -28,6 +28,45 @@ Real extreme(Real a, Real b, bool wantsLeast) {
   return aIsLess == wantsLeast ? a : b;
 }
 
+template <Rounding Mode>
+float unlessTiny(float result, double exact) {
+  return isTiny<Mode>(exact) ? std::copysign(0.0F, result) : canonical(result);
+}
+
+// With .ftz, these three decide by the exact result whether to flush it. See isTiny.
+template <Rounding Mode>
+void refineFlushing(Operations& table) {
+  const auto refine = [&](const std::string& name, auto function) {
+    for (const char* end : {".ftz.f32", ".ftz.sat.f32"}) {
+      const auto found = table.find(name + spellingOf(Mode) + end);
+      if (found != table.end()) found->second.compute = lanewise(function).compute;
+    }
+  };
+  refine("mul", [](float a, float b) { return unlessTiny<Mode>(roundedProduct<Mode>(a, b), double{a} * b); });
+  refine("div", [](float a, float b) { return unlessTiny<Mode>(roundedQuotient<Mode>(a, b), double{a} / b); });
+  refine("fma", [](float a, float b, float c) {
+    return unlessTiny<Mode>(roundedFma<Mode>(a, b, c), oddSum(double{a} * b, c));
+  });
+}
+
+template <class Real, Rounding Mode>
+void addRounded(Operations& table) {
+  constexpr bool kIsFloat = std::is_same_v<Real, float>;
+  const auto add = [&](const std::string& name, Modifiers ofFloats, auto function) {
+    addWithModifiers(table, name + spellingOf(Mode), suffixOf<Real>(), lanewise(function),
+                     kIsFloat ? ofFloats : Modifiers::None);
+  };
+  constexpr Modifiers kBoth = Modifiers::FlushAndSaturate;
+  add("add", kBoth, [](Real a, Real b) { return finished(roundedSum<Mode>(a, b), b, a); });
+  add("sub", kBoth, [](Real a, Real b) { return finished(roundedSum<Mode>(a, -b), b, a); });
+  add("mul", kBoth, [](Real a, Real b) { return finished(roundedProduct<Mode>(a, b), b, a); });
+  add("fma", kBoth, [](Real a, Real b, Real c) { return finished(roundedFma<Mode>(a, b, c), b, c, a); });
+  add("div", Modifiers::Flush, [](Real a, Real b) { return finished(roundedQuotient<Mode>(a, b), a, b); });
+  add("rcp", Modifiers::Flush, [](Real a) { return finished(roundedQuotient<Mode>(Real{1}, a), a); });
+  add("sqrt", Modifiers::Flush, [](Real a) { return finished(roundedRoot<Mode>(a), a); });
+  if constexpr (kIsFloat) refineFlushing<Mode>(table);
+}
+
 template <class Real>
 void addArithmetic(Operations& table) {
   constexpr bool kIsFloat = std::is_same_v<Real, float>;
@@ -36,22 +75,18 @@ void addArithmetic(Operations& table) {
   const auto add = [&](const std::string& name, Modifiers modifiers, const Operation& operation) {
     addWithModifiers(table, name, suffixOf<Real>(), operation, modifiers);
   };
-  const auto addRounded = [&](const std::string& name, Modifiers modifiers, auto function) {
-    addWithRoundings(table, name, suffixOf<Real>(), lanewise(function), modifiers);
-  };
-  addRounded("add", both, [](Real a, Real b) { return finished(a + b, b, a); });
-  addRounded("sub", both, [](Real a, Real b) { return finished(a - b, b, a); });
-  addRounded("mul", both, [](Real a, Real b) { return finished(a * b, b, a); });
-  addRounded("fma", both, [](Real a, Real b, Real c) { return finished(std::fma(a, b, c), b, c, a); });
-  addRounded("div", flush, [](Real a, Real b) { return finished(a / b, a, b); });
-  addRounded("rcp", flush, [](Real a) { return finished(1 / a, a); });
-  addRounded("sqrt", flush, [](Real a) { return finished(std::sqrt(a), a); });
+  addRounded<Real, Rounding::Nearest>(table);
+  addRounded<Real, Rounding::TowardZero>(table);
+  addRounded<Real, Rounding::Down>(table);
+  addRounded<Real, Rounding::Up>(table);
   for (const std::string name : {"add", "sub", "mul"}) {
     Operation operation = table[name + ".rn" + suffixOf<Real>()];
     // Without a rounding, ptxas may fuse the product with a sum.
     operation.isApproximate = name == "mul";
     add(name, both, operation);
   }
+  if constexpr (kIsFloat)
+    table["mul.ftz.f32"].compute = table["mul.ftz.sat.f32"].compute = table["mul.rn.ftz.f32"].compute;
   add("abs", flush, lanewise([](Real a) { return finished(std::abs(a), a); }));
   add("neg", flush, lanewise([](Real a) { return finished(-a, a); }));
   add("min", flush, lanewise([](Real a, Real b) { return extreme(a, b, true); }));
@@ -80,21 +115,6 @@ void addComparisons(Operations& table) {
   test("testp.infinite", [](Real a) { return std::isinf(a); });
   test("testp.number", [](Real a) { return !std::isnan(a); });
   test("testp.notanumber", [](Real a) { return std::isnan(a); });
-}
-
-float unlessTiny(float result, double exact) { return isTiny(exact) ? std::copysign(0.0F, result) : canonical(result); }
-
-// With .ftz, these three decide by the exact result whether to flush it. See isTiny.
-void refineFlushing(Operations& table) {
-  const std::map<std::string_view, Compute> refined{
-      {"mul.", lanewise([](float a, float b) { return unlessTiny(a * b, double{a} * b); }).compute},
-      {"div.", lanewise([](float a, float b) { return unlessTiny(a / b, double{a} / b); }).compute},
-      {"fma.",
-       lanewise([](float a, float b, float c) { return unlessTiny(std::fma(a, b, c), double{a} * b + c); }).compute}};
-  for (auto& [spelling, operation] : table) {
-    const auto found = refined.find(std::string_view(spelling).substr(0, 4));
-    if (operation.flushesDenormals && found != refined.end()) operation.compute = found->second;
-  }
 }
 
 float nearest(double value) { return canonical(static_cast<float>(value)); }
@@ -145,7 +165,6 @@ void addFloatOperations(Operations& table) {
       lanewise([](float a, float b) { return std::isunordered(a, b) ? canonical(NAN) : extreme(a, b, true); });
   table["max.NaN.f32"] =
       lanewise([](float a, float b) { return std::isunordered(a, b) ? canonical(NAN) : extreme(a, b, false); });
-  refineFlushing(table);
   addApproximations(table);
 }
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "core/base/wide_loops.hpp"
+#include "platform/processor.hpp"
 
 // The interpreter works on a whole warp at once. These are its values: one for each of the 32 lanes.
 namespace pitchlab::ptx {

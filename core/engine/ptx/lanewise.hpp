@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/engine/ptx/operations.hpp"
+#include "core/engine/ptx/rounding.hpp"
 
 // Turns a function of one thread's values into an Operation on a warp. Its C++ types give the PTX types.
 namespace pitchlab::ptx {
@@ -96,16 +97,16 @@ Real flushed(Real value) {
 
 // With .ftz, a result is flushed if it is a denormal when rounded to all 24 bits, even though as a denormal, with
 // fewer, it would round up to the smallest normal number.
-inline bool isTiny(double exact) { return std::abs(static_cast<float>(exact * 0x1p64)) < 0x1p-62F; }
+template <Rounding Mode>
+bool isTiny(double exact) {
+  return std::abs(roundedToFloat<Mode>(exact * 0x1p64)) < 0x1p-62F;
+}
 
 // Which of .ftz and .sat an instruction may have.
 enum class Modifiers : uint8_t { None, Flush, Saturate, FlushAndSaturate };
 
 // Adds `start` + `end`, and the spellings with .ftz and .sat between the two.
 void addWithModifiers(Operations& table, const std::string& start, const std::string& end, const Operation& operation,
-                      Modifiers modifiers);
-// The same for each of .rn, .rz, .rm and .rp after `start`.
-void addWithRoundings(Operations& table, const std::string& start, const std::string& end, Operation operation,
                       Modifiers modifiers);
 
 // The comparisons that integers and floats share.

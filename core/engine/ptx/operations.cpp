@@ -60,16 +60,6 @@ void addWithModifiers(Operations& table, const std::string& start, const std::st
   }
 }
 
-void addWithRoundings(Operations& table, const std::string& start, const std::string& end, Operation operation,
-                      Modifiers modifiers) {
-  using enum Rounding;
-  for (const auto& [spelling, rounding] :
-       {std::pair(".rn", Nearest), {".rz", TowardZero}, {".rm", Down}, {".rp", Up}}) {
-    operation.rounding = rounding;
-    addWithModifiers(table, start + spelling, end, operation, modifiers);
-  }
-}
-
 const Operations& operations() {
   static const Operations all = [] {
     Operations table;

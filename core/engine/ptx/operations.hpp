@@ -16,12 +16,11 @@ using Compute = void (*)(Register& result, const Register& a, const Register& b,
 
 enum class Rounding : uint8_t { Nearest, TowardZero, Down, Up };
 
-// One spelling of an instruction. The decoder adds the steps for .ftz and .sat, and the interpreter sets the rounding.
+// One spelling of an instruction. The decoder adds the steps for .ftz and .sat.
 struct Operation {
   Compute compute = nullptr;
   Type result;
   std::vector<Type> operands;
-  Rounding rounding = Rounding::Nearest;
   // .ftz: denormal operands and results count as zero.
   bool flushesDenormals = false;
   // .sat: a float result is limited to [0, 1].

@@ -87,6 +87,7 @@ enum class ResultUse : uint8_t { Ignored, Used, Compared };
 // One step of the interpreter. A PTX statement may become several. Each action uses only some of the fields.
 struct Instruction {
   Action action = Action::NotModelled;
+  // Of a product of matrices of doubles.
   Rounding rounding = Rounding::Nearest;
   // A calculation's result has its operands' marks, as far as they are kept, and the added ones.
   Marks addedMarks = 0;

@@ -7,9 +7,7 @@
 namespace pitchlab::ptx {
 namespace {
 
-bool isPlain(const Instruction& instruction) {
-  return isCalculation(instruction.action) && instruction.guard == kZero && instruction.rounding == Rounding::Nearest;
-}
+bool isPlain(const Instruction& instruction) { return isCalculation(instruction.action) && instruction.guard == kZero; }
 
 // Whether the lanes always go on to the next instruction, with no others running in between.
 bool runsOn(const Instruction& instruction) {
