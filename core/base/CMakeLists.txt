@@ -1,11 +1,4 @@
-find_package(fmt 10 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_path(PITCHLAB_UTFCPP utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-import_library(uchardet uchardet.h uchardet)
-# Where GNU libiconv is installed, its header hides that of the C library.
-find_library(PITCHLAB_ICONV iconv)
-
-add_layer(base USES fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB imported::uchardet
+add_layer(base USES fmt::fmt FastFloat::fast_float nlohmann_json::nlohmann_json ZLIB::ZLIB imported::uchardet
   $<$<BOOL:${PITCHLAB_ICONV}>:${PITCHLAB_ICONV}>)
 target_include_directories(pitchlab_base SYSTEM PRIVATE ${PITCHLAB_UTFCPP})
 

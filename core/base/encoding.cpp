@@ -47,11 +47,24 @@ std::string replaced(std::string_view text,
                      std::initializer_list<std::pair<std::string_view, std::string_view>> pairs) {
   std::string result;
   while (!text.empty()) {
-    const auto* found = std::ranges::find_if(pairs, [&](const auto& pair) { return text.starts_with(pair.first); });
+    const auto found = std::ranges::find_if(pairs, [&](const auto& pair) { return text.starts_with(pair.first); });
     result += found != pairs.end() ? found->second : text.substr(0, 1);
     text.remove_prefix(found != pairs.end() ? found->first.size() : 1);
   }
   return result;
+}
+
+std::string withNarrowPunctuation(std::string_view text) {
+  return replaced(text, {{"\u3000", " "},
+                         {"（", "("},
+                         {"）", ")"},
+                         {"，", ","},
+                         {"；", ";"},
+                         {"：", ":"},
+                         {"。", "."},
+                         {"＝", "="},
+                         {"＊", "*"},
+                         {"−", "-"}});
 }
 
 std::string withPlainLines(std::string text) {

@@ -17,6 +17,9 @@ std::string inUtf8(std::string_view bytes, const std::string& encoding);
 // The text with each pair's first replaced by its second. Where several match, the earliest pair wins.
 std::string replaced(std::string_view text, std::initializer_list<std::pair<std::string_view, std::string_view>> pairs);
 
+// With ASCII for the wide spaces, brackets and punctuation that a Chinese keyboard types.
+std::string withNarrowPunctuation(std::string_view text);
+
 // With no byte order mark, no zeros, and \n for each line end.
 std::string withPlainLines(std::string text);
 

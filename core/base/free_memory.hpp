@@ -15,7 +15,7 @@ namespace pitchlab {
 // program, and other applications.
 
 // What can still be used without swapping, on the machine and in each control group that this process is in. `root`
-// is the folder that has proc and sys.
+// is the folder that has proc and sys. The platform defines it.
 Bytes freeMemory(const std::filesystem::path& root = "/");
 
 // A lack of memory that was noticed in time, with a message for the user.

@@ -21,6 +21,10 @@ inline constexpr Bytes kSource{int64_t{1} << 20};
 inline constexpr Bytes kPtx{int64_t{16} << 20};
 // Of a program's debug build. A larger one is left out.
 inline constexpr Bytes kDebugPtx{int64_t{4} << 20};
+// All the PTX that a scene carries, once unpacked.
+inline constexpr Bytes kCarriedKernels{int64_t{64} << 20};
+// The characters of a link after its #. Some browsers take little more.
+inline constexpr size_t kLink = 64'000;
 inline constexpr int kCompileSeconds = 20;
 inline constexpr Bytes kCompileMemory{int64_t{2} << 30};
 // The steps of a scene.

@@ -1,5 +1,6 @@
 #include "core/base/numbers.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/compile.h>
 
 #include <array>
@@ -20,12 +21,11 @@ std::string shortestText(Real value) {
   return {first, std::to_chars(first, last, value).ptr};
 }
 
-template <class Number, class... Base>
-std::optional<Number> fromChars(std::string_view text, Base... base) {
+template <class Number, class Read>
+std::optional<Number> wholeTextAs(std::string_view text, const Read& read) {
   Number value{};
-  const char* first = std::to_address(text.begin());
   const char* last = std::to_address(text.end());
-  const auto [end, error] = std::from_chars(first, last, value, base...);
+  const auto [end, error] = read(std::to_address(text.begin()), last, value);
   if (error != std::errc() || end != last) return std::nullopt;
   return value;
 }
@@ -45,12 +45,19 @@ std::string roundedText(double value, int significantDigits) {
 std::string hexText(uint64_t value, int leastDigits) { return fmt::format(FMT_COMPILE("{:0{}x}"), value, leastDigits); }
 
 std::optional<double> parseReal(std::string_view text) {
-  const auto value = fromChars<double>(text);
+  const auto value = parseAnyReal(text);
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
-std::optional<double> parseAnyReal(std::string_view text) { return fromChars<double>(text); }
+std::optional<double> parseAnyReal(std::string_view text) {
+  // Not every standard library has from_chars for reals.
+  return wholeTextAs<double>(
+      text, [](auto first, auto last, double& value) { return fast_float::from_chars(first, last, value); });
+}
 
-std::optional<int64_t> parseInteger(std::string_view text, int base) { return fromChars<int64_t>(text, base); }
+std::optional<int64_t> parseInteger(std::string_view text, int base) {
+  return wholeTextAs<int64_t>(
+      text, [&](auto first, auto last, int64_t& value) { return std::from_chars(first, last, value, base); });
+}
 
 }  // namespace pitchlab

@@ -107,6 +107,16 @@ std::vector<uint8_t> unpackedBytes(std::string_view text, Bytes limit) {
   return bytes;
 }
 
+std::string tightlyPacked(std::string_view text) {
+  const auto* first = reinterpret_cast<const uint8_t*>(std::to_address(text.begin()));
+  return toBase64(deflated({first, text.size()}, Z_BEST_COMPRESSION));
+}
+
+std::string unpackedText(std::string_view packed, Bytes limit) {
+  const std::vector<uint8_t> bytes = unpackedBytes(packed, limit);
+  return {bytes.begin(), bytes.end()};
+}
+
 uint64_t checksumOf(std::string_view bytes) {
   const auto* first = reinterpret_cast<const Bytef*>(std::to_address(bytes.begin()));
   return uint64_t{bytes.size()} << 32U | crc32_z(0, first, bytes.size());

@@ -12,7 +12,7 @@ struct FreeZeroed {
   void* start = nullptr;
   void operator()(void* memory) const;
 };
-// Throws std::bad_alloc.
+// The platform defines these. The first throws std::bad_alloc.
 std::unique_ptr<void, FreeZeroed> allocateZeroed(size_t count, size_t itemSize);
 // For untouched memory from elsewhere that is about to be filled. Does nothing for little.
 void preferHugePages(void* memory, size_t size);

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <thread>
+#include <stop_token>
 #include <utility>
 
 #include "core/base/free_memory.hpp"
 #include "core/base/result.hpp"
+#include "core/base/turns.hpp"
+#include "core/document/worker.hpp"
 
 namespace pitchlab {
 
@@ -29,24 +30,23 @@ class Background {
   using Job = std::function<Answer(const std::stop_token&)>;
 
   // `wake` is called from the other thread when there is an answer.
-  explicit Background(std::function<void()> wake) : wake_(std::move(wake)) {}
+  explicit Background(std::function<void()> wake) : worker_([this] { work(); }, std::move(wake)) {}
   ~Background() { cancel(); }
 
   // The job begins once no other has been started for `pause`.
   void start(Job job, std::chrono::milliseconds pause = {}) {
     const std::scoped_lock lock(mutex_);
     next_ = std::move(job);
-    startAt_ = std::chrono::steady_clock::now() + pause;
     answer_.reset();
     running_.request_stop();
-    changed_.notify_all();
+    if (next_) worker_.schedule(pause);
   }
   void cancel() { start(nullptr); }
 
   // Waits a little for a job that is under way.
   std::optional<Result<Answer>> take(std::chrono::milliseconds patience = {}) {
-    std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, patience, [this] { return !next_ && !isRunning_; });
+    if (patience.count() > 0) worker_.waitFor(patience);
+    const std::scoped_lock lock(mutex_);
     return std::exchange(answer_, std::nullopt);
   }
 
@@ -57,37 +57,38 @@ class Background {
   }
 
  private:
-  void work(const std::stop_token& closing) {
+  void work() {
     std::unique_lock lock(mutex_);
-    while (changed_.wait(lock, closing, [this] { return next_ != nullptr; })) {
-      if (const auto startAt = startAt_; std::chrono::steady_clock::now() < startAt) {
-        changed_.wait_until(lock, startAt);
-        continue;
-      }
-      running_ = {};
-      const std::stop_token stop = running_.get_token();
-      Job job = std::exchange(next_, nullptr);
-      isRunning_ = true;
-      lock.unlock();
-      Result<Answer> answer = catchAnyFailure([&] { return job(stop); });
+    if (!next_) return;
+    running_ = {};
+    const std::stop_token stop = running_.get_token();
+    Job job = std::exchange(next_, nullptr);
+    isRunning_ = true;
+    lock.unlock();
+    std::optional<Result<Answer>> answer;
+    try {
+      answer = catchAnyFailure([&] { return job(stop); });
       job = nullptr;
-      lock.lock();
-      isRunning_ = false;
-      if (!stop.stop_requested()) answer_ = std::move(answer);
-      changed_.notify_all();
-      wake_();
+    } catch (const StillOnItsWay&) {
+      answer.reset();
     }
+    lock.lock();
+    isRunning_ = false;
+    if (stop.stop_requested()) return;
+    answer_ = std::move(answer);
+    if (answer_) return;
+    next_ = std::move(job);
+    worker_.schedule(kTryAgainAfter);
   }
 
-  std::function<void()> wake_;
+  static constexpr std::chrono::milliseconds kTryAgainAfter{100};
+
   mutable std::mutex mutex_;
-  std::condition_variable_any changed_;
   Job next_;
-  std::chrono::steady_clock::time_point startAt_;
   std::stop_source running_;
   std::optional<Result<Answer>> answer_;
   bool isRunning_ = false;
-  std::jthread worker_{std::bind_front(&Background::work, this)};
+  Worker worker_;
 };
 
 }  // namespace pitchlab

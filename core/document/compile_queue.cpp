@@ -14,7 +14,8 @@ struct CompileOnWindowThread : std::logic_error {
 
 Result<Compilation> CompileQueue::compile(const std::string& source, const std::vector<std::string>& nameExpressions,
                                           const std::stop_token& stop) {
-  if (std::this_thread::get_id() == windowThread_) throw CompileOnWindowThread();
+  // Looking an answer up takes no time.
+  if (real_.takesAnySource() && std::this_thread::get_id() == windowThread_) throw CompileOnWindowThread();
   return real_.compile(source, nameExpressions, stop);
 }
 

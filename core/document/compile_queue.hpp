@@ -49,6 +49,7 @@ class CompileQueue : private Compiler {
   // As the compiler of backends(), it passes a call on to the real one, unless that comes from the window's thread.
   Result<Compilation> compile(const std::string& source, const std::vector<std::string>& nameExpressions,
                               const std::stop_token& stop) override;
+  bool takesAnySource() const override { return real_.takesAnySource(); }
   // These two only ever follow compile().
   std::string assemble(const std::string& source, const std::vector<std::string>& nameExpressions,
                        const std::stop_token& stop) override {

@@ -84,7 +84,8 @@ void Document::moveThroughHistory(std::deque<Scene>& from, std::deque<Scene>& to
   from.pop_back();
 }
 
-Result<Done> Document::saveAs(const std::string& path) {
+Result<Done> Document::saveAs(const std::string& path, const std::optional<CarriedKernels>& kernels) {
+  if (kernels) scene_.kernels = *kernels;
   auto result = path == path_ ? saveSceneOver(scene_, path) : saveScene(scene_, path);
   if (!result) return result;
   path_ = path;

@@ -38,7 +38,7 @@ class Document {
   void redo() { moveThroughHistory(future_, past_); }
 
   // Replaces its own file whatever that holds now, so ask hasFileChanged() first.
-  Result<Done> saveAs(const std::string& path);
+  Result<Done> saveAs(const std::string& path, const std::optional<CarriedKernels>& kernels = {});
 
   // Whether something else has written to the file since it was opened or saved.
   bool hasFileChanged() const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/common_ends.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
@@ -12,11 +13,9 @@ namespace {
 size_t stepAfterEdit(const std::vector<Step>& before, const std::vector<Step>& now, size_t step) {
   if (now.empty()) return 0;
   if (before.size() == now.size()) return step;
-  const auto same = static_cast<size_t>(std::ranges::mismatch(before, now).in1 - before.begin());
-  if (step < same) return step;
-  const auto sameAtEnd = static_cast<size_t>(
-      std::ranges::mismatch(before.rbegin(), before.rend(), now.rbegin(), now.rend()).in1 - before.rbegin());
-  return now.size() - std::clamp<size_t>(std::min(before.size() - step, sameAtEnd + 1), 1, now.size());
+  const CommonEnds same = commonEndsOf(before, now);
+  if (step < same.start) return step;
+  return now.size() - std::clamp<size_t>(std::min(before.size() - step, same.end + 1), 1, now.size());
 }
 
 // The program's host code and kernels keep the value that they were built with, so only some steps would follow.
@@ -118,8 +117,8 @@ void OpenDocument::reload(const Document& fresh) {
   replanAfterUsersEdit();
 }
 
-Result<Done> OpenDocument::saveAs(const std::string& path) {
-  auto saved = document_.saveAs(path);
+Result<Done> OpenDocument::saveAs(const std::string& path, const std::optional<CarriedKernels>& kernels) {
+  auto saved = document_.saveAs(path, kernels);
   if (!saved) return saved;
   // From here on even an undo is a change to the user's file.
   hasUsersWork_ = true;

@@ -41,7 +41,7 @@ class OpenDocument {
   Result<Done> substitute(const Scene& scene, size_t step);
   // Takes what the file holds by now, likewise.
   void reload(const Document& fresh);
-  Result<Done> saveAs(const std::string& path);
+  Result<Done> saveAs(const std::string& path, const std::optional<CarriedKernels>& kernels = {});
 
   // The mistake becomes the latest edit, so undo and redo switch between the two scenes. Any other edit ends that.
   Result<Done> tryMistake(const Scene& wrong, size_t step);

@@ -51,8 +51,7 @@ void Runner::request(std::shared_ptr<const SubjectRequest> request, bool readsBa
   if (isSame) return;
   isPreviewed_ = false;
   isPending_ = !followAtOnce(*latest_, readsBack);
-  startAt_ = std::chrono::steady_clock::now() + (isPreviewed_ ? kRest : std::chrono::milliseconds());
-  changed_.notify_all();
+  if (isPending_) worker_.schedule(isPreviewed_ ? kRest : std::chrono::milliseconds());
 }
 
 std::optional<Runner::Outcome> Runner::take(std::chrono::milliseconds patience) {
@@ -60,7 +59,11 @@ std::optional<Runner::Outcome> Runner::take(std::chrono::milliseconds patience) 
   // A long run that a newer request has overtaken is ended.
   if (isPending_ && isRunning_ && !isPreviewed_ && std::chrono::steady_clock::now() - startedAt_ > kOvertakenAfter)
     run_.request_stop();
-  changed_.wait_for(lock, patience, [this] { return isPreviewed_ || (!isPending_ && !isRunning_); });
+  if (!isPreviewed_ && (isPending_ || isRunning_)) {
+    lock.unlock();
+    worker_.waitFor(patience);
+    lock.lock();
+  }
   return std::exchange(outcome_, std::nullopt);
 }
 
@@ -93,54 +96,45 @@ void Runner::startCuda() {
   gpu_ = &found;
   // The picture so far came from the model, so the latest request runs again.
   isPending_ = isPending_ || (found && latest_);
-  changed_.notify_all();
+  if (isPending_) worker_.schedule();
   wake_();
 }
 
-// The worker's loop. It holds the lock except while it runs a request.
-void Runner::work(const std::stop_token& closing) {
+// One round of the worker. It holds the lock except while it runs a request.
+void Runner::work() {
   std::unique_lock lock(mutex_);
-  while (changed_.wait(lock, closing, [this] { return isPending_; })) {
-    if (const auto startAt = startAt_; std::chrono::steady_clock::now() < startAt) {
-      changed_.wait_until(lock, startAt);
-      continue;
-    }
-    isPending_ = false;
-    if (!latest_) continue;
-    const std::shared_ptr<const SubjectRequest> taken = latest_;
-    const SubjectRequest& request = *taken;
-    Backends chosen = backends();
-    chosen.progress = &progress_;
-    progress_.reset();
-    isRunning_ = true;
-    run_ = {};
-    startedAt_ = std::chrono::steady_clock::now();
-    const std::stop_token stop = run_.get_token();
-    std::shared_ptr<const Subject> earlier = lastComplete_;
-    // It is used once, since the run that takes over its memory may later change that in place.
-    const bool isOffered = offered_ && offered_->plan.recording.get() == request.scene.recording.get();
-    std::shared_ptr<const Trace> recorded = isOffered ? std::exchange(offered_, nullptr) : nullptr;
-    const int64_t generation = generation_;
-    lock.unlock();
-    Outcome outcome = catchAnyFailure([&] {
-      const auto known = earlier ? earlier->diagnosis : nullptr;
-      return std::make_shared<const Subject>(
-          required(runSubject(request, chosen, known, stop, earlier.get(), recorded.get())));
-    });
-    earlier.reset();
-    recorded.reset();
-    lock.lock();
+  if (!std::exchange(isPending_, false) || !latest_) return;
+  const std::shared_ptr<const SubjectRequest> taken = latest_;
+  const SubjectRequest& request = *taken;
+  Backends chosen = backends();
+  chosen.progress = &progress_;
+  progress_.reset();
+  isRunning_ = true;
+  run_ = {};
+  startedAt_ = std::chrono::steady_clock::now();
+  const std::stop_token stop = run_.get_token();
+  std::shared_ptr<const Subject> earlier = lastComplete_;
+  // It is used once, since the run that takes over its memory may later change that in place.
+  const bool isOffered = offered_ && offered_->plan.recording.get() == request.scene.recording.get();
+  std::shared_ptr<const Trace> recorded = isOffered ? std::exchange(offered_, nullptr) : nullptr;
+  const int64_t generation = generation_;
+  lock.unlock();
+  Outcome outcome = catchAnyFailure([&] {
+    const auto known = earlier ? earlier->diagnosis : nullptr;
+    return std::make_shared<const Subject>(
+        required(runSubject(request, chosen, known, stop, earlier.get(), recorded.get())));
+  });
+  earlier.reset();
+  recorded.reset();
+  lock.lock();
 
-    // Only a kernel can be cut short. Any other run is whole, even if it was asked to stop.
-    const bool wasStopped = stop.stop_requested() && request.hasLaunches();
-    if (outcome && !wasStopped && generation == generation_) lastComplete_ = *outcome;
-    // A preview on show is newer than this.
-    if (!isPending_ || (!wasStopped && !isPreviewed_)) outcome_ = std::move(outcome);
-    isPreviewed_ = isPreviewed_ && isPending_;
-    isRunning_ = false;
-    changed_.notify_all();
-    wake_();
-  }
+  // Only a kernel can be cut short. Any other run is whole, even if it was asked to stop.
+  const bool wasStopped = stop.stop_requested() && request.hasLaunches();
+  if (outcome && !wasStopped && generation == generation_) lastComplete_ = *outcome;
+  // A preview on show is newer than this.
+  if (!isPending_ || (!wasStopped && !isPreviewed_)) outcome_ = std::move(outcome);
+  isPreviewed_ = isPreviewed_ && isPending_;
+  isRunning_ = false;
 }
 
 }  // namespace pitchlab

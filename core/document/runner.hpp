@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -10,6 +9,7 @@
 #include <thread>
 
 #include "core/analysis/subject/subject.hpp"
+#include "core/document/worker.hpp"
 #include "core/engine/kernel/launch_progress.hpp"
 
 namespace pitchlab {
@@ -51,13 +51,12 @@ class Runner {
 
  private:
   bool followAtOnce(const SubjectRequest& request, bool readsBack);
-  void work(const std::stop_token& closing);
+  void work();
   void startCuda();
 
   Backends backends_;
   std::function<void()> wake_;
   mutable std::mutex mutex_;
-  std::condition_variable_any changed_;
   std::shared_ptr<const SubjectRequest> latest_;
   std::optional<Outcome> outcome_;
   // The last run that was neither a preview nor stopped, which the next one starts from.
@@ -67,8 +66,6 @@ class Runner {
   int64_t generation_ = 0;
   // Whether a preview shows the latest request.
   bool isPreviewed_ = false;
-  // The pending request waits until then.
-  std::chrono::steady_clock::time_point startAt_;
   // Set once, with the lock held.
   std::atomic<const Result<Gpu>*> gpu_ = nullptr;
   std::stop_source run_;
@@ -76,7 +73,7 @@ class Runner {
   std::chrono::steady_clock::time_point startedAt_;
   bool isPending_ = false;
   bool isRunning_ = false;
-  std::jthread worker_{std::bind_front(&Runner::work, this)};
+  Worker worker_{[this] { work(); }, wake_};
   std::jthread cudaStarter_;
 };
 

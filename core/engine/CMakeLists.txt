@@ -12,3 +12,10 @@ set_source_files_properties(kernel/access_log.cpp kernel/interpreter.cpp kernel/
 
 # What is inlined into the hot loops must not depend on which files are compiled together.
 set_target_properties(pitchlab_engine PROPERTIES UNITY_BUILD OFF)
+
+# A browser's build is made small, but for the loops over lanes and bytes.
+if(EMSCRIPTEN)
+  file(GLOB hot kernel/access_log.cpp kernel/interpreter.cpp kernel/memory/*.cpp kernel/order/*.cpp kernel/threads/*.cpp
+    kernel/traffic/*.cpp memory/*.cpp ptx/*_operations.cpp ptx/conversions.cpp ptx/rounding.cpp texture/*.cpp)
+  set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
+endif()

@@ -115,7 +115,7 @@ struct Parser {
   size_t infixes(int lowestLevel) {
     size_t left = prefixed();
     while (!lexer.atEnd()) {
-      const auto* next =
+      const auto next =
           std::ranges::find_if(kInfixes, [&](const Infix& each) { return lexer.rest().starts_with(each.text); });
       if (next == kInfixes.end() || next->level < lowestLevel) break;
       lexer.moveTo(lexer.peek().offset + next->text.size());

@@ -10,13 +10,7 @@
 #include <string_view>
 
 #include "core/base/units.hpp"
-
-// For the arithmetic that the GPU shares with the CPU.
-#ifdef __CUDACC__
-#define PITCHLAB_ANYWHERE __host__ __device__
-#else
-#define PITCHLAB_ANYWHERE
-#endif
+#include "platform/processor.hpp"
 
 // The types of number that memory can hold, and how to read and write them. Scenes, pasted code, a program's debug
 // information and kernels' parameters all name their types from the one table here.

@@ -10,12 +10,22 @@ namespace {
 
 // Undoes what web pages and Chinese keyboards do to code.
 std::string plainCode(std::string_view text) {
-  return replaced(text,
-                  {{"&amp;", "&"},  {"&lt;", "<"},  {"&gt;", ">"},  {"&quot;", "\""}, {"&nbsp;", " "}, {"\u00a0", " "},
-                   {"\u3000", " "}, {"\u200b", ""}, {"\ufeff", ""}, {"（", "("},      {"）", ")"},     {"，", ","},
-                   {"；", ";"},     {"：", ":"},    {"。", "."},    {"＝", "="},      {"＊", "*"},     {"×", "*"},
-                   {"–", "-"},      {"−", "-"},     {"“", "\""},    {"”", "\""},      {"…", "..."},    {"\r\n", "\n"},
-                   {"\r", "\n"},    {"`", " "}});
+  return replaced(withNarrowPunctuation(text), {{"&amp;", "&"},
+                                                {"&lt;", "<"},
+                                                {"&gt;", ">"},
+                                                {"&quot;", "\""},
+                                                {"&nbsp;", " "},
+                                                {"\u00a0", " "},
+                                                {"\u200b", ""},
+                                                {"\ufeff", ""},
+                                                {"×", "*"},
+                                                {"–", "-"},
+                                                {"“", "\""},
+                                                {"”", "\""},
+                                                {"…", "..."},
+                                                {"\r\n", "\n"},
+                                                {"\r", "\n"},
+                                                {"`", " "}});
 }
 
 // Comments, line continuations and control characters.

@@ -15,7 +15,7 @@ std::string dumped(const Json& json) { return json.dump(-1, ' ', false, Json::er
 // The value of an enum, from the list of its names.
 template <class Choice, size_t Count>
 Choice choiceNamed(const std::array<std::string_view, Count>& names, const std::string& name) {
-  const auto* found = std::ranges::find(names, name);
+  const auto found = std::ranges::find(names, name);
   if (found == names.end()) throw InputError(tr("scene.damaged_recording", excerpt(name)));
   return static_cast<Choice>(found - names.begin());
 }

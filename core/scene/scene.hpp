@@ -146,6 +146,13 @@ struct CompiledSource {
   bool operator==(const CompiledSource& /*other*/) const { return true; }
 };
 
+// What a compiler has answered about the scene's source, packed, for a Pitchlab that has none. It is saved, but plays
+// no part in comparing scenes.
+struct CarriedKernels {
+  Shared<std::string> packed;
+  bool operator==(const CarriedKernels& /*other*/) const { return true; }
+};
+
 // A short CUDA program as data: all that is saved, and all that undo restores.
 struct Scene {
   std::string title;
@@ -163,6 +170,7 @@ struct Scene {
   // Its defines may need steps that were cut off, and the window's steps do not count as the user's.
   bool isExcerpt = false;
   CompiledSource compiled = {};
+  CarriedKernels kernels = {};
 
   const Define* findDefine(std::string_view name) const;
   void define(const std::string& name, std::string expression);

@@ -260,8 +260,8 @@ bool holdsWidths(const Json& json) {
   return json.is_object() && std::ranges::all_of(json, isWidth);
 }
 
-// `sourceDraft`, `widths` and `recorded` count as unknown fields unless they have the expected form, since a user may
-// have given those names to fields of their own.
+// `sourceDraft`, `compiledKernels`, `widths` and `recorded` count as unknown fields unless they have the expected form,
+// since a user may have given those names to fields of their own.
 void readSceneField(Scene& scene, const std::string& key, const Json& json) {
   if (key == "title") {
     scene.title = readString(json);
@@ -275,6 +275,8 @@ void readSceneField(Scene& scene, const std::string& key, const Json& json) {
     scene.source = readLines(json);
   } else if (key == "sourceDraft" && json.is_array() && std::ranges::all_of(json, &Json::is_string)) {
     scene.sourceDraft = readLines(json);
+  } else if (key == "compiledKernels" && json.is_string()) {
+    scene.kernels = {Shared(json.get<std::string>())};
   } else if (key == "widths" && holdsWidths(json)) {
     for (const auto& [name, width] : json.items()) scene.widths[name] = width.get<int64_t>();
   } else if (auto recording = key == "recorded" ? readRecording(json) : std::nullopt) {

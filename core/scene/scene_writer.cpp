@@ -169,10 +169,13 @@ std::string sceneToJson(const Scene& scene) {
   std::vector<UnknownField> unknown = scene.unknown;
   // A field must not be given twice.
   if (!widths.empty()) std::erase_if(unknown, [](const UnknownField& field) { return field.key == "widths"; });
+  if (scene.kernels.packed)
+    std::erase_if(unknown, [](const UnknownField& field) { return field.key == "compiledKernels"; });
   addUnknown(members, unknown, "");
   Items steps;
   for (const Step& step : scene.steps) steps.push_back(stepJson(step));
   members.push_back(member("steps", listOfLines(steps)));
+  if (scene.kernels.packed) members.push_back(member("compiledKernels", jsonString(*scene.kernels.packed)));
   return "{\n  " + joined(members, ",\n  ") + "\n}\n";
 }
 

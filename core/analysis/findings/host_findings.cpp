@@ -104,7 +104,7 @@ Finding failureOf(int line, const std::string& call, const std::string& status) 
        {"CUDA_ERROR_NOT_FOUND", FindingKind::BadArgument, "finding.not_in_module"},
        {"CUDA_ERROR_NOT_INITIALIZED", FindingKind::BadArgument, "finding.no_context"},
        {"CUDA_ERROR_INVALID_CONTEXT", FindingKind::BadArgument, "finding.no_context"}});
-  const auto* cause = std::ranges::find(kCauses, status, &Cause::status);
+  const auto cause = std::ranges::find(kCauses, status, &Cause::status);
   const std::string failed = tr("finding.call_failed", excerpt(call), excerpt(status));
   if (cause == kCauses.end()) return findingOn(line, FindingKind::BadArgument, failed);
   return findingOn(line, cause->kind, sentences({failed, tr(cause->text)}));

@@ -104,4 +104,11 @@ void runRace(const std::vector<Lap>& laps, const RaceDevice& device,
   }
 }
 
+void replayRace(const std::vector<Lap>& laps, const std::function<void(const RaceResult&)>& report) {
+  for (const Lap& lap : laps) {
+    for (size_t i = 0; i < kContestantIds.size(); ++i)
+      report(recordedResult({lap.series, static_cast<Contestant>(i), lap.shape, {}}));
+  }
+}
+
 }  // namespace pitchlab

@@ -18,5 +18,7 @@ struct RaceDevice {
 // the host's memcpy. Returns early when stopped.
 void runRace(const std::vector<Lap>& laps, const RaceDevice& device,
              const std::function<void(const RaceResult&)>& report, const std::stop_token& stop = {});
+// The recording alone, for a browser, whose clock is too coarse to time a copy.
+void replayRace(const std::vector<Lap>& laps, const std::function<void(const RaceResult&)>& report);
 
 }  // namespace pitchlab

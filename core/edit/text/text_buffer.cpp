@@ -1,7 +1,7 @@
 #include "core/edit/text/text_buffer.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include "core/base/common_ends.hpp"
 
 namespace pitchlab {
 namespace {
@@ -45,11 +45,8 @@ void TextBuffer::replace(size_t from, size_t to, std::string_view text, Keystrok
 }
 
 void TextBuffer::setText(std::string_view text) {
-  auto start = static_cast<size_t>(std::ranges::mismatch(text_, text).in1 - text_.begin());
+  auto [start, same] = commonEndsOf(text_, text);
   while (start > 0 && isInsideCharacter(text_, start)) --start;
-  const auto backwards = text_ | std::views::reverse;
-  auto same = static_cast<size_t>(std::ranges::mismatch(backwards, text | std::views::reverse).in1 - backwards.begin());
-  same = std::min(same, std::min(text_.size(), text.size()) - start);
   while (isInsideCharacter(text_, text_.size() - same)) --same;
   const size_t end = text_.size() - same;
   const size_t kept = cursor_ >= end ? cursor_ + text.size() - text_.size() : std::min(cursor_, start);

@@ -91,8 +91,10 @@ BlockSteps recordSteps(const BlockRerun& rerun, std::shared_ptr<const ptx::Progr
   if (!block.isDebugBuild) block.program = optimized;
   block.arrays = sharedArraysOf(*block.program, launch);
   // Only optimized code shows what raw dynamic memory is used for.
-  if (SharedArray dynamic = sharedArraysOf(*optimized, launch).front(); !dynamic.name.empty())
-    block.arrays.front() = std::move(dynamic);
+  if (block.isDebugBuild) {
+    SharedArray dynamic = sharedArraysOf(*optimized, launch).front();
+    if (!dynamic.name.empty()) block.arrays.front() = std::move(dynamic);
+  }
 
   StepRecorder recorder(block, volumeOf(launch.block));
   runAgain(rerun, *block.program, block.detail, &recorder);

@@ -22,7 +22,7 @@ std::optional<Bytes> strideAlong(const CornerAccesses& seen, size_t step) {
 std::vector<Strides> stridesOf(const GlobalObject& object) {
   std::vector<Strides> all;
   for (const auto& [instruction, seen] : object.cornerAccesses) {
-    const auto* first = std::ranges::find_if(seen, [](const auto& each) { return each.has_value(); });
+    const auto first = std::ranges::find_if(seen, [](const auto& each) { return each.has_value(); });
     if (first == seen.end()) continue;
     all.push_back({first->value_or(Witness()), {strideAlong(seen, 1), strideAlong(seen, 3), strideAlong(seen, 9)}});
   }

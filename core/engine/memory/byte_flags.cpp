@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "core/base/wide_loops.hpp"
+#include "platform/processor.hpp"
 
 namespace pitchlab {
 namespace {

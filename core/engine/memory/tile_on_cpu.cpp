@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/wide_loops.hpp"
+#include "platform/processor.hpp"
 
 namespace pitchlab {
 namespace {

@@ -28,6 +28,8 @@ struct Compilation {
 class Compiler {
  public:
   virtual ~Compiler() = default;
+  // False for one that only repeats what another has answered.
+  virtual bool takesAnySource() const { return true; }
 
   // `nameExpressions` are templates to instantiate, such as "tile<16>". A mistake in the source is no failure: it is
   // in the log. Fails if the compiler is missing, passes a limit, or is stopped.

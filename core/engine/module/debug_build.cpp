@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/engine/module/compiler.hpp"
+#include "core/engine/module/precompiled.hpp"
 #include "core/engine/module/reflection.hpp"
 #include "core/engine/ptx/addresses.hpp"
 #include "core/engine/ptx/debug/source_names.hpp"
@@ -110,7 +111,8 @@ std::vector<std::string> debugBuildOf(const Scene& scene, Compiler& compiler, co
   if (scene.recording) return scene.recording->debugBuild;
   const Compiled* compiled = scene.compiled.result.get();
   if (compiled == nullptr || !compiled->module) return {};
-  return debugBuildOf(textToCompile(compiled->source), compiled->instances, compiler, stop);
+  PrecompiledKernels own = compilerFor(scene, compiler);
+  return debugBuildOf(textToCompile(compiled->source), compiled->instances, own, stop);
 }
 
 std::vector<std::string> debugBuildOf(const std::string& text, const std::vector<std::string>& instances,

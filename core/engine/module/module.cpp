@@ -8,6 +8,7 @@
 #include "core/base/text.hpp"
 #include "core/engine/module/compiler.hpp"
 #include "core/engine/module/debug_build.hpp"
+#include "core/engine/module/precompiled.hpp"
 #include "core/engine/module/reflection.hpp"
 #include "core/engine/module/resources.hpp"
 #include "core/engine/ptx/program.hpp"
@@ -164,7 +165,10 @@ Scene withCompiledSource(Scene scene, Compiler& compiler, const std::stop_token&
     return scene;
   }
   std::vector<std::string> instances = instancesLaunchedBy(scene);
-  const auto built = catchInputError([&] { return build(scene.source, instances, compiler, stop); });
+  const auto built = catchInputError([&] {
+    PrecompiledKernels own = compilerFor(scene, compiler);
+    return build(scene.source, instances, own, stop);
+  });
   Compiled compiled = built ? *built : Compiled{nullptr, {{0, built.error()}}};
   compiled.source = scene.source;
   compiled.instances = std::move(instances);

@@ -189,7 +189,9 @@ Argument Scope::bindKernelArgument(std::string_view text, const Plan& plan, int 
   } else if (pointer && text != "0" && !isInteger) {
     argument.kind = Kind::Pointer;
     argument.pointer = bindPointer(std::string(text), plan);
-  } else if (uint64_t bits = 0; std::from_chars(text.begin(), text.end(), bits).ptr == text.end() && bits >= kLargest) {
+  } else if (uint64_t bits = 0;
+             std::from_chars(text.data(), text.data() + text.size(), bits).ptr == text.data() + text.size() &&
+             bits >= kLargest) {
     argument.number = static_cast<int64_t>(bits);
   } else {
     argument.number = variables_.evaluate(text);

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "core/base/turns.hpp"
 #include "core/engine/run/executor.hpp"
 #include "core/engine/run/gpu_results.hpp"
 #include "core/engine/run/schedule.hpp"
@@ -36,7 +37,10 @@ class ScheduledRun {
 
   Trace finish(bool worksInPlace) {
     for (BufferId id = 0; id < trace_.buffers.size(); ++id) inherit(id, worksInPlace);
-    for (size_t step = 0; step < trace_.plan.steps.size(); ++step) take(step);
+    for (size_t step = 0; step < trace_.plan.steps.size(); ++step) {
+      letWindowDraw();
+      take(step);
+    }
     if (gpu_) trace_.gpuMemory = gpu_->takeMemory();
     for (BufferId id = 0; id < trace_.buffers.size(); ++id) keep(id);
     trace_.wasStopped = control_.stop.stop_requested() && hasLaunch(trace_.plan);

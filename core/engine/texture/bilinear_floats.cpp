@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/base/wide_loops.hpp"
+#include "platform/processor.hpp"
 
 namespace pitchlab {
 namespace {

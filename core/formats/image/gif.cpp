@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/base/result.hpp"
+#include "core/base/turns.hpp"
 
 namespace pitchlab {
 namespace {
@@ -125,6 +126,7 @@ std::string encodeGif(size_t frames, Colour matte, bool isTransparent, const std
   // What a viewer shows after the frames so far.
   std::vector<Colour> shown;
   for (size_t index = 0; index < frames; ++index) {
+    letWindowDraw();
     GifFrame frame = frameAt(index);
     if (index == 0) putHeader(gif.get(), frame.image.width, frame.image.height);
     // An opaque frame leaves clear what it does not change, which packs well.

@@ -43,7 +43,7 @@ std::vector<RaceResult> readRecording() {
     if (json["runs"] == 0) continue;
     const auto bytes = [&](const char* key) { return Bytes(json[key].get<int64_t>()); };
     const auto seconds = [&](const char* key) { return json[key].get<double>() / 1e6; };
-    const auto* id = std::ranges::find(kContestantIds, json["contestant"].get<std::string>());
+    const auto id = std::ranges::find(kContestantIds, json["contestant"].get<std::string>());
     results.push_back({Series::Asked,
                        static_cast<Contestant>(id - kContestantIds.begin()),
                        {bytes("width"), json["height"].get<int64_t>(), bytes("srcPitch"), bytes("dstPitch")},

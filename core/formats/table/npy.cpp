@@ -112,7 +112,7 @@ Table readNpy(std::string_view file) {
   for (size_t n = 0; n < table.scalarCount(); ++n) {
     std::array<uint8_t, 8> item{};
     std::memcpy(item.data(), &file[(header.isFortran ? placeInFortranOrder(n, header.shape) : n) * size], size);
-    if (header.isBigEndian) std::reverse(item.begin(), item.begin() + size);
+    if (header.isBigEndian) std::ranges::reverse(std::span(item).first(size));
     uint8_t* target = &table.bytes[n * sizeOf(scalar).asSize()];
     if (scalar == stored) {
       std::memcpy(target, item.data(), size);

@@ -3,6 +3,7 @@
 #include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/base/turns.hpp"
 #include "core/formats/table/text_table.hpp"
 
 namespace pitchlab {
@@ -64,6 +65,7 @@ TextRows rowsOf(std::string_view text, int64_t line, char separator, size_t most
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     if (!row.cells.empty()) found.rows.push_back(std::move(row));
     watchMemory();
+    letWindowDraw();
   }
   return found;
 }

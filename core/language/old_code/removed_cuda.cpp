@@ -40,7 +40,7 @@ void findRenamedCall(OldCodeScan& scan, size_t at) {
 }
 
 void findLongerCall(OldCodeScan& scan, size_t at) {
-  const auto* call = std::ranges::find(kLongerCalls, scan.word(at), &LongerCall::name);
+  const auto call = std::ranges::find(kLongerCalls, scan.word(at), &LongerCall::name);
   if (call == kLongerCalls.end() || !scan.isCall(at)) return;
   const std::vector<Tokens> given = argumentsAt(scan.tokens(), at + 1);
   if (given.size() != call->oldCount) return;

@@ -1,20 +1,9 @@
 #include "core/engine/kernel/threads/arithmetic_unit.hpp"
 
-#include <cfenv>
-
 namespace pitchlab {
 namespace {
 
 using ptx::Action;
-
-int roundingModeOf(ptx::Rounding rounding) {
-  switch (rounding) {
-    case ptx::Rounding::TowardZero: return FE_TOWARDZERO;
-    case ptx::Rounding::Down: return FE_DOWNWARD;
-    case ptx::Rounding::Up: return FE_UPWARD;
-    default: return FE_TONEAREST;
-  }
-}
 
 }  // namespace
 
@@ -37,10 +26,7 @@ PITCHLAB_WIDE_LOOPS void ArithmeticUnit::calculate(const WarpInstruction& issued
   const Instruction& instruction = issued.instruction;
   if (execution_.detail != nullptr) traceLineage(issued);
   const bool isDirect = mayOverwriteAllLanes(issued);
-  const bool setsRounding = instruction.rounding != ptx::Rounding::Nearest;
-  if (setsRounding) std::fesetround(roundingModeOf(instruction.rounding));
   calculateInto(ptx::calculationOf(instruction), issued.frame.registers.view(), isDirect ? issued.out(0) : partial_);
-  if (setsRounding) std::fesetround(FE_TONEAREST);
   if (!isDirect) blendInto(issued.out(0), issued.lanes, instruction.hasWideResult);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/free_memory.hpp"
 #include "core/base/limits.hpp"
+#include "core/base/turns.hpp"
 #include "core/engine/kernel/merging.hpp"
 #include "core/engine/kernel/steps/step_recorder.hpp"
 #include "core/engine/module/reflection.hpp"
@@ -77,6 +78,7 @@ void Execution::checkLimits(const WarpInstruction& issued) {
   if (spentByAll > input.budget || clock.now > AccessStamp::kLastTime) giveUp(IncidentKind::OutOfBudget, issued);
   // The logs of accesses grow as the threads come to new cells.
   watchMemory();
+  letWindowDraw();
   report.instructions = spent() + kBatch;
   untilCheck_ = kBatch;
 }

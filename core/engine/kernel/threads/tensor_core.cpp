@@ -1,10 +1,10 @@
 #include "core/engine/kernel/threads/tensor_core.hpp"
 
 #include <algorithm>
-#include <cfenv>
 #include <cmath>
 
 #include "core/engine/ptx/fragments.hpp"
+#include "core/engine/ptx/rounding.hpp"
 #include "core/language/narrow_reals.hpp"
 
 namespace pitchlab {
@@ -129,21 +129,18 @@ void addIntegers(const TileFactor& left, size_t line, const TileFactor& right, s
 // One fma after another.
 void addDoubles(const TileFactor& left, size_t line, const TileFactor& right, size_t terms, ptx::Rounding rounding,
                 TileLine& sums) {
-  static const ptx::Compute kFma = ptx::operations().at("fma.rn.f64").compute;
-  constexpr std::array kModes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  const ptx::Compute fma = ptx::operations().at(std::string("fma") + ptx::spellingOf(rounding) + ".f64").compute;
   Register a;
   Register b;
   Register total;
   for (size_t i = 0; i < kTileLines; ++i) total.set(i, true, sums[i]);
-  std::fesetround(kModes.at(static_cast<size_t>(rounding)));
   for (size_t k = 0; k < terms; ++k) {
     for (size_t i = 0; i < kTileLines; ++i) {
       a.set(i, true, std::bit_cast<uint64_t>(left.values[k][line]));
       b.set(i, true, std::bit_cast<uint64_t>(right.values[k][i]));
     }
-    kFma(total, a, b, total, total);
+    fma(total, a, b, total, total);
   }
-  std::fesetround(FE_TONEAREST);
   for (size_t i = 0; i < kTileLines; ++i) sums[i] = total.get(i, true);
 }
 

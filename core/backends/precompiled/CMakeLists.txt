@@ -1,1 +1,0 @@
-add_layer(precompiled ON engine USES nlohmann_json::nlohmann_json)
