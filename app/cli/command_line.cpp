@@ -65,6 +65,8 @@ int runCommandLine(std::span<char*> arguments, const std::string& version, CliCo
                             std::tuple("render", "cli.render", makeRenderCommand()),
                             std::tuple("tutorial", "cli.tutorial", makeTutorialCommand()),
                             std::tuple("slides", "slides.cli_about", makeSlidesCommand()),
+                            std::tuple("link", "link.cli_about", makeLinkCommand()),
+                            std::tuple("site", "site.cli_about", makeSiteCommand()),
                             std::tuple("bench", "cli.bench", makeBenchCommand()),
                             std::tuple("import", "cli.import", makeImportCommand()),
                             std::tuple("save", "cli.save", makeSaveCommand()),

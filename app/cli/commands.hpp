@@ -29,6 +29,8 @@ struct CommandContext {
   std::ostream& errors;
   // Only then is progress shown among them.
   bool areErrorsOnTerminal = false;
+  // Where the browser's build is, for a Pitchlab that is not installed.
+  std::string builtSite = {};
   // From --lang.
   std::optional<Language> language = {};
 
@@ -61,6 +63,8 @@ std::unique_ptr<CliCommand> makeExportCommand();
 std::unique_ptr<CliCommand> makeRenderCommand();
 std::unique_ptr<CliCommand> makeTutorialCommand();
 std::unique_ptr<CliCommand> makeSlidesCommand();
+std::unique_ptr<CliCommand> makeLinkCommand();
+std::unique_ptr<CliCommand> makeSiteCommand();
 std::unique_ptr<CliCommand> makeBenchCommand();
 std::unique_ptr<CliCommand> makeImportCommand();
 std::unique_ptr<CliCommand> makeSaveCommand();

@@ -3,6 +3,7 @@
 #include "app/cli/figure_options.hpp"
 #include "app/figure/named_figures.hpp"
 #include "app/figure/tutorial/tutorial.hpp"
+#include "app/sharing/live_links.hpp"
 #include "core/base/numbers.hpp"
 #include "core/formats/scene_loading.hpp"
 
@@ -27,6 +28,7 @@ struct TutorialCommand : CliCommand {
   std::vector<std::string> stepRanges;
   std::vector<std::string> chosenNames;
   std::string title;
+  std::optional<std::string> site;
   std::string format = "png";
   LookOptions look;
 
@@ -36,6 +38,7 @@ struct TutorialCommand : CliCommand {
                          {"--step,--steps", &stepRanges, "cli.steps", {.splitsAtCommas = true}},
                          {"--figure", &chosenNames, "cli.figures"},
                          {"--title", &title, "cli.title"},
+                         {"--live", &site, "link.cli_live"},
                          {"--format", &format, "cli.format", {.choices = {"png", "svg"}}}};
     return own + look.options(shared);
   }
@@ -73,7 +76,9 @@ struct TutorialCommand : CliCommand {
       spec = forTutorial(std::move(spec));
       look.applyTo(spec);
     }
-    return {scene, std::filesystem::path(file).stem().string(), figures};
+    Chapter chapter{scene, std::filesystem::path(file).stem().string(), figures};
+    if (site) addLiveLinks(chapter, *site, backends);
+    return chapter;
   }
 };
 

@@ -1,0 +1,1 @@
+add_layer(sharing ON lesson)
