@@ -6,3 +6,7 @@ add_dependencies(pitchlab_benchmarks pitchlab)
 # The loops that the model is measured against are scalar.
 target_compile_options(pitchlab_benchmarks PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-tree-vectorize>)
 set_target_properties(pitchlab_benchmarks PROPERTIES UNITY_BUILD OFF)
+
+# The desktop's side of `./bench web`.
+add_executable(pitchlab_blur web/blur.cpp)
+target_link_libraries(pitchlab_blur PRIVATE pitchlab_engine)

@@ -66,6 +66,7 @@ list(TRANSFORM fonts PREPEND ${prefix}/fonts/)
 install_without_links(share/pitchlab/fonts ${fonts})
 
 # These leave no library to find, but their licences apply too.
-set(compiled_in lib/libcudart_static.a include/nlohmann/json.hpp include/CLI/CLI.hpp include/utf8.h)
+set(compiled_in lib/libcudart_static.a include/nlohmann/json.hpp include/CLI/CLI.hpp include/utf8.h
+  include/fast_float/fast_float.h)
 list(TRANSFORM compiled_in PREPEND ${prefix}/)
 install_licenses(share/licenses/pitchlab ${libraries} ${nvrtc} ${fonts} ${compiled_in})

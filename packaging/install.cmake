@@ -5,6 +5,8 @@ set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON)
 
 install(FILES ${PROJECT_BINARY_DIR}/pitchlab-nvcc DESTINATION bin)
 install(DIRECTORY assets/lessons DESTINATION share/pitchlab)
+# For `pitchlab site`. tools/package builds it first.
+install(DIRECTORY build-web/site/ DESTINATION share/pitchlab/web OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/pitchlab)
 install(FILES README.md README.zh.md CHANGELOG.md LICENSE DESTINATION share/doc/pitchlab)
 install(FILES packaging/pitchlab.desktop DESTINATION share/applications)

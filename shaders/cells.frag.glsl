@@ -1,9 +1,6 @@
-#version 330 core
-
 // Draws a tile as cells; core/engine/memory/tile.hpp describes its texels. They may have come through interop, from a
 // read-back or from the model. app/view/drawing/cell_pixels.cpp does the same on the CPU.
 
-uniform usamplerBuffer texels;
 uniform int firstTexel;
 uniform ivec2 tileSize;
 uniform bool isCellByCell;
@@ -46,7 +43,7 @@ vec3 paddingColour(vec2 pixel) {
 // Lines fade out as cells get too small for them.
 vec3 colourAt(vec2 pixel) {
   ivec2 index = clamp(ivec2((pixel - tileCorner) / texelSize), ivec2(0), tileSize - 1);
-  uvec2 texel = texelFetch(texels, firstTexel + index.y * tileSize.x + index.x).xy;
+  uvec2 texel = texelAt(firstTexel + index.y * tileSize.x + index.x);
   uint kind = texel.x >> 30;
   vec3 value = valueColour(texel.x);
   if (!isCellByCell && kind != kNothing) return kind == kPartlyWritten ? mix(value, looseByte, 0.85) : value;

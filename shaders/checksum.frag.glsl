@@ -1,7 +1,4 @@
-#version 330 core
-
 // Each pixel adds up the terms of core/engine/memory/texel_checksum.hpp for its share of the texels.
-uniform usamplerBuffer texels;
 uniform int count;
 // Of the square of pixels.
 uniform int side;
@@ -19,6 +16,6 @@ uint termOf(uvec2 texel, uint index) {
 void main() {
   uint sum = salt;
   for (int index = int(gl_FragCoord.y) * side + int(gl_FragCoord.x); index < count; index += side * side)
-    sum += termOf(texelFetch(texels, index).xy, uint(index));
+    sum += termOf(texelAt(index), uint(index));
   colour = vec4(uvec4(sum, sum >> 8, sum >> 16, sum >> 24) & 255u) / 255.0;
 }

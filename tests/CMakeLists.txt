@@ -21,7 +21,8 @@ function(add_test_program name)
     PROPERTIES TIMEOUT 600 ${arg_PROPERTIES})
 endfunction()
 
-add_test_program(pitchlab_tests SOURCES core/*.cpp fuzz/readers.cpp fuzz/*_test.cpp app/figure/*.cpp app/lesson/*.cpp app/view/*.cpp)
+add_test_program(pitchlab_tests SOURCES core/*.cpp fuzz/readers.cpp fuzz/*_test.cpp app/figure/*.cpp app/lesson/*.cpp
+  app/sharing/*.cpp app/view/*.cpp)
 add_test_program(pitchlab_window_tests SOURCES app/ui/*.cpp PROPERTIES RESOURCE_LOCK display)
 # tools/fuzz links it with clang. Here it is only kept compiling.
 add_library(pitchlab_fuzzer_entry OBJECT fuzz/fuzzer.cpp)
@@ -45,3 +46,15 @@ endforeach()
 set_tests_properties(Scripts.programs PROPERTIES COST 1000)
 set_tests_properties(Scripts.package PROPERTIES RESOURCE_LOCK display)
 set_tests_properties(Scripts.desktop PROPERTIES RESOURCE_LOCK display SKIP_REGULAR_EXPRESSION "skipped '")
+
+# The browser's build, which ./check makes first. Each is skipped without it.
+add_test(NAME Web.engine COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/web/engine_test.py -v)
+set(webTests Web.engine)
+file(GLOB pages CONFIGURE_DEPENDS web/*.test.mjs)
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  add_test(NAME Web.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/run ${page})
+  list(APPEND webTests Web.${name})
+endforeach()
+set_tests_properties(${webTests} PROPERTIES TIMEOUT 1800 SKIP_RETURN_CODE 77 COST 500
+  ENVIRONMENT "PITCHLAB=$<TARGET_FILE:pitchlab>")

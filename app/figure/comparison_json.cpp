@@ -31,7 +31,7 @@ Expectation expectationFromJson(const Json& json) try {
   const auto isGiven = [&](std::string_view key) { return json.contains(key); };
   expect(std::ranges::count_if(kSourceKeys, isGiven) == 1, "comparing.figure_field");
   for (const auto& item : json.items()) choiceAmong(kKeys, item.key());
-  const auto* source = std::ranges::find_if(kSourceKeys, isGiven);
+  const auto source = std::ranges::find_if(kSourceKeys, isGiven);
   Expectation expectation{json.at("buffer"), static_cast<Expectation::Kind>(source - kSourceKeys.begin()),
                           json.at(*source)};
   if (expectation.kind == Expectation::Kind::File)

@@ -74,7 +74,7 @@ std::string gifOf(FigureMaker& maker, const Scene& scene, const std::vector<Figu
 }  // namespace
 
 FigureFormat formatOf(const std::string& path) {
-  const auto* found = std::ranges::find(kFigureExtensions, extensionOf(path));
+  const auto found = std::ranges::find(kFigureExtensions, extensionOf(path));
   if (found == kFigureExtensions.end()) throw InputError(tr("figure.bad_extension", withoutControlCharacters(path)));
   return static_cast<FigureFormat>(found - kFigureExtensions.begin());
 }

@@ -48,7 +48,7 @@ void lookInside(ShownStep& shown, const FigureSpec& spec, const StepsOfBlock& st
   const bool asksInBuffer = !spec.why.empty() && !sharedCellNamed(subject, inside, spec.why);
   if (asksInBuffer) {
     const ByteAddress cell = cellNamed(subject, spec.why);
-    inside.question = {{false, cell.buffer, cell.offset}};
+    inside.question = {EventPlace{false, cell.buffer, cell.offset}};
     const auto writer = lastAccessTo(subject, cell.buffer, cell.offset);
     if (writer && !threads.picked) threads.picked = writer->thread;
   }

@@ -11,6 +11,7 @@
 #include "core/analysis/compare/comparison_text.hpp"
 #include "core/analysis/findings/classic_mistakes.hpp"
 #include "core/analysis/stepping/positions.hpp"
+#include "core/base/turns.hpp"
 #include "core/document/subject_running.hpp"
 #include "core/scene/cell_name.hpp"
 
@@ -183,6 +184,7 @@ ShownStep FigureMaker::run(const Scene& scene, const FigureSpec& spec) {
   request.scene.sourceDraft.reset();
   std::shared_ptr<const Diagnosis>& known = diagnoses_[spec.language];
   auto subject = std::make_shared<const Subject>(required(runSubject(request, backends_, known, stop_)));
+  letWindowDraw();
   if (stop_.stop_requested()) throw InputError(tr("figure.stopped"));
   if (const auto failure = whyNotBuildable(subject->plan())) throw InputError(failure->message);
   known = subject->diagnosis;

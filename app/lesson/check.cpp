@@ -139,6 +139,12 @@ struct Checker {
       if (isStrict && finding.severity == Severity::Error) fault(finding.message);
     }
     if (judge(challenge, challenge.start, backends).hasPassed) fault(tr("lesson.start_passes"));
+    for (int64_t number = 1; const Scene& choice : challenge.wrongChoices) {
+      // Reports one that does not compile.
+      const Scene compiled = show({choice, challenge.step, {}}).request.scene;
+      if (judge(challenge, compiled, backends).hasPassed) fault(tr("lesson.choice_passes", number));
+      ++number;
+    }
   }
 };
 

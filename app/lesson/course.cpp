@@ -44,9 +44,11 @@ const std::vector<std::string>& shippedPlaylist() {
   return ids;
 }
 
+bool isShippedLesson(std::string_view id) { return id == kTourId || std::ranges::count(courseIds(), id) > 0; }
+
 Result<Scene> loadSceneOfLesson(const std::string& id) {
-  const bool isShipped = id == kTourId || std::ranges::count(courseIds(), id) > 0;
-  const auto scene = isShipped ? parseScene(embeddedFile("assets/lessons/" + id + ".json")) : readSceneFile(id);
+  const auto scene =
+      isShippedLesson(id) ? parseScene(embeddedFile("assets/lessons/" + id + ".json")) : readSceneFile(id);
   return scene ? Result(lessonSceneOf(*scene)) : scene;
 }
 

@@ -16,6 +16,7 @@ const std::vector<CourseWeek>& courseWeeks();
 // In the order of the weeks, without the tour.
 const std::vector<std::string>& courseIds();
 const std::vector<std::string>& shippedPlaylist();
+bool isShippedLesson(std::string_view id);
 // With its `lesson` field, which may have faults.
 Result<Scene> loadSceneOfLesson(const std::string& id);
 Result<Lesson> loadLesson(const std::string& id);

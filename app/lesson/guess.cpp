@@ -10,10 +10,21 @@ namespace {
 
 // As people write them: "255, 0, 0", "(255 0 0)" or "{1.5f, 2}", and with the signs of a Chinese keyboard.
 std::vector<std::string> itemsOfGuess(std::string_view typed) {
-  const std::string plain =
-      replaced(typed, {{"，", ","}, {"、", ","}, {"；", ","}, {"（", "("}, {"）", ")"}, {"　", " "}, {"？", "?"},
-                       {"。", "."}, {"．", "."}, {"－", "-"}, {"−", "-"},  {"０", "0"}, {"１", "1"}, {"２", "2"},
-                       {"３", "3"}, {"４", "4"}, {"５", "5"}, {"６", "6"}, {"７", "7"}, {"８", "8"}, {"９", "9"}});
+  const std::string plain = replaced(withNarrowPunctuation(typed), {{"、", ","},
+                                                                    {";", ","},
+                                                                    {"？", "?"},
+                                                                    {"．", "."},
+                                                                    {"－", "-"},
+                                                                    {"０", "0"},
+                                                                    {"１", "1"},
+                                                                    {"２", "2"},
+                                                                    {"３", "3"},
+                                                                    {"４", "4"},
+                                                                    {"５", "5"},
+                                                                    {"６", "6"},
+                                                                    {"７", "7"},
+                                                                    {"８", "8"},
+                                                                    {"９", "9"}});
   std::vector<std::string> items;
   for (std::string_view item : splitAt(plain, ",; \t(){}[]")) {
     const bool isHex = item.starts_with("0x") || item.starts_with("0X");

@@ -1,5 +1,6 @@
 #include "app/lesson/lesson.hpp"
 
+#include "core/base/packed_bytes.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/scene/variables.hpp"
 
@@ -7,7 +8,7 @@ namespace pitchlab {
 
 const std::string& LessonText::get() const {
   const std::string& own = versions.at(static_cast<size_t>(language()));
-  const auto* first = std::ranges::find_if_not(versions, &std::string::empty);
+  const auto first = std::ranges::find_if_not(versions, &std::string::empty);
   return own.empty() && first != versions.end() ? *first : own;
 }
 
@@ -25,6 +26,16 @@ Scene Slider::movedTo(Scene scene, size_t step, int64_t value) const {
 Scene atSize(Scene scene, const std::vector<Define>& size) {
   for (const Define& define : size) scene.define(define.name, define.expression);
   return scene;
+}
+
+std::vector<std::vector<std::string>> Challenge::choices() const {
+  std::vector<std::vector<std::string>> sources;
+  if (solution.source == start.source) return sources;
+  for (const Scene& wrong : wrongChoices) sources.push_back(wrong.source);
+  // Its place is always the same, and yet follows no rule that a learner could see.
+  const uint64_t place = checksumOf(joined(solution.source, "\n")) % (sources.size() + 1);
+  sources.insert(sources.begin() + static_cast<ptrdiff_t>(place), solution.source);
+  return sources;
 }
 
 Lesson withCompiledScenes(Lesson lesson, Compiler& compiler, const std::stop_token& stop) {

@@ -73,6 +73,12 @@ struct Challenge {
   std::vector<std::string> inputs = {};
   RunLimits limits = {};
   FigureSpec view = {};
+  // The start with other edits of its source, none of which solves it.
+  std::vector<Scene> wrongChoices = {};
+
+  // The sources to choose from where there is no compiler: the solution's among the wrong ones. Empty if the solution
+  // leaves the source as it is.
+  std::vector<std::vector<std::string>> choices() const;
 };
 
 // Its scenes do not have the `lesson` field themselves.

@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t kMostPages = 200;
 constexpr size_t kMostSizes = 8;
+constexpr size_t kMostWrongChoices = 4;
 constexpr int64_t kLargestSlider = int64_t{1} << 40;
 
 bool isLessonField(const UnknownField& field) { return field.parent.empty() && field.key == kLessonField; }
@@ -133,8 +134,8 @@ LessonPage pageOf(const Json& json, const Scene& base) {
 }
 
 Challenge challengeOf(const Json& json, const Scene& base) {
-  expectFields(json,
-               {"text", "step", "goal", "sizes", "start", "solution", "hints", "answer", "inputs", "limits", "view"});
+  expectFields(json, {"text", "step", "goal", "sizes", "start", "solution", "hints", "answer", "inputs", "limits",
+                      "view", "wrongChoices"});
   Challenge challenge;
   challenge.text = textIn(json, "text");
   challenge.answer = textIn(json, "answer", false);
@@ -156,6 +157,10 @@ Challenge challengeOf(const Json& json, const Scene& base) {
   challenge.inputs = within("inputs", [&] { return json.value("inputs", std::vector<std::string>()); });
   challenge.limits = within("limits", [&] { return runLimitsFromJson(json.value("limits", Json::object())); });
   challenge.view = viewIn(json);
+  for (const Json& pairs : listIn(json, "wrongChoices", kMostWrongChoices)) {
+    const Json variant{{"replace", pairs}};
+    challenge.wrongChoices.push_back(within("wrongChoices", [&] { return variantOf(challenge.start, variant); }));
+  }
   return challenge;
 }
 

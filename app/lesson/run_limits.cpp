@@ -36,14 +36,18 @@ std::string boundTextOf(const Json& json) {
   return json.is_string() ? json.get<std::string>() : json.dump();
 }
 
+void readCalls(RunLimits& limits, const Json& json) {
+  limits.calls = limitNamesOf(json);
+  for (const std::string& name : limits.calls) {
+    if (findAnyCall(name) == nullptr) throw InputError(tr("run_limit.no_such_call", excerpt(name)));
+  }
+}
+
 void readLimit(RunLimits& limits, const std::string& key, const Json& json) {
   if (key == "no") readForbidden(limits, json);
   if (key == "sectors") limits.sectors = boundTextOf(json);
   if (key == "wavefronts") limits.wavefronts = boundTextOf(json);
-  if (key == "calls") limits.calls = limitNamesOf(json);
-  for (const std::string& name : limits.calls) {
-    if (findAnyCall(name) == nullptr) throw InputError(tr("run_limit.no_such_call", excerpt(name)));
-  }
+  if (key == "calls") readCalls(limits, json);
   if (key != "overlap" && key != "shared") return;
   expect(json.is_boolean(), "figure.a_flag");
   (key == "shared" ? limits.needsShared : limits.needsOverlap) = json.get<bool>();
@@ -72,9 +76,10 @@ int64_t amountOf(const LaunchTraffic& traffic) {
 // line is blamed.
 std::optional<std::string> brokenBound(std::optional<int64_t> bound, bool ofShared, const Scene& scene,
                                        const Trace& trace) {
+  if (!bound) return std::nullopt;
   const LaunchTraffic traffic = trafficOfRun(trace, ofShared);
   const int64_t amount = amountOf(traffic);
-  if (!bound || amount <= std::max<int64_t>(*bound, 0)) return std::nullopt;
+  if (amount <= std::max<int64_t>(*bound, 0)) return std::nullopt;
   int64_t excess = 0;
   for (const LineTraffic& line : traffic.lines) excess += line.total.excess();
   const bool isWaste = amount - excess <= *bound;

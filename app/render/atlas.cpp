@@ -37,7 +37,6 @@ void HostAtlas::fill(const Trace& trace, const std::vector<TileRequest>& orders)
   std::vector<Made> old = std::exchange(made_, {});
   buffer.expected = {};
   if (!buffer.holds(texelsIn(orders))) buffer.growFor(texelsIn(orders));
-  glBindBuffer(GL_TEXTURE_BUFFER, buffer.name());
   // Each tile is kept, updated or made anew, and all are sent.
   TexelBuffer::Expected sent;
   for (const TileRequest& order : orders) {
@@ -48,8 +47,7 @@ void HostAtlas::fill(const Trace& trace, const std::vector<TileRequest>& orders)
     Made found = same < before.size() ? std::exchange(old[same], {}) : Made();
     const bool isKept = !found.texels.empty() && before[same].serial == order.serial;
     made_.push_back(isKept ? std::move(found) : make(trace, order, std::move(found)));
-    const GLsizeiptr size = order.tile.texels() * GLsizeiptr{sizeof(Texel)};
-    glBufferSubData(GL_TEXTURE_BUFFER, sent.count * GLintptr{sizeof(Texel)}, size, made_.back().texels.data());
+    buffer.write(sent.count, made_.back().texels);
     for (const Texel texel : made_.back().texels)
       sent.checksum += checksumTerm(texel, static_cast<uint32_t>(sent.count++));
   }

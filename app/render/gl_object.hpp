@@ -1,9 +1,8 @@
 #pragma once
 
-#include <glad/glad.h>
-
 #include <functional>
 #include <utility>
+#include "platform/opengl.hpp"
 
 namespace pitchlab {
 
@@ -24,7 +23,7 @@ class GlObject {
   static GlObject vertexArray() { return generated(glGenVertexArrays, glDeleteVertexArrays); }
 
  private:
-  static GlObject generated(PFNGLGENBUFFERSPROC generateNames, PFNGLDELETEBUFFERSPROC deleteNames) {
+  static GlObject generated(void (*generateNames)(GLsizei, GLuint*), void (*deleteNames)(GLsizei, const GLuint*)) {
     GLuint name = 0;
     generateNames(1, &name);
     return {name, [deleteNames](GLuint own) { deleteNames(1, &own); }};

@@ -21,7 +21,7 @@ void requireSuccess(GLuint name, GLenum status, PFNGLGETSHADERIVPROC query, PFNG
 
 void attachShader(GLuint program, GLenum stage, std::string_view path) {
   const GlObject shader(glCreateShader(stage), glDeleteShader);
-  const std::string source(embeddedFile(path));
+  const std::string source = std::string(shaderPreamble()).append(embeddedFile(path));
   const char* text = source.c_str();
   glShaderSource(shader.name(), 1, &text, nullptr);
   glCompileShader(shader.name());

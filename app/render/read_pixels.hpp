@@ -1,10 +1,9 @@
 #pragma once
 
-#include <glad/glad.h>
-
 #include <algorithm>
 
 #include "core/formats/image/image.hpp"
+#include "platform/opengl.hpp"
 
 namespace pitchlab {
 

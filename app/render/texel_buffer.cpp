@@ -1,8 +1,6 @@
 #include "app/render/texel_buffer.hpp"
 
-#include <algorithm>
 #include <array>
-#include <new>
 #include <numeric>
 
 #include "app/render/gl_program.hpp"
@@ -17,24 +15,6 @@ constexpr int kSide = 63;
 constexpr uint32_t kSums = kSide * kSide;
 
 }  // namespace
-
-void TexelBuffer::growFor(int64_t texels) {
-  GLint most = 0;
-  glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
-  const int64_t wanted = std::min<int64_t>(texels * 3 / 2 + 8192, most);
-  capacity_ = 0;
-  glBindBuffer(GL_TEXTURE_BUFFER, name());
-  glBufferData(GL_TEXTURE_BUFFER, wanted * int64_t{sizeof(Texel)}, nullptr, GL_DYNAMIC_DRAW);
-  if (glGetError() == GL_OUT_OF_MEMORY || wanted < texels) throw std::bad_alloc();
-  glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
-  glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, name());
-  capacity_ = wanted;
-}
-
-void TexelBuffer::bind() const {
-  glActiveTexture(GL_TEXTURE0);
-  glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
-}
 
 TexelCheck::TexelCheck() : program_(coveringProgram("shaders/checksum.frag.glsl")) {
   glBindTexture(GL_TEXTURE_2D, sums_.name());

@@ -1,18 +1,21 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "app/render/gl_object.hpp"
+#include "core/engine/memory/tile.hpp"
 
 namespace pitchlab {
 
-// Texels in OpenGL's memory, for a shader to fetch.
+// Texels in OpenGL's memory, for a shader to fetch. The platform defines how they are stored.
 class TexelBuffer {
  public:
   GLuint name() const { return buffer_.name(); }
   bool holds(int64_t texels) const { return texels <= capacity_; }
   // With some to spare, since registering the storage with CUDA is slow. Throws std::bad_alloc.
   void growFor(int64_t texels);
+  void write(int64_t first, std::span<const Texel> texels);
   // To texture unit 0.
   void bind() const;
 

@@ -11,8 +11,10 @@ SYSTEM = r"unistd\.h|sys/|fcntl\.h|dlfcn\.h|poll\.h|spawn\.h|reproc"
 # Headers that only some layers may have, although any could reach them.
 RESERVED = {
     CUDA: {"cuda", "nvrtc", "recorder", "desktop"},
-    r"imgui|implot": {"ui", "desktop"},
-    r"glad/": {"render", "desktop"},
+    r"imgui|imstb": {"ui", "desktop", "web"},
+    r"platform/opengl": {"render", "desktop", "web"},
+    r"glad/|plutovg": {"desktop"},
+    r"emscripten|GLES3/": {"web"},
     r"GLFW/|EGL/|xcb/": {"desktop"},
 }
 # The engine touches no process and no file, and the view runs nothing.
@@ -49,7 +51,7 @@ def may_include(layer, header):
         return False
     if header.startswith(("core/", "app/", "tests/")):
         return layer_of(ROOT / header) in reach_of(layer)
-    is_relative = header.endswith(".hpp") and not header.startswith(("nlohmann/", "CLI/", "reproc++/"))
+    is_relative = header.endswith(".hpp") and not header.startswith(("nlohmann/", "CLI/", "reproc++/", "platform/"))
     return not is_relative and all(layer in owners for names, owners in RESERVED.items() if re.match(names, header))
 
 
@@ -69,6 +71,11 @@ class Layers(unittest.TestCase):
             if not may_include(layer_of(path), header)
         ]
         self.assertFalse(wrong, "\n" + "\n".join(wrong))
+
+    def test_only_the_platform_has_conditional_code(self):
+        conditional = re.compile(r"^\s*#\s*(if|ifdef|ifndef)\b", re.MULTILINE)
+        outside = [path for path in self.sources if layer_of(path) not in {"desktop", "web"}]
+        self.assertEqual([path for path in outside if conditional.search(path.read_text())], [])
 
     def test_the_check_refuses_what_it_should(self):
         self.assertTrue(may_include("analysis", "core/base/text.hpp"))

@@ -15,6 +15,7 @@ def texts_of(language):
 
 STRINGS = texts_of("en")
 FILES = [path for folder in ["core", "app"] for path in (ROOT / folder).rglob("*.[ch]pp")]
+FILES += (ROOT / "app/platform/web/page").glob("*.js")
 SOURCE = "\n".join(path.read_text() for path in FILES)
 # PTX's opcodes and the files of control groups look like keys.
 NO_KEYS = re.compile(r"bar\.(arrive|sync|warp|red\b)|call\.uni|memory\.(max|current|stat|\w+_in_bytes)$")

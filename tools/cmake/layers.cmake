@@ -40,3 +40,13 @@ function(embed_files target function)
   set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -w)
   target_sources(${target} PRIVATE ${output})
 endfunction()
+
+# embed_lesson_kernels(TARGET): for a build without CUDA. Defines embeddedKernels() in the target.
+function(embed_lesson_kernels target)
+  set(PITCHLAB_LESSON_KERNELS "" CACHE FILEPATH "The lesson-kernels.json that a build with CUDA has made")
+  if(NOT EXISTS "${PITCHLAB_LESSON_KERNELS}")
+    message(FATAL_ERROR "Without CUDA, PITCHLAB_LESSON_KERNELS must name the lesson-kernels.json of a build with CUDA.")
+  endif()
+  configure_file(${PITCHLAB_LESSON_KERNELS} lesson-kernels.json COPYONLY)
+  embed_files(${target} embeddedKernels ${CMAKE_CURRENT_BINARY_DIR}/lesson-kernels.json)
+endfunction()

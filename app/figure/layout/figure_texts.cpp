@@ -17,7 +17,8 @@ Provenance provenanceOf(const Subject& subject, bool usesInterop) {
   if (keptOff == trace.steps.end()) return {usesInterop ? device + " · " + tr("badge.interop") : device};
   // Names the step on show if it was kept off the GPU, and else the first that was.
   auto step = static_cast<int64_t>(subject.request.step);
-  if (trace.steps[subject.request.step].ranOn != Backend::Model) step = std::min(keptOff - trace.steps.begin(), step);
+  if (trace.steps[subject.request.step].ranOn != Backend::Model)
+    step = std::min<int64_t>(keptOff - trace.steps.begin(), step);
   return {device + " · " + tr("badge.kept_off", step + 1), true};
 }
 

@@ -1,9 +1,8 @@
 #include "app/figure/layout/typesetter.hpp"
 
-#include <plutovg.h>
-
 #include "app/view/drawing/font_files.hpp"
 #include "core/base/text.hpp"
+#include "core/base/turns.hpp"
 #include "core/base/utf8.hpp"
 
 namespace pitchlab {
@@ -13,46 +12,34 @@ namespace {
 constexpr double kAscent = 0.928;
 constexpr double kLineHeight = 1.164;
 
-std::array<float, 5> metricsOf(plutovg_font_face_t* face, char32_t character) {
-  float advance = 0;
-  plutovg_rect_t box{};
-  plutovg_font_face_get_glyph_metrics(face, 1, character, &advance, nullptr, &box);
-  return {advance, box.x, box.y, box.w, box.h};
-}
-
-// Whether the font has a glyph for the character. It gives one and the same box for all that it lacks.
-bool has(plutovg_font_face_t* face, char32_t character) {
-  constexpr char32_t kUnassigned = 0xE0FFF;
-  return face != nullptr && metricsOf(face, character) != metricsOf(face, kUnassigned);
-}
-
-// Null if the font is missing.
-std::shared_ptr<plutovg_font_face_t> load(std::string_view file) {
-  const auto path = findFontFile(file);
-  return {path ? plutovg_font_face_load_from_file(path->c_str(), 0) : nullptr, plutovg_font_face_destroy};
-}
-
 }  // namespace
 
 Typesetter::Typesetter() {
   for (size_t i = 0; i < faces_.size(); ++i) {
-    faces_.at(i) = load(kFontFiles.at(i));
+    if (const auto path = findFontFile(kFontFiles.at(i))) faces_.at(i) = FontFace::load(*path);
     if (!faces_.at(i)) throw InputError(tr("figure.no_font", kFontFiles.at(i)));
   }
 }
 
-const Typesetter::Glyph& Typesetter::glyphOf(Font font, char32_t character) {
-  const auto [entry, isNew] = glyphs_.try_emplace({font, character});
-  if (!isNew) return entry->second;
-  // From the font that was asked for, or else from the plain one, which has more symbols, or else from the Chinese one.
-  plutovg_font_face_t* face = faces_.at(static_cast<size_t>(font)).get();
-  if (!has(face, character) && has(faces_.front().get(), character)) face = faces_.front().get();
-  if (!has(face, character)) {
-    if (!chinese_) chinese_ = load(kChineseFontFile);
-    if (has(chinese_->get(), character)) face = chinese_->get();
-    hasLackedGlyphs_ = hasLackedGlyphs_ || face != chinese_->get();
+// Null if there is none.
+const FontFace* Typesetter::chineseFaceWith(char32_t character) {
+  for (const std::string& path : chineseFontFiles()) {
+    if (!chinese_.contains(path)) chinese_[path] = FontFace::load(path);
+    if (const Face& face = chinese_[path]; face && face->has(character)) return face.get();
   }
-  return entry->second = {face, metricsOf(face, character).front()};
+  if (fetchGlyph(character)) throw StillOnItsWay();
+  return nullptr;
+}
+
+// From the font that was asked for, or else from the plain one, which has more symbols, or else from the Chinese one.
+const Typesetter::Glyph& Typesetter::glyphOf(Font font, char32_t character) {
+  if (const auto known = glyphs_.find({font, character}); known != glyphs_.end()) return known->second;
+  const FontFace* face = faces_.at(static_cast<size_t>(font)).get();
+  if (!face->has(character) && faces_.front()->has(character)) face = faces_.front().get();
+  const FontFace* chinese = face->has(character) ? nullptr : chineseFaceWith(character);
+  if (chinese != nullptr) face = chinese;
+  hasLackedGlyphs_ = hasLackedGlyphs_ || !face->has(character);
+  return glyphs_[{font, character}] = {face, face->advanceOf(character), chinese != nullptr};
 }
 
 double Typesetter::emOf(const TextStyle& style) { return style.size / kLineHeight; }
@@ -69,16 +56,24 @@ Picture Typesetter::newPicture(double leastTextSize) {
   return Picture([this](std::string_view text, const TextStyle& style) { return widthOf(text, style); }, leastTextSize);
 }
 
-void Typesetter::outline(std::string_view text, const TextStyle& style, Point start, plutovg_path* path,
-                         plutovg_path* thin) {
-  while (!text.empty()) {
-    const char32_t character = takeCharacter(text);
-    const Glyph& glyph = glyphOf(style.font, character);
-    const bool isThin = style.isBold() && chinese_ && glyph.face == chinese_->get();
-    plutovg_font_face_get_glyph_path(glyph.face, static_cast<float>(emOf(style)), static_cast<float>(start.x),
-                                     static_cast<float>(start.y), character, isThin ? thin : path);
-    start.x += glyph.advance * emOf(style);
-  }
+void Typesetter::paint(std::string_view text, const TextStyle& style, Point start, VectorCanvas& canvas) {
+  const auto addGlyphs = [&](bool thinOnes) {
+    Point at = start;
+    for (std::string_view rest = text; !rest.empty();) {
+      const char32_t character = takeCharacter(rest);
+      const Glyph& glyph = glyphOf(style.font, character);
+      if ((glyph.isChinese && style.isBold()) == thinOnes) canvas.addGlyph(*glyph.face, character, emOf(style), at);
+      at.x += glyph.advance * emOf(style);
+    }
+  };
+  addGlyphs(false);
+  canvas.fill(style.colour);
+  if (!style.isBold()) return;
+  // The Chinese font has one weight, so its bold glyphs are stroked as well.
+  addGlyphs(true);
+  canvas.fill(style.colour);
+  addGlyphs(true);
+  canvas.stroke(style.colour, style.size * 0.035);
 }
 
 }  // namespace pitchlab

@@ -3,10 +3,8 @@
 #include <map>
 #include <memory>
 
+#include "app/figure/output/vector_canvas.hpp"
 #include "app/view/drawing/picture.hpp"
-
-struct plutovg_font_face;
-struct plutovg_path;
 
 namespace pitchlab {
 
@@ -23,25 +21,26 @@ class Typesetter {
   static double emOf(const TextStyle& style);
   static double baselineOf(const TextStyle& style);
 
-  // Adds the glyphs from `start` on the baseline. The Chinese font has one weight, so bold ones go to `thin`, to be
-  // stroked as well.
-  void outline(std::string_view text, const TextStyle& style, Point start, plutovg_path* path, plutovg_path* thin);
+  // From `start` on the baseline.
+  void paint(std::string_view text, const TextStyle& style, Point start, VectorCanvas& canvas);
   // Whether some character was in no font.
   bool hasLackedGlyphs() const { return hasLackedGlyphs_; }
 
  private:
-  using Face = std::shared_ptr<plutovg_font_face>;
+  using Face = std::shared_ptr<const FontFace>;
   struct Glyph {
-    plutovg_font_face* face = nullptr;
+    const FontFace* face = nullptr;
     // In ems.
     double advance = 0;
+    bool isChinese = false;
   };
 
+  const FontFace* chineseFaceWith(char32_t character);
   const Glyph& glyphOf(Font font, char32_t character);
 
   std::array<Face, 4> faces_;
-  // Loaded when first needed. Null if it is missing.
-  std::optional<Face> chinese_;
+  // By path. Each is loaded when first needed, and null if it is no font.
+  std::map<std::string, Face> chinese_;
   std::map<std::pair<Font, char32_t>, Glyph> glyphs_;
   bool hasLackedGlyphs_ = false;
 };

@@ -9,6 +9,7 @@
 #include "app/figure/output/markup.hpp"
 #include "app/figure/tutorial/tutorial_pages.hpp"
 #include "core/base/files.hpp"
+#include "core/formats/scene_saving.hpp"
 
 namespace pitchlab {
 namespace {
@@ -70,11 +71,19 @@ struct TutorialWriter {
 
   void addSections(const Chapter& chapter) {
     givenSources.clear();
-    for (const FigureSpec& spec : chapter.figures) {
+    const std::string download = "scene-" + std::to_string(pictures + 1) + ".json";
+    if (!chapter.download.empty()) {
+      checkOutput((folder / download).string(), kSceneFile, options.inputs);
+      batch.add((folder / download).string(), chapter.download, kSceneFile);
+    }
+    for (size_t index = 0; index < chapter.figures.size(); ++index) {
+      const FigureSpec& spec = chapter.figures[index];
       const FigureScope scope(spec);
       const std::vector<ShownStep> shownSteps = maker.shownStepsOf(chapter.scene, spec);
       pages.beginSection(spec.title.value_or(numberedTitleOf(chapter.scene, spec.step)), noteOf(chapter.scene, spec));
       addImage(chapter.scene, spec, maker.layOut(chapter.scene, spec, shownSteps));
+      if (!chapter.links.empty()) pages.addLink(chapter.links.at(index), tr("link.live_scene"));
+      if (!chapter.download.empty()) pages.addLink(download, tr("link.scene_file"));
       addCode(shownSteps);
       for (const ShownStep& shown : shownSteps) addRemarks(shown, shownSteps.size() == 1);
       pages.endSection();

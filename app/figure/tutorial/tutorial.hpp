@@ -10,6 +10,10 @@ struct Chapter {
   // Stands in for a title that the scene lacks.
   std::string fileName;
   std::vector<FigureSpec> figures;
+  // For each figure, the address of its live scene. Empty for none.
+  std::vector<std::string> links = {};
+  // The scene's JSON, if it is too long for links and so is offered as a file.
+  std::string download = {};
 };
 
 struct TutorialOptions {

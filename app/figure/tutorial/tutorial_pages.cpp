@@ -58,6 +58,11 @@ void TutorialPages::addImage(const std::string& file, const std::string& url, in
                attribute("alt", escapedForXml(withoutControlCharacters(alt))) + ">\n";
 }
 
+void TutorialPages::addLink(const std::string& address, const std::string& text) {
+  markdownBlocks_.push_back("[" + escapedForMarkdown(text) + "](" + address + ")");
+  htmlBody_ += element("p", element("a", escapedForXml(text), attribute("href", escapedForXml(address)))) + "\n";
+}
+
 void TutorialPages::addSource(const std::string& source) {
   markdownBlocks_.push_back(markdownCodeBlock(source, "cpp"));
   const std::vector<Ink> inks = highlight(source);

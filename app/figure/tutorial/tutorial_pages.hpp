@@ -18,6 +18,8 @@ class TutorialPages {
   void endSection() { htmlBody_ += "</section>\n"; }
   // Markdown links to the file, and HTML holds the same bytes as a data URL. The width is in CSS pixels.
   void addImage(const std::string& file, const std::string& url, int64_t width, const std::string& alt);
+  // The address must have no spaces and no brackets.
+  void addLink(const std::string& address, const std::string& text);
   void addSource(const std::string& source);
   void addCode(const Code& code);
   void addParagraph(const std::string& text);

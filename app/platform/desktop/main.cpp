@@ -69,5 +69,5 @@ int main(int argc, char** argv) {
   WindowCommand window;
   return runCommandLine({argv, argv + argc}, PITCHLAB_VERSION, window, std::make_unique<DoctorCommand>(),
                         {desktopBackends(), offscreenCells, runAsNvcc, runIsolatedJobs, std::cout, std::cerr,
-                         isatty(STDERR_FILENO) != 0});
+                         isatty(STDERR_FILENO) != 0, PITCHLAB_BUILT_SITE});
 }

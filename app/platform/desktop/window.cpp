@@ -11,6 +11,7 @@
 #include "app/platform/desktop/image_clipboard.hpp"
 #include "app/platform/desktop/system_dialog.hpp"
 #include "app/render/read_pixels.hpp"
+#include "app/sharing/link.hpp"
 #include "app/ui/shell/top_bar.hpp"
 #include "core/base/text.hpp"
 
@@ -35,7 +36,10 @@ double pixelsPerDesktopUnit(GLFWwindow* handle) {
 Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
   // A bad file must fail before there is a window, so this waits, but it leaves the compiling to another thread.
   const auto load = [&] { return Document::load(options.file, *options.backends.compiler); };
-  const bool hasScene = !options.file.empty() && FileCommands::holdsScene(options.file);
+  const bool isAddress = isLink(options.file);
+  if (const auto link = readLink(isAddress ? options.file : ""); !link)
+    return Failure{tr("link.not_opened", link.error())};
+  const bool hasScene = !options.file.empty() && !isAddress && FileCommands::holdsScene(options.file);
   const Result<Document> document = hasScene ? std::async(std::launch::async, load).get() : Failure{};
   if (hasScene && !document) return Failure{document.error()};
   if (options.backends.choice == BackendChoice::Gpu && !options.backends.findGpu())
@@ -47,8 +51,9 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
   FileCommands& files = opened->workbench().files();
   if (document) files.openLoaded(*document, options.file);
   if (document || options.file.empty()) return opened;
-  if (const auto other = files.open(options.file, options.program, options.runsProgram); !other)
-    return Failure{other.error()};
+  const auto other =
+      isAddress ? files.openLink(options.file) : files.open(options.file, options.program, options.runsProgram);
+  if (!other) return Failure{other.error()};
   return opened;
 }
 

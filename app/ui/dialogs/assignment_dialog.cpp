@@ -11,9 +11,8 @@ namespace {
 
 constexpr float kAssignmentLabel = 126;
 
-// A Chinese keyboard gives wide punctuation.
 std::vector<std::string> typedItems(const std::string& text, std::string_view separators) {
-  const std::string plain = replaced(text, {{"；", ";"}, {"，", ","}, {"＝", "="}});
+  const std::string plain = withNarrowPunctuation(text);
   std::vector<std::string> items;
   for (const std::string_view item : splitAt(plain, separators)) {
     if (!trimmed(item).empty()) items.emplace_back(trimmed(item));

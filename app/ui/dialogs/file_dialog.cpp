@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "app/ui/widgets/dialog.hpp"
+#include "core/base/encoding.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/document/background.hpp"
@@ -23,6 +24,7 @@ void FileDialog::openExisting(const std::string& suggestion, UsePath use) {
 void FileDialog::open(FileQuestion question, UsePath use) {
   question_ = question;
   use_ = std::move(use);
+  if (platform_.page != nullptr) return openInBrowser();
   std::error_code error;
   if (!question.start.empty()) folder_ = fs::absolute(question.start, error).parent_path();
   enter(folder_.empty() ? fs::current_path(error) : folder_);
@@ -34,6 +36,19 @@ void FileDialog::open(FileQuestion question, UsePath use) {
   const auto system = std::make_shared<Background<std::string>>(platform_.wake);
   system->start([waitForPath](const std::stop_token& stop) { return required(waitForPath(stop)); });
   showDialog({question.title, [this, system] { return drawWait(system->take()); }, 440});
+}
+
+void FileDialog::openInBrowser() {
+  if (question_.saves) {
+    name_ = question_.start.empty() ? "scene" + usualExtension() : question_.start.filename().string();
+    problem_.clear();
+    needsFocus_ = true;
+    return showOwn();
+  }
+  platform_.page->pickFile(question_, [title = question_.title, use = use_](const std::string& path) {
+    const auto used = catchInputError([&] { return required(use(path)); });
+    if (!used) showQuestion(title, used.error(), {{"course.close"}});
+  });
 }
 
 void FileDialog::showOwn() { showDialog({question_.title, std::bind_front(&FileDialog::drawOwn, this)}); }
@@ -96,6 +111,12 @@ bool FileDialog::drawEntries() {
 // Acts on the typed name, and gives whether the dialog is done. A folder is entered, and a file that exists is replaced
 // only when it is given a second time.
 bool FileDialog::submit() {
+  if (platform_.page != nullptr) {
+    // The browser sees to it that no file of the user's is replaced.
+    fs::path name = replaced(name_, {{"/", "-"}, {"\\", "-"}});
+    if (!name.has_extension()) name += usualExtension();
+    return use(name.string().starts_with('.') ? "_" + name.string() : name.string());
+  }
   const char* home = std::getenv("HOME");
   fs::path path = name_.starts_with("~/") && home != nullptr ? fs::path(home) / name_.substr(2) : folder_ / name_;
   std::error_code error;
@@ -110,16 +131,23 @@ bool FileDialog::submit() {
     problem_ = tr("dialog.replace", withoutControlCharacters(path.filename().string()));
     return false;
   }
+  return use(path.string());
+}
+
+bool FileDialog::use(const std::string& path) {
   // A copy, since it may open this dialog again for the next file.
-  const UsePath use = use_;
-  const auto used = catchInputError([&] { return required(use(path.string())); });
+  const UsePath action = use_;
+  const auto used = catchInputError([&] { return required(action(path)); });
   if (!used) problem_ = used.error();
   return static_cast<bool>(used);
 }
 
 bool FileDialog::drawOwn() {
-  labelText(withoutControlCharacters(folder_.string()), {Font::Mono, 14, theme().muted});
-  bool isSubmitted = drawEntries();
+  const bool hasFolders = platform_.page == nullptr;
+  if (hasFolders) labelText(withoutControlCharacters(folder_.string()), {Font::Mono, 14, theme().muted});
+  if (!hasFolders)
+    wrappedText(tr(question_.extensions.empty() ? "web.download_folder" : "web.download"), theme().muted);
+  bool isSubmitted = hasFolders && drawEntries();
   ImGui::SetNextItemWidth(-1);
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(needsFocus_, false)) ImGui::SetKeyboardFocusHere();
   constexpr ImGuiInputTextFlags kFlags = ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;

@@ -16,7 +16,8 @@ class FileDialog {
  public:
   using UsePath = std::function<Result<Done>(const std::string&)>;
 
-  // The system's own dialog comes first where there is one.
+  // The system's own dialog comes first where there is one. A browser has its picker, and asks only for a download's
+  // name.
   explicit FileDialog(const Platform& platform) : platform_(platform) {}
 
   void open(FileQuestion question, UsePath use);
@@ -25,12 +26,14 @@ class FileDialog {
 
  private:
   std::string usualExtension() const { return question_.extensions.empty() ? "" : question_.extensions.front(); }
+  void openInBrowser();
   void showOwn();
   bool drawOwn();
   bool drawWait(const std::optional<Result<std::string>>& answer);
   void enter(const std::filesystem::path& folder);
   bool drawEntries();
   bool submit();
+  bool use(const std::string& path);
 
   const Platform& platform_;
   FileQuestion question_;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "app/render/gl_object.hpp"
+#include "app/render/gl_program.hpp"
 #include "app/ui/widgets/fonts.hpp"
 
 namespace pitchlab {
@@ -78,7 +79,7 @@ Application::Application(const WindowOptions& options, Platform platform) : chos
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().UserData = &widgetMemory_;
   loadFonts();
-  ImGui_ImplOpenGL3_Init("#version 330 core");
+  ImGui_ImplOpenGL3_Init(std::string(splitAt(shaderPreamble(), "\n").front()).c_str());
   workbench_ = std::make_unique<Workbench>(options, std::move(platform));
 }
 
@@ -93,6 +94,9 @@ float Application::scaleOn(const Screen& screen) const {
     return std::max(std::min(screen.width / size.x, screen.height / size.y), 0.5);
   };
   if (workbench_->classroom().isPresenting) return static_cast<float>(filling(kSlide));
+  // In a browser, its zoom says how large things are. A small page shrinks them to fit.
+  if (workbench_->page() != nullptr)
+    return static_cast<float>(std::min(screen.contentScale * workbench_->settings().zoom, filling(smallest())));
   // A large window is often on a projector, so its text grows with it, in quarter steps.
   const double automatic = std::max<double>(screen.contentScale, std::floor(filling(kRoomy) * 4) / 4);
   const double usual = chosenScale_ > 0 ? chosenScale_ : automatic;

@@ -37,6 +37,7 @@ class Application {
   float scaleOn(const Screen& screen) const;
   // The least room that it needs, in its own pixels.
   static constexpr Point kSmallest{1000, 620};
+  Point smallest() const { return workbench_->isCompact() ? Point{760, 500} : kSmallest; }
 
   Workbench& workbench() { return *workbench_; }
 

@@ -2,6 +2,7 @@
 
 #include "app/figure/local_title.hpp"
 #include "app/ui/widgets/dialog.hpp"
+#include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 
 namespace pitchlab {
@@ -19,8 +20,12 @@ void removeFiles(const std::vector<std::filesystem::path>& files) {
 
 }  // namespace
 
-Autosave::Autosave(Workspace& workspace, FileCommands& files, const std::string& folder)
-    : workspace_(workspace), files_(files), isOn_(!folder.empty()), store_(folder) {
+Autosave::Autosave(Workspace& workspace, FileCommands& files, const WindowOptions& options)
+    : workspace_(workspace),
+      files_(files),
+      isOn_(!options.autosave.empty()),
+      resumed_(options.resumedFolders),
+      store_(options.autosave) {
   if (!isOn_) return;
   Compiler& compiler = *workspace.compiling.backends().compiler;
   worker_->start([this, &compiler](const std::stop_token& stop) { return store_.claimOrphans(compiler, stop); });
@@ -39,6 +44,7 @@ Autosave::~Autosave() {
 void Autosave::takeAnswer(std::chrono::milliseconds patience) {
   auto answer = worker_->take(patience);
   if (!answer) return;
+  hasLooked_ = true;
   // A disk that stays full is reported once.
   if (!*answer && !hasFailed_) workspace_.notify({tr("recovery.failed", answer->error())});
   hasFailed_ = !*answer;
@@ -61,8 +67,11 @@ std::optional<std::vector<EditedFile>> Autosave::changedEdits() {
 
 void Autosave::catchUp() {
   takeAnswer({});
+  if (hasLooked_ && !resumed_.empty()) resume();
   if (!orphans_.empty() && !hasDialog() && !isCoveredByPopup()) offerLastOrphan();
-  if (!isOn_ || !worker_->isIdle()) return;
+  // A page can be closed at any moment, so it keeps each gesture as soon as that ends.
+  const bool isInBrowser = files_.page() != nullptr;
+  if (!isOn_ || !worker_->isIdle() || (isInBrowser && ImGui::IsAnyMouseDown())) return;
 
   // The tabs whose copy is out of date, each with its unsaved work if it has any.
   std::map<size_t, std::optional<Document>> changed;
@@ -88,7 +97,7 @@ void Autosave::catchUp() {
     removeFiles(superseded);
     return Orphans();
   };
-  worker_->start(write, kPause);
+  worker_->start(write, isInBrowser ? std::chrono::milliseconds() : kPause);
 }
 
 void Autosave::recover(const UnsavedStore::Orphan& orphan) {
@@ -103,6 +112,19 @@ void Autosave::recover(const UnsavedStore::Orphan& orphan) {
     workspace_.open(orphan.document);
     superseded_.push_back(orphan.file);
   });
+}
+
+// Any other work is offered as usual.
+void Autosave::resume() {
+  std::erase_if(orphans_, [this](const UnsavedStore::Orphan& orphan) {
+    if (std::ranges::count(resumed_, orphan.file.parent_path().filename().string()) == 0) return false;
+    const auto slot = static_cast<size_t>(parseInteger(orphan.file.stem().string()).value_or(-1));
+    if (orphan.edited || slot >= kTabs.size() || workspace_.in(kTabs.at(slot)).needsSaving()) return false;
+    workspace_.open(orphan.document, kTabs.at(slot));
+    superseded_.push_back(orphan.file);
+    return true;
+  });
+  resumed_.clear();
 }
 
 void Autosave::offerLastOrphan() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/ui/shell/file_commands.hpp"
+#include "app/ui/shell/window_options.hpp"
 #include "core/document/background.hpp"
 #include "core/document/unsaved_store.hpp"
 
@@ -10,12 +11,14 @@ namespace pitchlab {
 class Autosave {
  public:
   // Does nothing without a folder.
-  Autosave(Workspace& workspace, FileCommands& files, const std::string& folder);
+  Autosave(Workspace& workspace, FileCommands& files, const WindowOptions& options);
   ~Autosave();
 
   // Every frame.
   void catchUp();
   bool isIdle() const { return worker_->isIdle(); }
+  // Whether what an earlier window left has been looked for, and is back in its tabs if it is to be resumed.
+  bool hasLooked() const { return !isOn_ || (hasLooked_ && resumed_.empty()); }
 
  private:
   using Orphans = std::vector<UnsavedStore::Orphan>;
@@ -23,11 +26,14 @@ class Autosave {
   void takeAnswer(std::chrono::milliseconds patience);
   std::optional<std::vector<EditedFile>> changedEdits();
   void recover(const UnsavedStore::Orphan& orphan);
+  void resume();
   void offerLastOrphan();
 
   Workspace& workspace_;
   FileCommands& files_;
   bool isOn_;
+  std::vector<std::string> resumed_;
+  bool hasLooked_ = false;
   UnsavedStore store_;
   Orphans orphans_;
   // Of recovered work. They go once this window has a copy of its own.

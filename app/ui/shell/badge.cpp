@@ -20,6 +20,8 @@ Badge modelBadge(const Subject* subject, const Runner& runner) {
 
 }  // namespace
 
+Badge browserBadge() { return {tr("web.badge"), tr("web.badge.tip"), theme().muted, theme().hovered}; }
+
 Badge badgeFor(const Subject* subject, const Runner& runner, const ShownBuffers& buffers) {
   if (subject == nullptr || subject->trace().backend == Backend::Model || !runner.hasGpu())
     return modelBadge(subject, runner);

@@ -14,6 +14,8 @@ struct Badge {
   Colour fill;
 };
 
+// In a browser it is always the model.
+Badge browserBadge();
 Badge badgeFor(const Subject* subject, const Runner& runner, const ShownBuffers& buffers);
 
 }  // namespace pitchlab

@@ -58,6 +58,15 @@ void Classroom::start(const std::string& id, bool presents) {
   files_.afterSecuring(workspace_.tab(), open);
 }
 
+void Classroom::showPage(const std::string& id, size_t page) {
+  // What was opened before, such as recovered work, must not end the lesson.
+  openings_ = workspace_.openings();
+  if (player() != nullptr && player()->id() == id) return player()->goTo(page);
+  const auto lesson = loadLesson(id);
+  if (!lesson) return workspace_.notify({lesson.error()});
+  begin(id, *lesson, page);
+}
+
 void Classroom::close() {
   workspace_.view().guessed.clear();
   workspace_.selection.showsMap.reset();
@@ -185,8 +194,13 @@ bool Classroom::drawBar(const std::shared_ptr<const Subject>& subject, const Bad
     return false;
   }
   using Request = LessonBar::Request;
-  const LessonBar::Situation now{player(),   subject,       isPresenting ? std::optional(badge) : std::nullopt,
-                                 isHidden(), hidesResults_, nextLesson().has_value()};
+  const LessonBar::Situation now{player(),
+                                 subject,
+                                 isPresenting ? std::optional(badge) : std::nullopt,
+                                 isHidden(),
+                                 hidesResults_,
+                                 nextLesson().has_value(),
+                                 workspace_.canCompile()};
   const Request request = bar_.draw(workspace_, *workspace_.snapshot(), now, room);
   if (request == Request::Back) goBack();
   if (request == Request::Next && !refusesGuess(subject.get())) goOn();

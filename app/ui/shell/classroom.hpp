@@ -29,6 +29,10 @@ class Classroom {
   // Asks first about unsaved work.
   void start(const std::string& id, bool presents = false);
 
+  // Does not ask.
+  void showPage(const std::string& id, size_t page);
+  void close();
+
   // Null while another tab is on show.
   LessonPlayer* player() const { return player_ && player_->tab() == workspace_.tab() ? player_.get() : nullptr; }
   bool hasBar() const { return isPresenting || player() != nullptr; }
@@ -50,7 +54,6 @@ class Classroom {
   void leaveLesson();
   void goBack();
   void toggleHiding();
-  void close();
   void updateView();
   void saveAsLesson(const LessonDraft& draft);
 

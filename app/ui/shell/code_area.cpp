@@ -116,6 +116,17 @@ void CodeArea::drawLinks(const Subject* subject) {
   if (linkButton(hasColumn() ? "editing.shrink" : "editing.enlarge")) wantsColumn() = !wantsColumn();
 }
 
+void CodeArea::drawReadOnlyLine() {
+  const FontScope font(Font::Sans, kSmallTextSize);
+  ImGui::SetCursorPosX(14);
+  const Control line("source.read_only");
+  if (desktopAddress.empty()) {
+    lowLabel(line.label, {Font::Sans, kSmallTextSize, theme().muted});
+    return finishControl(line);
+  }
+  asksForDesktop = linkButton({line.id, tr("source.get_desktop"), withoutControlCharacters(desktopAddress)});
+}
+
 std::optional<LineClick> CodeArea::drawProgram(const Subject* subject, int litLine) {
   const ProgramPanel::Program program{session_.isEditable() ? &session_.edits.files : nullptr, session_.notBuilt(),
                                       !session_.isIdle()};
@@ -142,6 +153,7 @@ std::optional<LineClick> CodeArea::draw(const std::shared_ptr<const Subject>& su
   workspace_.view().litArgument.reset();
   session_.edits.shown = nullptr;
   session_.edits.isTyping = false;
+  if (showsSource_ && !isPlain && !workspace_.canCompile()) drawReadOnlyLine();
   if (showsSource_ && open->scene.recording) return drawProgram(subject.get(), litLine);
   if (showsSource_) {
     source_.follow(open);

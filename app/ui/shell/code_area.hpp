@@ -35,12 +35,17 @@ class CodeArea {
   // Edits the program's files, saves them and runs it again.
   void writeFix(const Scene& scene, const std::vector<LineEdit>& edits);
 
+  // Where there is no compiler, a line says how to get one, with this address if there is any.
+  std::string desktopAddress;
+  // Set in the frame in which the user has clicked that line.
+  bool asksForDesktop = false;
   // For a presenter: the code, without its tabs and links.
   bool isPlain = false;
 
  private:
   bool& wantsColumn() { return isProgram_ ? programHasColumn_ : sceneHasColumn_; }
   CodeEditor& editor() { return isProgram_ ? program_.editor() : source_.editor(); }
+  void drawReadOnlyLine();
   void drawLinks(const Subject* subject);
   std::optional<LineClick> drawProgram(const Subject* subject, int litLine);
 

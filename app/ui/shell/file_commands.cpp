@@ -1,5 +1,6 @@
 #include "app/ui/shell/file_commands.hpp"
 
+#include "app/sharing/carried_kernels.hpp"
 #include "app/ui/dialogs/gallery_dialog.hpp"
 #include "app/ui/widgets/dialog.hpp"
 #include "core/base/files.hpp"
@@ -7,6 +8,7 @@
 #include "core/formats/code_out/program.hpp"
 #include "core/formats/image/png.hpp"
 #include "core/formats/scene_loading.hpp"
+#include "core/formats/scene_saving.hpp"
 
 namespace pitchlab {
 namespace {
@@ -55,6 +57,7 @@ Result<Done> FileCommands::open(const std::string& path, const std::optional<Pro
   if (holdsScene(path)) return workspace_.compiling.run(loading(path), useScene);
   const auto contents = readFile(path);
   if (contents && isProgramPath(path)) {
+    if (page_ != nullptr) return Failure{tr("web.no_programs")};
     std::error_code unknown;
     ProgramOptions own;
     own.folder = std::filesystem::absolute(path, unknown).parent_path().string();
@@ -64,8 +67,13 @@ Result<Done> FileCommands::open(const std::string& path, const std::optional<Pro
     const auto imported = contents ? importTable(*contents, name) : Failure{contents.error()};
     if (!imported) return Failure{tr("notice.not_opened", withoutControlCharacters(path), imported.error())};
   }
-  settings_.noteRecent(path);
+  noteRecent(path);
   return Done{};
+}
+
+// A browser keeps only scenes.
+void FileCommands::noteRecent(const std::string& path) {
+  if (page_ == nullptr || extensionOf(path) == ".json") settings_.noteRecent(path);
 }
 
 void FileCommands::drawRecentFiles() {
@@ -79,16 +87,27 @@ void FileCommands::drawRecentFiles() {
 Result<Done> FileCommands::saveTo(const std::function<void()>& then, const std::string& path) {
   OpenDocument& open = workspace_.current();
   if (beforeSaving) workspace_.report(open.edit(beforeSaving(open.document().scene()), {}, OpenDocument::Author::App));
-  auto saved = open.saveAs(path);
-  if (!saved) return saved;
-  workspace_.notify({tr("notice.saved", withoutControlCharacters(path)), false});
-  settings_.noteRecent(path);
-  if (then) then();
-  return saved;
+  // The file carries its kernels, for browsers. So that a bad path is refused at once, that is looked at first.
+  const auto allowed = catchInputError([&] {
+    checkOutput(path, path == open.document().path() ? kAnyFile : kSceneFile, {});
+    return Done{};
+  });
+  if (!allowed) return allowed;
+  const auto compile = [scene = open.document().scene()](const Backends& backends, const std::stop_token& stop) {
+    return withCarriedKernels(scene, Carry::OwnSource, backends, stop).kernels;
+  };
+  return workspace_.compiling.run(compile, [this, &open, path, then](const CarriedKernels& kernels) {
+    auto saved = open.saveAs(path, kernels);
+    if (!saved) return saved;
+    workspace_.notify({tr("notice.saved", withoutControlCharacters(path)), false});
+    noteRecent(path);
+    if (then) then();
+    return saved;
+  });
 }
 
 void FileCommands::openLoaded(const Document& document, const std::string& path) {
-  settings_.noteRecent(path);
+  noteRecent(path);
   afterSecuring(Workspace::tabFor(document.scene()), [this, document] {
     // Saving first may have replaced this very file, and the open document is then what it holds.
     const Document& open = workspace_.document();

@@ -13,7 +13,7 @@ namespace pitchlab {
 class FileCommands {
  public:
   FileCommands(Workspace& workspace, const Platform& platform, Settings& settings)
-      : dialog(platform), program(workspace, *this), workspace_(workspace), settings_(settings) {}
+      : dialog(platform), program(workspace, *this), page_(platform.page), workspace_(workspace), settings_(settings) {}
 
   FileDialog dialog;
   ProgramSession program;
@@ -21,6 +21,12 @@ class FileCommands {
   std::function<void(const std::function<void()>& action)> afterSecuringLesson;
   // Adds to a scene what else its file is to hold, such as the lesson that is open.
   std::function<Scene(Scene)> beforeSaving;
+
+  // Takes a link that was pasted.
+  std::function<Result<Done>(const std::string& address)> openLink;
+
+  // Null on the desktop.
+  const BrowserPage* page() const { return page_; }
 
   // Puts the starting scene back in this tab.
   void startAgain();
@@ -34,7 +40,7 @@ class FileCommands {
                     bool runsUnasked = false);
   // For a scene that was read from `path`.
   void openLoaded(const Document& document, const std::string& path);
-  // Takes a matrix from the clipboard's text. Any other text may be code, and goes to the paste dialog.
+  // Takes a link or a matrix from the clipboard's text. Any other text may be code, and goes to the paste dialog.
   void paste(const std::string& text);
   // If something else has changed the file, reads it again or, with unsaved changes, asks.
   void save(const std::function<void()>& then = {});
@@ -53,11 +59,13 @@ class FileCommands {
   void followFile();
 
  private:
+  void noteRecent(const std::string& path);
   void reload(const std::function<void()>& then = {});
   Result<Done> importTable(const std::string& contents, const std::string& title);
   void adoptTable(const std::string& title, const Table& table);
   Result<Done> saveTo(const std::function<void()>& then, const std::string& path);
 
+  const BrowserPage* page_;
   Workspace& workspace_;
   Settings& settings_;
   PasteDialog paste_{workspace_.compiling};

@@ -40,13 +40,15 @@ Point movedPointer(const std::optional<Stage>& stage, Point direction) {
 }
 
 // The list of keys, in two columns. Each line of their texts has a key, a tab and what the key does.
-bool drawKeySheet() {
+bool drawKeySheet(bool isInBrowser) {
   constexpr double kLine = 27;
   const double width = freeWidth() / 2;
   Picture picture = newPicture();
   Point corner = nextCorner();
   double height = 0;
-  for (const std::string& column : {tr("keys.files"), tr("keys.classroom")}) {
+  const std::array columns{tr(isInBrowser ? "web.keys_files" : "keys.files"),
+                           tr(isInBrowser ? "web.keys_classroom" : "keys.classroom")};
+  for (const std::string& column : columns) {
     double y = kLine / 2;
     for (const std::string_view line : splitAt(column, "\n")) {
       const std::string key(line.substr(0, line.find('\t')));
@@ -66,7 +68,6 @@ bool drawKeySheet() {
 
 void followKeyboard(const Subject* subject, const View& view, const Box& canvas) {
   followTab();
-  if (shortcut(ImGuiKey_F1)) showKeySheet();
   ImGuiIO& io = ImGui::GetIO();
   if (io.WantTextInput) return;
   if (shortcut(ImGuiKey_Equal) || shortcut(ImGuiMod_Shift | ImGuiKey_Equal) || shortcut(ImGuiKey_KeypadAdd))
@@ -89,6 +90,8 @@ void followKeyboard(const Subject* subject, const View& view, const Box& canvas)
   if (!io.KeyShift) io.AddMouseButtonEvent(ImGuiMouseButton_Left, false);
 }
 
-void showKeySheet() { showDialog({tr("keys.heading"), drawKeySheet, 920}); }
+void showKeySheet(bool isInBrowser) {
+  showDialog({tr("keys.heading"), std::bind_front(drawKeySheet, isInBrowser), 920});
+}
 
 }  // namespace pitchlab

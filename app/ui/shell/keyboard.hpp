@@ -9,6 +9,7 @@ namespace pitchlab {
 // the picture is reached.
 void followKeyboard(const Subject* subject, const View& view, const Box& canvas);
 
-void showKeySheet();
+// A browser keeps some keys for itself.
+void showKeySheet(bool isInBrowser);
 
 }  // namespace pitchlab

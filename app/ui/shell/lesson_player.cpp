@@ -4,6 +4,7 @@
 #include "app/lesson/launch_facts.hpp"
 #include "app/lesson/narration.hpp"
 #include "app/lesson/slides/slide.hpp"
+#include "app/ui/shell/shown_view.hpp"
 #include "core/document/subject_running.hpp"
 
 namespace pitchlab {
@@ -43,32 +44,17 @@ bool LessonPlayer::isAbout(const Subject* subject) const {
 void LessonPlayer::show(const Scene& scene) {
   workspace_.substitute(scene, stepOfPage(), Workspace::History::Keep);
   const FigureSpec& wanted = viewOfPage();
-  workspace_.showStep(stepOfPage(), wanted.rowsDone);
+  showAsFigure(workspace_, stepOfPage(), wanted);
   const auto open = workspace_.snapshot();
-  Selection& selection = workspace_.selection;
-  selection.showsMap.reset();
-  if (open->hasSteps() && isAboutRows(open->plan, open->step)) selection.showsMap = false;
-  selection.probe = wanted.probe;
-  selection.showsAllAddressModes = wanted.allAddressModes;
-  selection.sideBySide = wanted.sideBySide;
-  selection.expectation = wanted.expectation;
-  selection.colourRange = wanted.colourRange;
+  if (open->hasSteps() && isAboutRows(open->plan, open->step)) workspace_.selection.showsMap = false;
   workspace_.updateView();
+
   View& view = workspace_.view();
-  view.radix = wanted.radix;
-  view.foldsPadding = wanted.foldsPadding;
-  view.threads = {wanted.colouring, wanted.scope, {}, {}, {}, {}};
-  const auto* launch = open->hasSteps() ? open->plan.steps[open->step].as<Launch>() : nullptr;
-  view.threads.picked = threadIn(launch, wanted.picked);
-  view.traffic = wanted.traffic;
   goesToMoment_ = looksInside(wanted);
-  // Stepping starts at once, so that the picture keeps its layout when the moment is found.
-  if (goesToMoment_) view.threads.inside.moment = 0;
   lookedInto_.reset();
   insideRun_.cancel();
   inside_ = {};
   followInside(open->scene);
-  view.cameras = {};
   view.guessed.clear();
   isRevealed = showsAnswer = false;
   guess.clear();
@@ -96,10 +82,7 @@ void LessonPlayer::followInside(const Scene& scene) {
   inside_ = *found ? (*found)->inside : InsideView();
   if (!std::exchange(goesToMoment_, false) || !*found) return;
   if (workspace_.tab() != tab_ || workspace_.snapshot()->step != stepOfPage()) return;
-  ThreadView& threads = workspace_.view().threads;
-  threads.picked = (*found)->picked;
-  threads.inside.moment = inside_.moment;
-  threads.inside.question = inside_.question;
+  goToMoment(workspace_.view().threads, **found);
 }
 
 void LessonPlayer::goTo(size_t index) {

@@ -24,6 +24,10 @@ class LessonPlayer {
   const Prediction* prediction() const {
     return page() != nullptr && page()->prediction ? &*page()->prediction : nullptr;
   }
+  const Scene& sceneOfPage() const {
+    const Challenge* task = challenge();
+    return task != nullptr ? task->start : lesson_.pages[index_].scene;
+  }
   const FigureSpec& viewOfPage() const {
     const Challenge* task = challenge();
     return task != nullptr ? task->view : lesson_.pages[index_].view;
@@ -65,10 +69,6 @@ class LessonPlayer {
   bool showsAnswer = false;
 
  private:
-  const Scene& sceneOfPage() const {
-    const Challenge* task = challenge();
-    return task != nullptr ? task->start : lesson_.pages[index_].scene;
-  }
   size_t stepOfPage() const {
     const Challenge* task = challenge();
     return task != nullptr ? task->step : lesson_.pages[index_].step;

@@ -24,6 +24,7 @@ Json jsonOf(const Settings& settings) {
           {"solved", settings.solved},
           {"pages", settings.pages},
           {"recentFiles", settings.recentFiles},
+          {"site", settings.site},
           {"playlist", settings.playlist ? Json(*settings.playlist) : Json()}};
 }
 
@@ -43,7 +44,7 @@ std::string underXdg(const char* variable, const char* usual, const char* own) {
 
 Settings settingsIn(const Json& json) {
   Settings settings;
-  const auto* code = std::ranges::find(kLanguageCodes, fieldOf<std::string>(json, "language").value_or(""));
+  const auto code = std::ranges::find(kLanguageCodes, fieldOf<std::string>(json, "language").value_or(""));
   if (code != kLanguageCodes.end()) settings.language = static_cast<Language>(code - kLanguageCodes.begin());
   const std::string theme = fieldOf<std::string>(json, "theme").value_or("");
   if (std::ranges::count(kThemeNames, theme) > 0) settings.theme = theme;
@@ -51,6 +52,7 @@ Settings settingsIn(const Json& json) {
   settings.wasOfferedTour = fieldOf<bool>(json, "tourOffered").value_or(false);
   settings.solved = fieldOf<std::set<std::string>>(json, "solved").value_or(settings.solved);
   settings.pages = fieldOf<std::map<std::string, size_t>>(json, "pages").value_or(settings.pages);
+  settings.site = fieldOf<std::string>(json, "site").value_or(settings.site);
   settings.playlist = fieldOf<std::vector<std::string>>(json, "playlist");
   settings.recentFiles = fieldOf<std::vector<std::string>>(json, "recentFiles").value_or(settings.recentFiles);
   return settings;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "app/sharing/link.hpp"
 #include "core/base/result.hpp"
 #include "core/base/text.hpp"
 
@@ -23,6 +24,9 @@ struct Settings {
   std::optional<std::vector<std::string>> playlist;
   // Whole paths, the latest first.
   std::vector<std::string> recentFiles;
+
+  // Where the desktop's links lead.
+  std::string site{kLocalSite};
 
   void noteRecent(const std::string& path);
   bool operator==(const Settings&) const = default;

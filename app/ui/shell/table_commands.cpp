@@ -1,3 +1,4 @@
+#include "app/sharing/link.hpp"
 #include "app/ui/dialogs/import_dialog.hpp"
 #include "app/ui/shell/file_commands.hpp"
 #include "app/ui/widgets/dialog.hpp"
@@ -19,6 +20,7 @@ Result<Done> FileCommands::importTable(const std::string& contents, const std::s
 }
 
 void FileCommands::paste(const std::string& text) {
+  if (isLink(text)) return workspace_.report(openLink(text));
   const bool looksLikeCode = text.find("cuda") != std::string::npos || text.find(");") != std::string::npos;
   if (!looksLikeCode && trimmed(text).find_first_of("\t\n,; ") != std::string_view::npos) {
     const auto imported = importTable(text, "");

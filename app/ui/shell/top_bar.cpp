@@ -1,7 +1,9 @@
 #include "app/ui/shell/top_bar.hpp"
 
 #include "app/figure/local_title.hpp"
+#include "app/ui/dialogs/published_dialog.hpp"
 #include "app/ui/shell/keyboard.hpp"
+#include "app/ui/widgets/form.hpp"
 #include "app/ui/widgets/painter.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "core/base/text.hpp"
@@ -30,11 +32,14 @@ class UndoTarget {
 };
 
 void newItems(FileCommands& files) {
-  if (listItem("gallery.open", false)) files.startProgram();
+  const BrowserPage* page = files.page();
+  if (page == nullptr && listItem("gallery.open", false)) files.startProgram();
   if (listItem("editing.new_scene", false)) files.startAgain();
+  if (page != nullptr && !page->published.empty() && listItem("site.open", false)) showPublished(*page);
 }
 
-void exportItems(ExportMenu& exports, Classroom& classroom) {
+void exportItems(ExportMenu& exports, LinkMaker& links, Classroom& classroom) {
+  links.drawItems();
   exports.drawItems();
   const LessonPlayer* player = classroom.player();
   if (player != nullptr && listItem("slides.export_lesson", false))
@@ -42,21 +47,21 @@ void exportItems(ExportMenu& exports, Classroom& classroom) {
 }
 
 // A narrow window has the file commands in one menu, since the badge needs the room.
-void fileMenu(FileCommands& files, ExportMenu& exports, Classroom& classroom) {
+void fileMenu(FileCommands& files, ExportMenu& exports, LinkMaker& links, Classroom& classroom) {
   if (!beginMenu("bar.file")) return;
   newItems(files);
   if (listItem("bar.open", false)) files.chooseAndOpen();
   if (listItem("bar.save", false)) files.save();
   if (listItem("bar.save_as", false)) files.saveAs();
   ImGui::Separator();
-  exportItems(exports, classroom);
+  exportItems(exports, links, classroom);
   ImGui::Separator();
   files.drawRecentFiles();
   ImGui::EndPopup();
 }
 
-void fileButtons(FileCommands& files, ExportMenu& exports, Classroom& classroom) {
-  if (ImGui::GetWindowWidth() < 1270) return fileMenu(files, exports, classroom);
+void fileButtons(FileCommands& files, ExportMenu& exports, LinkMaker& links, Classroom& classroom) {
+  if (ImGui::GetWindowWidth() < 1270) return fileMenu(files, exports, links, classroom);
   if (beginMenu("bar.new")) {
     newItems(files);
     ImGui::EndPopup();
@@ -69,16 +74,33 @@ void fileButtons(FileCommands& files, ExportMenu& exports, Classroom& classroom)
   if (buttonAfter(4, "bar.save")) files.save();
   if (buttonAfter(4, "bar.save_as")) files.saveAs();
   if (!beginMenuAfter(buttonAfter(4, "bar.export"), "bar.export")) return;
-  exportItems(exports, classroom);
+  exportItems(exports, links, classroom);
   ImGui::EndPopup();
 }
 
-void settingsMenu(Classroom& classroom, Preferences& preferences) {
+// A browser's links lead to its own site.
+void siteRow(Workspace& workspace, Settings& settings) {
+  rowLabel(tr("link.site"));
+  formField(workspace, "link.site", settings.site, 170, Accept::WhenDone, [&](const std::string& text) -> Result<Done> {
+    const std::string typed(trimmed(text));
+    if (typed.empty()) {
+      settings.site = kLocalSite;
+      return Done{};
+    }
+    const auto address = addressOf(typed.find("://") == std::string::npos ? "https://" + typed : typed, "");
+    if (!address) return Failure{address.error()};
+    settings.site = address->substr(0, address->size() - 1);
+    return Done{};
+  });
+}
+
+void settingsMenu(Workspace& workspace, Classroom& classroom, Preferences& preferences, bool isInBrowser) {
   if (!beginMenuAfter(buttonAfter(10, "settings.open", false, 28), "settings.open")) return;
   preferences.drawItems();
+  if (!isInBrowser) siteRow(workspace, preferences.settings);
   ImGui::Separator();
   if (listItem("present.start", false)) classroom.isPresenting = true;
-  if (listItem("settings.keys", false)) showKeySheet();
+  if (listItem("settings.keys", false)) showKeySheet(isInBrowser);
   ImGui::EndPopup();
 }
 
@@ -111,11 +133,11 @@ std::string documentTitle(const Workspace& workspace) {
 
 void fileShortcuts(Workspace& workspace, FileCommands& files) {
   if (shortcut(ImGuiMod_Ctrl | ImGuiKey_N)) files.startAgain();
-  if (shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_N)) files.startProgram();
+  if (shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_N) && files.page() == nullptr) files.startProgram();
   if (shortcut(ImGuiMod_Ctrl | ImGuiKey_O)) files.chooseAndOpen();
   if (shortcut(ImGuiMod_Ctrl | ImGuiKey_S)) files.save();
   if (shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_S)) files.saveAs();
-  if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Q)) files.quit();
+  if (shortcut(ImGuiMod_Ctrl | ImGuiKey_Q) && files.page() == nullptr) files.quit();
   // A field that is being typed in has an undo and a paste of its own.
   if (ImGui::GetIO().WantTextInput) return;
   const UndoTarget history(workspace, files.program);
@@ -126,7 +148,7 @@ void fileShortcuts(Workspace& workspace, FileCommands& files) {
   files.paste(clipboard != nullptr ? clipboard : "");
 }
 
-void topBar(Workspace& workspace, FileCommands& files, ExportMenu& exports, Classroom& classroom,
+void topBar(Workspace& workspace, FileCommands& files, ExportMenu& exports, LinkMaker& links, Classroom& classroom,
             Preferences& preferences, const Badge& badge) {
   labelText("Pitchlab", {Font::SansBold, 21, theme().ink}, 98);
   for (const Tab tab : kTabs) {
@@ -137,15 +159,22 @@ void topBar(Workspace& workspace, FileCommands& files, ExportMenu& exports, Clas
   }
   if (buttonAfter(4, "course.open")) classroom.openCourse();
   ImGui::SameLine(0, 14);
-  fileButtons(files, exports, classroom);
+  fileButtons(files, exports, links, classroom);
   ImGui::SameLine(0, 10);
   const UndoTarget history(workspace, files.program);
   if (buttonIf(history.canUndo(), "bar.undo", false, 28)) history.undo();
   ImGui::SameLine(0, 4);
   if (buttonIf(history.canRedo(), "bar.redo", false, 28)) history.redo();
-  settingsMenu(classroom, preferences);
+  settingsMenu(workspace, classroom, preferences, files.page() != nullptr);
   ImGui::SameLine(0, 12);
   titleAndBadge(documentTitle(workspace), badge);
+}
+
+bool compactBar(const Workspace& workspace, const Badge& badge) {
+  const bool opens = button("link.open_full");
+  ImGui::SameLine(0, 12);
+  titleAndBadge(excerpt(localTitleOf(workspace.document().scene())), badge);
+  return opens;
 }
 
 }  // namespace pitchlab

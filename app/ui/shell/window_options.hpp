@@ -23,6 +23,8 @@ struct WindowOptions {
   // The folder that unsaved work is kept in. Without one, none is.
   std::string autosave = {};
   bool usesSystemDialog = false;
+  // The unsaved work in these folders of `autosave` goes back to its tabs without asking, as after a page is reloaded.
+  std::vector<std::string> resumedFolders = {};
 };
 
 }  // namespace pitchlab

@@ -19,6 +19,7 @@ namespace pitchlab {
 namespace {
 
 constexpr double kBarHeight = 46;
+constexpr double kCompactBarHeight = 36;
 constexpr double kToolbarHeight = 44;
 constexpr double kComparisonHeight = 32;
 constexpr double kTransportHeight = 39;
@@ -77,7 +78,9 @@ Workbench::Workbench(const WindowOptions& options, Platform platform)
     : platform_(std::move(platform)),
       preferences_(options),
       workspace_(options.backends, platform_.wake),
-      autosave_(workspace_, files_, options.autosave) {
+      autosave_(workspace_, files_, options) {
+  files_.openLink = [this](const std::string& address) { return linkOpener_.open(address); };
+  if (page() != nullptr) report_.code.desktopAddress = page()->desktopAddress;
   buffers_.allowInterop(!options.avoidInterop);
 }
 
@@ -149,7 +152,7 @@ void Workbench::drawPicture() {
   const std::optional<Witness> visitor = visitorUnderPointer(subject(), view, canvasBox_);
   litLine_ = visitor ? visitor->line : 0;
   threads_.fetchDetails(view.threads, subject_, visitor ? std::optional(visitor->thread) : std::nullopt);
-  view.threads.inside.hasColumn = classroom_.isPresenting;
+  view.threads.inside.hasColumn = report_.code.isPlain;
   stepper_.follow(view.threads, subject_, subject_ && workspace_.isShownBy(*subject_), view.radix);
   const auto open = workspace_.snapshot();
   if (hasTrafficOnShow()) {
@@ -249,11 +252,11 @@ void Workbench::drawMain(Box box) {
     report_.chosenHeight = transportTop - to->y;
   const bool hasTraffic = hasTrafficOnShow();
   const bool hasThreads =
-      subject_ && subject_->hasThreads() && !hasTraffic && !classroom_.isPresenting && !classroom_.isHidden();
+      subject_ && subject_->hasThreads() && !hasTraffic && !report_.code.isPlain && !classroom_.isHidden();
   drawTransport({box.left, transportTop + 1, box.right, box.bottom});
   rule({box.left, transportTop}, {box.right, transportTop});
   // In a low window, a lesson's picture needs the toolbar's room. A double click still types in a cell.
-  const bool hasToolbar = !classroom_.isPresenting && (!classroom_.hasBar() || box.height() > 620);
+  const bool hasToolbar = !report_.code.isPlain && (!classroom_.hasBar() || box.height() > 620);
   if (!hasToolbar || !canBePainted(*workspace_.snapshot())) toolbox_.tool = Tool::Select;
   const double lanesTop = drawLanes(box, reportTop);
   canvasBox_ = {box.left, box.top, box.right, lanesTop - (hasThreads ? kThreadBarHeight : 0)};
@@ -269,12 +272,20 @@ void Workbench::drawMain(Box box) {
   report_.draw(isBehind() ? nullptr : subject_, {box.left, reportTop, box.right, transportTop}, litLine_);
 }
 
+void Workbench::drawCompact(Point size) {
+  drawMain({0, kCompactBarHeight + 1, size.x, size.y});
+  rule({0, kCompactBarHeight}, {size.x, kCompactBarHeight});
+  const Panel panel("bar", {0, 0, size.x, kCompactBarHeight}, theme().panel, {10, 5});
+  if (compactBar(workspace_, badge())) page()->visit("#" + linkMaker_.place().fragment, true);
+}
+
 void Workbench::drawPanels(Point size) {
   Box side{0, kBarHeight + 1, sidebarWidthIn(size), size.y};
   Box main{side.right + 1, side.top, size.x, size.y};
-  report_.code.isPlain = classroom_.isPresenting;
+  report_.code.isPlain = classroom_.isPresenting || isCompact();
   report_.code.catchUp();
   if (classroom_.isPresenting) return drawMain({0, 0, size.x, size.y});
+  if (isCompact()) return drawCompact(size);
   report_.code.placeColumn(side, main);
   widgetMemory().places["sidebar"] = side;
   if (isStepping() && !report_.code.hasColumn()) {
@@ -290,14 +301,17 @@ void Workbench::drawPanels(Point size) {
   rule({main.left - 1, kBarHeight}, {main.left - 1, size.y});
   // Last, so that the badge describes the picture of this frame.
   const Panel panel("bar", {0, 0, size.x, kBarHeight}, theme().panel, {14, 10});
-  topBar(workspace_, files_, exports_, classroom_, preferences_, badge());
+  topBar(workspace_, files_, exports_, linkMaker_, classroom_, preferences_, badge());
 }
 
 // What lies over the panels or has no place of its own: shortcuts, dialogs, and keeping things on the disk.
 void Workbench::finishFrame() {
   fileShortcuts(workspace_, files_);
   followKeyboard(subject(), workspace_.view(), canvasBox_);
+  if (shortcut(ImGuiKey_F1)) showKeySheet(page() != nullptr);
   classroom_.outlineControl();
+  linkMaker_.catchUp();
+  if (std::exchange(report_.code.asksForDesktop, false)) page()->visit(page()->desktopAddress, true);
   exports_.finishFrame(runner_.backends());
   workspace_.report(race_.catchUp(runner_));
   files_.followFile();
@@ -340,6 +354,7 @@ void Workbench::draw() {
     runner_.runAgain(/*forgets=*/true);
   }
   classroom_.catchUp();
+  linkOpener_.catchUp(subject_, canvasBox_);
   // Nothing may replace the scene under an edit that is on its way.
   if (!isCompiling()) files_.program.catchUp(subject());
 

@@ -12,6 +12,8 @@
 #include "app/ui/shell/badge.hpp"
 #include "app/ui/shell/classroom.hpp"
 #include "app/ui/shell/homework_desk.hpp"
+#include "app/ui/shell/link_maker.hpp"
+#include "app/ui/shell/link_opener.hpp"
 #include "app/ui/shell/preferences.hpp"
 #include "app/ui/shell/report_area.hpp"
 #include "app/ui/shell/window_options.hpp"
@@ -35,13 +37,22 @@ class Workbench {
 
   // Null if the scene has no steps, or could not be run.
   const Subject* subject() const { return subject_.get(); }
+  // Why it could not.
+  const std::string& runFailure() const { return runFailure_; }
   ShownBuffers& shownBuffers() { return buffers_; }
-  Badge badge() const { return badgeFor(subject(), runner_, buffers_); }
+  Badge badge() const { return platform_.page != nullptr ? browserBadge() : badgeFor(subject(), runner_, buffers_); }
+  // Null on the desktop.
+  const BrowserPage* page() const { return platform_.page; }
+  bool isCompact() const { return page() != nullptr && page()->isCompact; }
+  LinkOpener& linkOpener() { return linkOpener_; }
+  LinkMaker& linkMaker() { return linkMaker_; }
+  const Autosave& autosave() const { return autosave_; }
   // True if no run, compilation, export or look at a block is under way.
   bool isSettled() const {
     return !isCompiling() && runner_.isIdle() && report_.code.source().isIdle() && threads_.isIdle() &&
            stepper_.isIdle() && exports_.isIdle() && classroom_.isIdle() && files_.program.isIdle() &&
-           autosave_.isIdle() && !buffers_.wantsAnotherFrame() && comparison_.isIdle() && homework_.isIdle();
+           autosave_.isIdle() && !buffers_.wantsAnotherFrame() && comparison_.isIdle() && homework_.isIdle() &&
+           linkOpener_.isIdle() && linkMaker_.isIdle();
   }
   // True while an edit or a file waits for the compiler.
   bool isCompiling() const { return workspace_.compiling.isBusy(); }
@@ -61,6 +72,7 @@ class Workbench {
   void followRun();
   void openRace() { workspace_.report(race_.open(*workspace_.snapshot())); }
   void drawPanels(Point size);
+  void drawCompact(Point size);
   double drawLanes(const Box& main, double bottom);
   double drawToolbar(const Box& main);
   void catchUpWithCompiler();
@@ -87,6 +99,8 @@ class Workbench {
   RacePanel race_{files_.dialog, platform_.wake};
   Classroom classroom_{workspace_, files_, preferences_.settings};
   HomeworkDesk homework_{workspace_, files_};
+  LinkOpener linkOpener_{workspace_, files_, classroom_};
+  LinkMaker linkMaker_{workspace_, files_, classroom_, preferences_.settings, subject_, canvasBox_};
   Toolbox toolbox_;
   ComparisonBar comparison_{workspace_, workspace_.selection, files_.dialog};
   Canvas canvas_;

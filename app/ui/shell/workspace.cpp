@@ -106,8 +106,12 @@ Result<Done> Workspace::tryEdit(Result<Scene> edited, std::optional<size_t> step
   // An edit is a whole scene, so one that is made while another compiles would take that one back. New input waits
   // meanwhile (see Application), which leaves a slider that is being held, and that offers its edit again each frame.
   if (compiling.isBusy()) return Done{};
-  return whenCompiled(std::move(*edited), [this, step](Scene compiled) {
+  return whenCompiled(std::move(*edited), [this, step](Scene compiled) -> Result<Done> {
     const auto before = snapshot();
+    // Without a compiler, the user could not mend it.
+    const Compiled* made = compiled.source.empty() ? nullptr : compiled.compiled.result.get();
+    if (made != nullptr && !made->module && before->plan.sourceError.empty() && !canCompile())
+      return Failure{made->summary()};
     auto applied = current().edit(std::move(compiled), step);
     if (snapshot() != before) notice.reset();
     return applied;
@@ -204,10 +208,10 @@ void Workspace::startAgain() {
   }));
 }
 
-void Workspace::open(Document document) {
+void Workspace::open(Document document, std::optional<Tab> tab) {
   ++openings_;
   current().endGesture();
-  enter(tabFor(document.scene()));
+  enter(tab.value_or(tabFor(document.scene())));
   if (tab_ == Tab::Kernel) isKernelTabBlank_ = false;
   noteNewDrawing();
   // A fresh scene's drawing must not replace unsaved work in another tab.

@@ -54,8 +54,8 @@ class Workspace final : public SceneEditor {
   void switchTo(Tab tab);
   // Puts the starting scene back in this tab.
   void startAgain();
-  // Goes to the tab that suits the document.
-  void open(Document document);
+  // Goes to that tab, or else to the one that suits the document.
+  void open(Document document, std::optional<Tab> tab = {});
   // Replaces this tab's scene with one that has no file yet, and so needs saving.
   void startWith(const Scene& scene);
   // Puts a compiled scene of the app's in this tab, such as a lesson's page. It needs no saving.
@@ -65,6 +65,7 @@ class Workspace final : public SceneEditor {
   int64_t openings() const { return openings_; }
 
   void useProfile(const DeviceProfile& profile);
+  bool canCompile() const { return compiling.backends().compiler->takesAnySource(); }
   // Passes changes of the selection on to the view.
   void updateView();
 

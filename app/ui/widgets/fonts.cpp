@@ -1,11 +1,12 @@
 #include "app/ui/widgets/fonts.hpp"
 
 #include <fcntl.h>
-#include <imgui.h>
+#include <imgui_internal.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstring>
+#include <map>
 #include <span>
 
 #include "app/view/drawing/font_files.hpp"
@@ -13,9 +14,9 @@
 namespace pitchlab {
 namespace {
 
-// The file has 35 MB, of which few pages are ever needed. Empty if it cannot be read.
-std::span<std::byte> mapChineseFont() {
-  const int file = open(findFontFile(kChineseFontFile).value_or("").c_str(), O_RDONLY | O_CLOEXEC);
+// The whole Chinese font has 35 MB, of which few pages are ever needed. Empty if it cannot be read.
+std::span<std::byte> mapFont(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return {};
   const auto size = static_cast<size_t>(lseek(file, 0, SEEK_END));
   void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
@@ -25,21 +26,44 @@ std::span<std::byte> mapChineseFont() {
   return isFont ? std::span(static_cast<std::byte*>(bytes), size) : std::span<std::byte>();
 }
 
+void mergeChineseFont(ImFontAtlas& atlas, const std::string& path) {
+  static std::map<std::string, std::span<std::byte>> mapped;
+  if (!mapped.contains(path)) mapped[path] = mapFont(path);
+  const std::span<std::byte> bytes = mapped[path];
+  if (bytes.empty()) return;
+  ImFontConfig merged;
+  merged.MergeMode = true;
+  // Its lines are taller than DejaVu's, so at the same line height its glyphs would be too small.
+  atlas.AddFontFromMemoryTTF(bytes.data(), static_cast<int>(bytes.size()), 19, &merged);
+  // Said beforehand, this would make ImGui copy the file.
+  if (atlas.Sources.back().FontData == bytes.data()) atlas.Sources.back().FontDataOwnedByAtlas = false;
+}
+
+// ImGui asks a font's last source for each character that the others lack. This one has none, and passes the word on.
+void mergeFetcher(ImFontAtlas& atlas) {
+  static ImFontLoader fetcher;
+  fetcher.FontSrcContainsGlyph = [](ImFontAtlas*, ImFontConfig*, ImWchar) { return false; };
+  fetcher.FontBakedLoadGlyph = [](ImFontAtlas*, ImFontConfig*, ImFontBaked*, void*, ImWchar character, ImFontGlyph*,
+                                  float*) {
+    fetchGlyph(character);
+    return false;
+  };
+  ImFontConfig merged;
+  merged.MergeMode = true;
+  merged.FontLoader = &fetcher;
+  atlas.AddFont(&merged);
+}
+
 }  // namespace
 
 void loadFonts() {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  static const std::span<std::byte> chinese = mapChineseFont();
+  if (!atlas.Fonts.empty()) atlas.Clear();
   for (const std::string_view file : kFontFiles) {
     const auto path = findFontFile(file);
     if (!path || atlas.AddFontFromFileTTF(path->c_str(), 16) == nullptr) atlas.AddFontDefault();
-    if (chinese.empty()) continue;
-    ImFontConfig merged;
-    merged.MergeMode = true;
-    // Its lines are taller than DejaVu's, so at the same line height its glyphs would be too small.
-    atlas.AddFontFromMemoryTTF(chinese.data(), static_cast<int>(chinese.size()), 19, &merged);
-    // Said beforehand, this would make ImGui copy the file.
-    if (atlas.Sources.back().FontData == chinese.data()) atlas.Sources.back().FontDataOwnedByAtlas = false;
+    for (const std::string& part : chineseFontFiles()) mergeChineseFont(atlas, part);
+    mergeFetcher(atlas);
   }
 }
 

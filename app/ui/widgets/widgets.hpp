@@ -49,6 +49,12 @@ struct WidgetMemory {
   std::map<std::string, RefusedText, std::less<>> refused;
   // The id and the text of the field that was last left with an edit, which the compiler may yet refuse.
   std::optional<std::pair<std::string, std::string>> lastEntered;
+  // What two fingers have done since the last frame, around the pointer. Whoever follows it takes it.
+  struct Pinch {
+    Point moved;
+    double grown = 1;
+  };
+  std::optional<Pinch> pinch;
   // Of the picture's lines, which are thicker for a projector.
   double lineWeight = 1;
   // The last is on show, and those before it have stepped aside.

@@ -60,6 +60,8 @@ const Theme& theme() {
   return all.at(currentTheme);
 }
 
+std::string_view themeName() { return kThemeNames.at(currentTheme); }
+
 ThemeScope::ThemeScope(std::string_view name) : before_(currentTheme) {
   currentTheme = static_cast<size_t>(std::ranges::find(kThemeNames, name) - kThemeNames.begin());
 }

@@ -31,6 +31,7 @@ inline constexpr std::array<std::string_view, 3> kThemeNames{"light", "dark", "h
 
 // That of this thread, which is the light one outside any scope.
 const Theme& theme();
+std::string_view themeName();
 
 // Sets it until the end of the scope. `name` is one of kThemeNames.
 class ThemeScope {

@@ -1,9 +1,9 @@
 #include "app/platform/desktop/desktop_backends.hpp"
 #include "app/render/atlas.hpp"
 #include "app/view/drawing/cell_pixels.hpp"
-#include "core/backends/precompiled/precompiled.hpp"
 #include "core/backends/race/race.hpp"
 #include "core/base/text.hpp"
+#include "core/engine/module/precompiled.hpp"
 
 // The desktop's backends in a build without CUDA.
 namespace pitchlab {
@@ -23,7 +23,7 @@ const Result<Gpu>& findNoGpu() {
 }  // namespace
 
 Backends desktopBackends(BackendChoice choice) {
-  static PrecompiledKernels kernels(embeddedKernels("lesson-kernels.json"));
+  static PrecompiledKernels kernels(CompilerAnswers::fromJson(embeddedKernels("lesson-kernels.json")));
   const auto recordNothing = [](const auto&... /*program*/) { return Result<RecordedProgram>(noCuda()); };
   const auto raceOnTheHost = [](const auto& laps, bool /*usesGpu*/, const auto& report, const auto& stop) {
     runRace(laps, RaceDevice(), report, stop);

@@ -62,7 +62,7 @@ void predictionRow(Json& page) {
   const std::array labels{tr("authoring.no_prediction"), tr("authoring.asks_value"), tr("authoring.asks_cells"),
                           tr("authoring.asks_number")};
   const Json given = page.value("predict", Json());
-  const auto* key = std::ranges::find_if(kKeys, [&](const char* each) { return given.contains(each); });
+  const auto key = std::ranges::find_if(kKeys, [&](const char* each) { return given.contains(each); });
   const size_t kind = key == kKeys.end() ? 0 : static_cast<size_t>(key - kKeys.begin());
   std::string asked = kind == 0 ? "" : versionOf(given[*key], {});
   const Control control("authoring.predict");

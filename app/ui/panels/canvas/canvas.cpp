@@ -86,6 +86,15 @@ void chooseShared(ThreadView& threads, EventPlace cell) {
     threads.picked = {inside.block->detail.block, inside.block->detail.events[write->event].thread};
 }
 
+// The point that was between the fingers stays between them.
+void followPinch(View& view, const Subject& subject, const Stage& stage, size_t pane, Point pointer) {
+  const auto pinch = std::exchange(widgetMemory().pinch, std::nullopt);
+  if (!pinch) return;
+  zoom(view, subject, stage, pane, pointer - pinch->moved, pinch->grown);
+  Camera& camera = view.cameras.at(View::cameraOf(pane));
+  camera.pan = camera.pan + pinch->moved;
+}
+
 // All shared arrays have one camera.
 void zoomShared(Camera& camera, const SharedFrame& frame, Point pointer, double factor) {
   const Grid& grid = frame.grid;
@@ -103,6 +112,10 @@ void Canvas::handleSharedArrays(View& view, const Stage& stage, Point pointer) {
   Camera& camera = view.threads.inside.camera;
   if (const float turns = ImGui::GetIO().MouseWheel; turns != 0)
     zoomShared(camera, *frame, pointer, std::pow(1.3, turns));
+  if (const auto pinch = std::exchange(widgetMemory().pinch, std::nullopt)) {
+    zoomShared(camera, *frame, pointer - pinch->moved, pinch->grown);
+    camera.pan = camera.pan + pinch->moved;
+  }
   const bool isLeft = ImGui::IsMouseClicked(ImGuiMouseButton_Left);
   if (!isLeft && !ImGui::IsMouseClicked(ImGuiMouseButton_Right) && !ImGui::IsMouseClicked(ImGuiMouseButton_Middle))
     return;
@@ -165,6 +178,7 @@ void Canvas::handleInput(const Targets& targets, const Toolbox& toolbox, const s
   // The wheel zooms, the other buttons pan, and the left one uses the tool.
   if (const float turns = ImGui::GetIO().MouseWheel; turns != 0)
     zoom(view, *subject, stage, pane, pointer, std::pow(1.3, turns));
+  followPinch(view, *subject, stage, pane, pointer);
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Right) || ImGui::IsMouseClicked(ImGuiMouseButton_Middle))
     gesture_ = pan(pointer, view.cameras.at(View::cameraOf(pane)));
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && isCurrent)

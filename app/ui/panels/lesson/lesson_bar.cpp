@@ -2,6 +2,7 @@
 
 #include "app/figure/local_title.hpp"
 #include "app/lesson/guess.hpp"
+#include "app/ui/panels/lesson/choice_buttons.hpp"
 #include "app/ui/widgets/form.hpp"
 #include "app/ui/widgets/painter.hpp"
 
@@ -114,6 +115,7 @@ void drawPageControls(SceneEditor& editor, const Scene& scene, const Situation& 
     ImGui::SameLine();
     if (buttonIf(player.hintsGiven < challenge->hints.size(), "lesson.hint")) ++player.hintsGiven;
     if (buttonAfter(kGap, "lesson.solution")) player.showSolution();
+    if (!now.canCompile) choiceButtons(editor, scene, *challenge);
     return;
   }
   if (player.prediction() != nullptr && now.isHidden)
@@ -177,6 +179,9 @@ std::vector<Paragraph> LessonBar::paragraphsOf(const Snapshot& open, const Situa
   if (const Challenge* challenge = player.challenge()) {
     const bool isAnswered = player.showsAnswer && !challenge->answer.isEmpty();
     paragraphs.push_back({phrasesOf((isAnswered ? challenge->answer : challenge->text).get()), theme().ink});
+    const bool isUntouched = open.scene.source == challenge->start.source && !player.judgement();
+    if (!now.canCompile && isUntouched && challenge->solution.source != challenge->start.source)
+      paragraphs.push_back({{{tr("lesson.choose_edit")}}, theme().muted});
     if (player.hintsGiven > 0 && !isAnswered)
       paragraphs.push_back(
           {phrasesOf(tr("lesson.hint_text") + challenge->hints[player.hintsGiven - 1].get()), theme().caution});

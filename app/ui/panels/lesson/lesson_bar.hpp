@@ -19,6 +19,8 @@ class LessonBar {
     bool isHidden = false;
     bool hidesResults = false;
     bool hasNextLesson = false;
+    // Without a compiler, a challenge offers edits of the source to choose from.
+    bool canCompile = true;
   };
 
   // At the top of `room`, whose top it then moves down.

@@ -1,7 +1,5 @@
 #include "app/ui/panels/race/race_panel.hpp"
 
-#include <implot.h>
-
 #include "app/ui/widgets/dialog.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
@@ -14,9 +12,7 @@ Result<Done> RacePanel::open(const Snapshot& shown) {
   if (!shape) return Failure{shape.error()};
   if (std::exchange(shape_, *shape) != *shape) results_.clear();
   wantsStart_ = results_.empty();
-  const std::shared_ptr<ImPlotContext> plots(ImPlot::CreateContext(), ImPlot::DestroyContext);
-  ImPlot::SetCurrentContext(plots.get());
-  showDialog({tr("race.heading", shapeText(shape_)), [this, plots] { return draw(); }, 1240, true});
+  showDialog({tr("race.heading", shapeText(shape_)), [this] { return draw(); }, 1240, true});
   return Done{};
 }
 

@@ -13,7 +13,7 @@ namespace pitchlab {
 
 // The panel's pages. Each fills the current ImGui window.
 void raceTable(const std::vector<RaceResult>& results);
-// Bandwidth against size or against row width. Needs a current ImPlot context.
+// Bandwidth against size or against row width.
 void racePlot(const std::vector<RaceResult>& results, Series series);
 void tunedKernelSource();
 

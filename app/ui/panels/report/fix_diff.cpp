@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <ranges>
 
 #include "app/ui/widgets/code/code_rows.hpp"
 #include "app/ui/widgets/painter.hpp"
 #include "app/ui/widgets/widgets.hpp"
+#include "core/base/common_ends.hpp"
 #include "core/base/text.hpp"
 #include "core/edit/text/diff.hpp"
 #include "core/language/lexer.hpp"
@@ -19,11 +19,9 @@ constexpr double kDiffRow = 16;
 
 // The whole words of `line` between the start and the end that it shares with `other`.
 std::pair<size_t, size_t> differingPart(std::string_view line, std::string_view other) {
-  auto from = static_cast<size_t>(std::ranges::mismatch(line, other).in1 - line.begin());
-  const auto backwards = line | std::views::reverse;
-  const auto same =
-      static_cast<size_t>(std::ranges::mismatch(backwards, other | std::views::reverse).in1 - line.rbegin());
-  size_t to = line.size() - std::min(same, std::min(line.size(), other.size()) - from);
+  const CommonEnds same = commonEndsOf(line, other);
+  size_t from = same.start;
+  size_t to = line.size() - same.end;
   const auto isInWord = [&](size_t at) {
     return at > 0 && at < line.size() && isWordCharacter(line[at - 1]) && isWordCharacter(line[at]);
   };

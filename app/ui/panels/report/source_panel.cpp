@@ -52,9 +52,12 @@ SourcePanel::Requests SourcePanel::draw(const Scene& scene, const Subject* subje
     marks.push_back({error.line, theme().alarm, error.text, LineMark::Kind::Error});
   const bool hasStatus = !errors_.empty() || scene.sourceDraft;
   const ImVec2 room = ImGui::GetContentRegionAvail();
+  editor_.isReadOnly = !compiler_.takesAnySource();
   const StyleScope spacing(ImGuiStyleVar_ItemSpacing, 3);
   const int64_t revision = text_.revision();
-  const auto click = editor_.draw("source.text", text_, {room.x, room.y - (hasStatus ? kStatusHeight : 0)}, marks);
+  const auto click =
+      editor_.draw(editor_.isReadOnly ? Control("source.text", "", tr("source.read_only.tip")) : "source.text", text_,
+                   {room.x, room.y - (hasStatus ? kStatusHeight : 0)}, marks);
   if (hasStatus) {
     const FontScope small(Font::Sans, kSmallTextSize);
     const bool isCurrent = isIdle() && !errors_.empty();

@@ -19,4 +19,11 @@ std::optional<std::string> findFontFile(std::string_view name) {
   return std::nullopt;
 }
 
+std::vector<std::string> chineseFontFiles() {
+  const auto whole = findFontFile(kChineseFontFile);
+  return whole ? std::vector{*whole} : std::vector<std::string>();
+}
+
+bool fetchGlyph(char32_t /*character*/) { return false; }
+
 }  // namespace pitchlab

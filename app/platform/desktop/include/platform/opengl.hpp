@@ -1,0 +1,4 @@
+#pragma once
+
+// OpenGL 3.3.
+#include <glad/glad.h>

@@ -1,0 +1,4 @@
+#pragma once
+
+// WebGL 2.
+#include <GLES3/gl3.h>
