@@ -68,7 +68,7 @@ test("a picture and a table in GBK are imported as on the desktop", async () => 
   const table = Buffer.concat([Buffer.from("b8dfb6c82cbfedb6c8", "hex"), Buffer.from("\r\n1,2\r\n3,4\r\n")]);
   await tab.drop("尺寸.csv", table);
   assert.deepEqual((await tab.settle()).scene.steps[0].values, [1, 2, 3, 4]);
-  for (const picture of ["tests/data/PICTURE_PNG", "tests/data/PICTURE_JPEG"]) {
+  for (const picture of ["tests/data/colours.png", "tests/data/inks.jpg"]) {
     await tab.pick(picture);
     const ours = saved("ours.json", JSON.stringify((await tab.settle()).scene));
     pitchlab("import", picture, "-o", `${site.folder}/theirs.json`);
