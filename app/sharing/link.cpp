@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 #include "app/figure/figure_json.hpp"
+#include "app/figure/output/html.hpp"
 #include "app/figure/output/markup.hpp"
 #include "app/lesson/course.hpp"
 #include "core/base/encoding.hpp"

@@ -21,7 +21,9 @@ function runInPage(json) {
 
 const times = { desktop: [], browser: [] };
 for (let round = 0; round < ROUNDS; ++round) {
-  const desktop = String(execFileSync("build/pitchlab_blur", [scene])).trim().split(" ");
+  const desktop = String(execFileSync("build/pitchlab_blur", [scene]))
+    .trim()
+    .split(" ");
   const inBrowser = (await page.evaluate(runInPage, scene)).split(" ");
   if (desktop[1] !== inBrowser[1]) throw new Error("the two results differ");
   times.desktop.push(Number(desktop[0]));

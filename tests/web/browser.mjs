@@ -8,10 +8,18 @@ import { tmpdir } from "node:os";
 import { extname, join, normalize } from "node:path";
 import { after, afterEach, before, beforeEach } from "node:test";
 
-const { chromium } = createRequire(`${process.env.PITCHLAB_PLAYWRIGHT}/lib/node_modules/playwright/`)("playwright-core");
+const { chromium } = createRequire(`${process.env.PITCHLAB_PLAYWRIGHT}/lib/node_modules/playwright/`)(
+  "playwright-core",
+);
 
 const PATIENCE = 120_000;
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", "": "text/plain" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  "": "text/plain",
+};
 
 /** Runs the desktop's Pitchlab, and gives what it prints. */
 export function pitchlab(...words) {
@@ -73,7 +81,9 @@ export class Tab {
     for (const end = Date.now() + PATIENCE; ; ) {
       const shown = await this.page.evaluate(async () => {
         const ended = () => document.getElementById("page.reload") && document.getElementById("message").textContent;
-        return Promise.race([window.pitchlab?.describe(), new Promise((late) => setTimeout(() => late(ended()), 3000))].filter(Boolean));
+        return Promise.race(
+          [window.pitchlab?.describe(), new Promise((late) => setTimeout(() => late(ended()), 3000))].filter(Boolean),
+        );
       });
       assert.notEqual(typeof shown, "string", shown);
       if (shown && holds(shown)) return { ...shown, scene: JSON.parse(shown.scene) };
@@ -171,13 +181,15 @@ export class Tab {
   }
 
   pixelsOf(png) {
-    return this.page.evaluate(async (base64) => {
-      const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));
-      const canvas = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-      canvas.drawImage(bitmap, 0, 0);
-      const { data, width, height } = canvas.getImageData(0, 0, bitmap.width, bitmap.height);
-      return { width, height, text: Array.from(data, (byte) => String.fromCharCode(byte)).join("") };
-    }, png.toString("base64")).then(({ width, height, text }) => ({ width, height, data: [...Buffer.from(text, "latin1")] }));
+    return this.page
+      .evaluate(async (base64) => {
+        const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));
+        const canvas = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
+        canvas.drawImage(bitmap, 0, 0);
+        const { data, width, height } = canvas.getImageData(0, 0, bitmap.width, bitmap.height);
+        return { width, height, text: Array.from(data, (byte) => String.fromCharCode(byte)).join("") };
+      }, png.toString("base64"))
+      .then(({ width, height, text }) => ({ width, height, data: [...Buffer.from(text, "latin1")] }));
   }
 }
 
@@ -191,7 +203,9 @@ export function useSite(prepare = () => []) {
   /** A tab in a new profile. */
   site.newVisitor = async (options = {}) => {
     const permissions = ["clipboard-read", "clipboard-write"];
-    contexts.push(await browser.newContext({ viewport: { width: 1280, height: 720 }, locale: "en-US", permissions, ...options }));
+    contexts.push(
+      await browser.newContext({ viewport: { width: 1280, height: 720 }, locale: "en-US", permissions, ...options }),
+    );
     return site.newTab();
   };
   /** Another tab in the latest profile. */
@@ -217,7 +231,10 @@ export function useSite(prepare = () => []) {
   });
   afterEach(async () => {
     await Promise.all(contexts.map((context) => context.close()));
-    assert.deepEqual(tabs.flatMap((tab) => tab.errors), []);
+    assert.deepEqual(
+      tabs.flatMap((tab) => tab.errors),
+      [],
+    );
   });
   after(async () => {
     await browser.close();

@@ -24,7 +24,9 @@ def run(program, *arguments):
 
 
 def reports(program, files):
-    return [json.loads(line) for line in run(program, "run", "--json", "--backend", "model", *files).stdout.splitlines()]
+    return [
+        json.loads(line) for line in run(program, "run", "--json", "--backend", "model", *files).stdout.splitlines()
+    ]
 
 
 def without_undefined_runs(text):
@@ -71,12 +73,16 @@ class Engine(unittest.TestCase):
                         self.assertEqual(got["buffers"][name]["bytes"], without_undefined_runs(buffer["bytes"]))
 
     def test_every_rounding_mode_gives_the_same_bits(self):
-        recorded = [json.loads(line) for line in (ROOT / "tests/recordings/instructions.jsonl").read_text().splitlines()]
+        recorded = [
+            json.loads(line) for line in (ROOT / "tests/recordings/instructions.jsonl").read_text().splitlines()
+        ]
         spellings = [each["instruction"] for each in recorded]
         dice = random.Random(1)
         scenes = []
         for source, code in [("f32", "f"), ("f64", "d"), ("s64", "d"), ("u64", "d"), ("s32", "f"), ("u32", "f")]:
-            chosen = [s for s in spellings if re.fullmatch(rf"\w+\.(r[nzmp]|approx)(\.ftz|\.sat)*(\.f32|\.f64)?\.{source}", s)]
+            chosen = [
+                s for s in spellings if re.fullmatch(rf"\w+\.(r[nzmp]|approx)(\.ftz|\.sat)*(\.f32|\.f64)?\.{source}", s)
+            ]
             self.assertGreater(len(chosen), 7)
             values = list(struct.unpack("1536I", b"".join(real_bits(dice, code) for _ in range(768))))
             scenes.append(self.scene_of(chosen, values))
@@ -96,7 +102,9 @@ class Engine(unittest.TestCase):
             inputs = ", ".join(f'"{letter}"(({cast})in[3*t + {n}])' for n in range(count))
             places = ", ".join(f"%{n}" for n in range(count + 1))
             result, letter = ("wide", "l") if types[0] == "f64" else ("narrow", "r")
-            lines.append(f'asm("{spelling} {places};" : "={letter}"({result}) : {inputs}); out[{index}*256 + t] = {result};')
+            lines.append(
+                f'asm("{spelling} {places};" : "={letter}"({result}) : {inputs}); out[{index}*256 + t] = {result};'
+            )
         head = "__global__ void k(const long long* in, long long* out) { int t = threadIdx.x, narrow; long long wide;"
         return {
             "format": 1,
@@ -117,7 +125,9 @@ class Engine(unittest.TestCase):
             {"call": "cudaMemset", "devPtr": f"d + {2**32}", "value": 1, "count": 4},
             {"call": "cudaMemset2D", "devPtr": "d", "pitch": 2**32 + 8, "value": 1, "width": 8, "height": 2},
         ]
-        for report in self.same_as_on_the_desktop(self.write([{"format": 1, "steps": [buffer, fill]} for fill in fills])):
+        for report in self.same_as_on_the_desktop(
+            self.write([{"format": 1, "steps": [buffer, fill]} for fill in fills])
+        ):
             self.assertEqual(report["buffers"]["d"]["bytes"], "??" * 32)
         (huge,) = reports(WASM, self.write([{"format": 1, "steps": [buffer | {"size": 2**32 + 16}]}]))
         self.assertIn(NO_MEMORY, huge["error"])

@@ -68,9 +68,15 @@ test("a published lesson and a published scene work offline after the first visi
 
 test("publishing again withdraws what is left out, and never replaces another's page", () => {
   const folder = `${site.folder}/again`;
-  assert.match(pitchlab("site", "docs/scenes/copy.json", "docs/scenes/blur.json", "-o", folder), /blur\.json: #open=blur/);
+  assert.match(
+    pitchlab("site", "docs/scenes/copy.json", "docs/scenes/blur.json", "-o", folder),
+    /blur\.json: #open=blur/,
+  );
   pitchlab("site", "docs/scenes/copy.json", "-o", folder);
-  assert.deepEqual(["copy", "blur"].map((name) => existsSync(`${folder}/scenes/${name}.json`)), [true, false]);
+  assert.deepEqual(
+    ["copy", "blur"].map((name) => existsSync(`${folder}/scenes/${name}.json`)),
+    [true, false],
+  );
 
   mkdirSync(`${site.folder}/blog`);
   writeFileSync(`${site.folder}/blog/index.html`, "mine");

@@ -22,7 +22,10 @@ test("a link from the desktop runs its kernel at its view, and the host sees non
   assert.deepEqual(shown.scene.source, scene.source);
   assert.deepEqual([shown.step, shown.findings, shown.notice], [scene.steps.length, [], ""]);
   assert(shown.moment > 0);
-  assert.deepEqual(site.host.requests.filter((request) => /scene=|#/.test(request)), []);
+  assert.deepEqual(
+    site.host.requests.filter((request) => /scene=|#/.test(request)),
+    [],
+  );
 });
 
 test("a link that is copied in the page opens for someone else", async () => {
@@ -50,7 +53,10 @@ test("back and forward go through scenes and pages", async () => {
   while ((await tab.click("lesson.next")).lesson.page < 2);
   assert.match(tab.page.url(), /#lesson=05-left-columns&page=2$/);
   const go = async (steps) => {
-    await tab.page.evaluate((delta) => new Promise((done) => addEventListener("popstate", done, history.go(delta))).then(), steps);
+    await tab.page.evaluate(
+      (delta) => new Promise((done) => addEventListener("popstate", done, history.go(delta))).then(),
+      steps,
+    );
     return tab.settle();
   };
   assert.equal((await go(-1)).lesson.page, 1);

@@ -49,7 +49,10 @@ test("a browser that cannot pause runs short work, and ends a long run", async (
 
 test("a scene that needs too much memory says so, and is kept", async () => {
   const tab = await site.open();
-  await tab.drop("huge.json", JSON.stringify({ format: 1, steps: [{ call: "cudaMalloc", name: "d", size: 6 * 2 ** 30 }] }));
+  await tab.drop(
+    "huge.json",
+    JSON.stringify({ format: 1, steps: [{ call: "cudaMalloc", name: "d", size: 6 * 2 ** 30 }] }),
+  );
   const shown = await tab.settle();
   assert.match(shown.failure, /too little free memory/);
   assert.equal(shown.scene.steps[0].size, 6 * 2 ** 30);
@@ -71,7 +74,9 @@ test("without WebGL 2 the page says so, and offers the work", async () => {
 test("after the graphics memory is taken away, a reload brings the work back", async () => {
   const tab = await site.open();
   await tab.enter("field/height", "3");
-  await tab.page.evaluate(() => document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext());
+  await tab.page.evaluate(() =>
+    document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext(),
+  );
   assert.match(await messageOn(tab), /graphics memory/);
   tab.errors.length = 0;
   await Promise.all([tab.page.waitForEvent("load"), tab.page.click("[id='page.reload']")]);

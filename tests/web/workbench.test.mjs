@@ -11,7 +11,10 @@ test("the first load has at most 3 MB and no Chinese glyphs, from a host that co
   const shown = await tab.until((now) => now.worksOffline);
   t.diagnostic(`${site.host.bytes} bytes`);
   assert(site.host.bytes <= 3_000_000, `${site.host.bytes} bytes`);
-  assert.deepEqual(site.host.requests.filter((path) => path.includes("chinese")), []);
+  assert.deepEqual(
+    site.host.requests.filter((path) => path.includes("chinese")),
+    [],
+  );
   assert.equal(shown.badge, "Browser · CPU model");
 });
 
@@ -101,7 +104,8 @@ test("an input method types Chinese, whose glyphs are then fetched", async () =>
   assert.equal(await tab.page.locator("#typing.composing").inputValue(), "juzhen");
   await device.send("Input.insertText", { text: "矩阵" });
   await tab.settle();
-  const fonts = () => site.host.requests.filter((path) => path.includes("chinese")).map((path) => path.split("/").at(-1));
+  const fonts = () =>
+    site.host.requests.filter((path) => path.includes("chinese")).map((path) => path.split("/").at(-1));
   assert.deepEqual(fonts(), ["chinese-own.ttf.pack"]);
   await device.send("Input.insertText", { text: "熊猫" });
   await tab.settle();

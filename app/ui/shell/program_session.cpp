@@ -1,5 +1,6 @@
 #include "app/ui/shell/program_session.hpp"
 
+#include <condition_variable>
 #include <iomanip>
 #include <sstream>
 

@@ -106,7 +106,8 @@ export class App {
       frame: () => this.#followFrame(message),
       wake: () => this.#loop.askForFrame(0),
       place: () => this.#address?.follow(message),
-      visit: () => window.open(message.address, message.inNewTab ? "_blank" : "_self", message.inNewTab ? "noopener" : ""),
+      visit: () =>
+        window.open(message.address, message.inNewTab ? "_blank" : "_self", message.inNewTab ? "noopener" : ""),
       font: () => this.#fetchFont(message.name),
       pick: () => this.#transfers.pick(message.extensions),
       download: () => download(message.name, this.#files.readFile(message.path)),

@@ -77,7 +77,8 @@ export class Keyboard {
 
   /** @param {{ x: number, y: number, height: number } | null} caret */
   follow(caret) {
-    if (caret) Object.assign(this.#field.style, { left: `${caret.x}px`, top: `${caret.y}px`, height: `${caret.height + 4}px` });
+    if (caret)
+      Object.assign(this.#field.style, { left: `${caret.x}px`, top: `${caret.y}px`, height: `${caret.height + 4}px` });
     if (this.#isTyping === (caret !== null)) return;
     this.#isTyping = caret !== null;
     if (document.hasFocus()) this.focus();

@@ -8,7 +8,7 @@ export class Loop {
   #afterwards;
   #fail;
   #isStopped = false;
-  #frameRequest = 0;
+  #hasFrameRequest = false;
   #frameTimer = 0;
   #workTimer = 0;
   /** Unlike a timer, a message comes at once, and also in a tab that is out of sight. */
@@ -42,8 +42,12 @@ export class Loop {
   /** @param {number} seconds */
   askForFrame(seconds) {
     clearTimeout(this.#frameTimer);
-    if (seconds > 0) this.#frameTimer = setTimeout(() => this.askForFrame(0), seconds * 1000);
-    else this.#frameRequest ||= requestAnimationFrame(() => this.#call(() => this.#frame()));
+    if (seconds > 0) {
+      this.#frameTimer = setTimeout(() => this.askForFrame(0), seconds * 1000);
+    } else if (!this.#hasFrameRequest) {
+      this.#hasFrameRequest = true;
+      requestAnimationFrame(() => this.#call(() => this.#frame()));
+    }
   }
 
   stop() {
@@ -62,7 +66,7 @@ export class Loop {
   }
 
   async #frame() {
-    this.#frameRequest = 0;
+    this.#hasFrameRequest = false;
     await this.#drawFrame();
     this.#askForTurn();
   }
