@@ -158,7 +158,7 @@ std::vector<std::string> faultsOf(const Lesson& lesson, bool isStrict, const Bac
   const std::optional<Challenge>& challenge = compiled.challenge;
   if (challenge) checker.attempt("challenge", [&] { checker.checkChallenge(*challenge); });
   const bool predicts =
-      std::ranges::any_of(lesson.pages, &std::optional<Prediction>::has_value, &LessonPage::prediction);
+      std::ranges::any_of(lesson.pages, [](const LessonPage& page) { return page.prediction.has_value(); });
   const bool challenges = challenge && !challenge->hints.empty() && challenge->sizes.size() > 1;
   if (isStrict && !(predicts && challenges)) checker.faults.push_back(tr("lesson.incomplete"));
   return checker.faults;

@@ -35,7 +35,7 @@ constexpr auto kFunctionsOfC = std::to_array<CFunction>({
 const CFunction* functionOfC(std::string_view name) {
   if (name.ends_with('f')) name.remove_suffix(1);
   const auto found = std::ranges::find(kFunctionsOfC, name, &CFunction::name);
-  return found == kFunctionsOfC.end() ? nullptr : found;
+  return found == kFunctionsOfC.end() ? nullptr : &*found;
 }
 
 CNumber applied(const CFunction& function, bool isForFloats, CNumber first, CNumber second) {

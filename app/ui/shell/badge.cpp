@@ -43,7 +43,8 @@ Badge badgeFor(const Subject* subject, const Runner& runner, const ShownBuffers&
   if (keptOff == trace.steps.end()) return {lead + tr("badge.agrees"), route, theme().good, theme().goodFill};
   // The step on show if it was kept off, and else the first that was.
   size_t step = subject->request.step;
-  if (trace.steps[step].ranOn != Backend::Model) step = std::min<size_t>(keptOff - trace.steps.begin(), step);
+  if (trace.steps[step].ranOn != Backend::Model)
+    step = std::min(static_cast<size_t>(keptOff - trace.steps.begin()), step);
   const std::string why =
       trace.plan.steps[step].needsSecondDevice ? tr("badge.second_device") : tr("badge.kept_off.tip", name);
   return {tr("badge.kept_off", static_cast<int64_t>(step) + 1), why, theme().caution, theme().cautionFill};

@@ -65,7 +65,7 @@ void choose(const Canvas::Targets& targets, const Subject& subject, ByteAddress 
   std::optional<ThreadId>& picked = targets.view.threads.picked;
   InsideView& inside = targets.view.threads.inside;
   inside.question.reset();
-  if (visitor && visitor->isWrite) inside.question = {{false, cell.buffer, cell.offset}};
+  if (visitor && visitor->isWrite) inside.question = {{{false, cell.buffer, cell.offset}}};
   if (subject.hasThreads() && inside.isStepping()) {
     if (visitor) picked = visitor->thread;
     return;
