@@ -49,6 +49,7 @@ void ShownBuffers::giveUpInterop(std::string reason) {
 }
 
 bool ShownBuffers::areIntact() {
+  if (!isChecking_) return true;
   return atlases_->check.passes(atlases_->host.buffer) &&
          (!atlases_->device || atlases_->check.passes(atlases_->device->buffer));
 }

@@ -26,6 +26,9 @@ class ShownBuffers {
   // Takes effect with the next show().
   void allowInterop(bool isAllowed);
 
+  // For a browser, which tells of a lost context by itself, and in which reading back holds up every frame.
+  void skipChecks() { isChecking_ = false; }
+
   // The trace must last as long as shapes are prepared from it.
   void show(const Trace& trace);
   // Makes the tiles that the last call's shapes did not have. Then checks all of them, old and new. If interop
@@ -69,6 +72,7 @@ class ShownBuffers {
   std::unique_ptr<Atlases> atlases_ = std::make_unique<Atlases>();
   std::vector<Place> places_;
   Route route_ = Route::Model;
+  bool isChecking_ = true;
   bool wasInteropWrong_ = false;
   int framesLost_ = 0;
   std::string whyNoInterop_;

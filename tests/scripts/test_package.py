@@ -131,7 +131,7 @@ class Package(unittest.TestCase):
         licenses = self.prefix / "share/licenses/pitchlab"
         packages = dict(re.findall(r"^\| (\S+\.\S+) \| (\S+) \|", (licenses / "README.md").read_text(), re.MULTILINE))
         bundled = os.listdir(self.libraries) + os.listdir(self.prefix / "share/pitchlab/fonts")
-        self.assertCountEqual(packages, [*bundled, "libcudart_static.a", "json.hpp", "CLI.hpp", "utf8.h"])
+        self.assertCountEqual(packages, [*bundled, "libcudart_static.a", "json.hpp", "CLI.hpp", "utf8.h", "fast_float.h"])
         for package in packages.values():
             texts = [path for path in (licenses / package).rglob("*") if path.is_file()]
             self.assertGreater(sum(path.stat().st_size for path in texts), 500, package)
@@ -143,6 +143,14 @@ class Package(unittest.TestCase):
         entry = file["Desktop Entry"]
         self.assertTrue(os.access(self.prefix / "bin" / entry["Exec"].split()[0], os.X_OK))
         ElementTree.parse(self.prefix / f"share/icons/hicolor/scalable/apps/{entry['Icon']}.svg")
+
+    @unittest.skipUnless((ROOT / "build-web/site").is_dir(), "the browser's build has not been made")
+    def test_a_site_is_written_from_the_installed_files(self):
+        (self.prefix / "share/pitchlab/web/installed.txt").touch()
+        self.pitchlab("site", "blur.json", "-o", "site")
+        for name in ["installed.txt", "index.html", "program.pack", "licenses.txt", "fonts/chinese-all.ttf.pack"]:
+            self.assertTrue((self.folder / "site" / name).is_file(), name)
+        self.assertIn("compiledKernels", json.loads((self.folder / "site/scenes/blur.json").read_text()))
 
     def test_the_manual_is_there(self):
         manual = self.prefix / "share/doc/pitchlab"

@@ -12,7 +12,7 @@ const { chromium } = createRequire(`${process.env.PITCHLAB_PLAYWRIGHT}/lib/node_
   "playwright-core",
 );
 
-const PATIENCE = 120_000;
+const PATIENCE = 30_000;
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
@@ -72,6 +72,8 @@ export class Tab {
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("console", (message) => /WebGL:|GL_INVALID/.test(message.text()) && this.errors.push(message.text()));
+    // Listening from the start keeps the picker from opening before a test is ready for it.
+    page.on("filechooser", () => {});
     page.on("dialog", (dialog) => dialog.accept());
   }
 

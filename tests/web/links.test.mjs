@@ -70,7 +70,7 @@ test("a reload loses nothing in any tab", async () => {
   const tab = await site.open();
   const copy = await tab.enter("field/height", "3");
   await tab.click("tab.kernel");
-  const kernel = await tab.enter("field/block.0", "3");
+  const kernel = await tab.enter("blockDim.x", "3");
   for (let reloads = 0; reloads < 2; ++reloads) {
     const shown = await tab.reload();
     assert.deepEqual([shown.scene, shown.needsSaving, shown.dialog], [kernel.scene, true, ""]);
@@ -112,5 +112,6 @@ test("a frame in a blog is compact, takes no focus, and leads to the whole windo
   assert.equal(await tab.page.evaluate(() => document.activeElement.tagName), "BODY");
   const { x, y } = controls["link.open_full"];
   const [opened] = await Promise.all([tab.page.context().waitForEvent("page"), tab.page.mouse.click(x + 10, y + 10)]);
-  assert.match(opened.url(), /#step=3&scene=/);
+  await opened.waitForURL(/#step=3&scene=/, { waitUntil: "commit" });
+  assert(!opened.url().includes("compact"));
 });

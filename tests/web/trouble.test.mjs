@@ -1,8 +1,9 @@
 // Long runs, and browsers that lack something.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { useSite } from "./browser.mjs";
+import { deflateSync } from "node:zlib";
+import { pitchlab, useSite } from "./browser.mjs";
 
 const site = useSite();
 
@@ -17,10 +18,14 @@ function longRun() {
   const steps = [
     { call: "cudaMalloc", name: "d", type: "float", size: 4 << 19 },
     { call: "cudaMemset", devPtr: "d", value: 0, count: 4 << 19 },
-    { call: "launch", kernel: "k", grid: [2048], block: [256], args: ["d"] },
+    { call: "launch", kernel: "k", grid: [1], block: [256], args: ["d"] },
   ];
-  writeFileSync(`${site.folder}/long.json`, JSON.stringify({ format: 1, source, steps }));
-  return site.host.address + site.fragmentOf(`${site.folder}/long.json`);
+  // Making a link runs the scene, so the grid grows afterwards.
+  writeFileSync(`${site.folder}/short.json`, JSON.stringify({ format: 1, source, steps }));
+  pitchlab("link", `${site.folder}/short.json`, "-o", `${site.folder}/carrying.json`);
+  const scene = JSON.parse(readFileSync(`${site.folder}/carrying.json`));
+  scene.steps[2].grid = [2048];
+  return `${site.host.address}#scene=${deflateSync(JSON.stringify(scene)).toString("base64url")}`;
 }
 
 const messageOn = async (tab) => {
@@ -51,7 +56,7 @@ test("a scene that needs too much memory says so, and is kept", async () => {
   const tab = await site.open();
   await tab.drop(
     "huge.json",
-    JSON.stringify({ format: 1, steps: [{ call: "cudaMalloc", name: "d", size: 6 * 2 ** 30 }] }),
+    JSON.stringify({ format: 1, steps: [{ call: "cudaMalloc", name: "d", type: "int", size: 6 * 2 ** 30 }] }),
   );
   const shown = await tab.settle();
   assert.match(shown.failure, /too little free memory/);

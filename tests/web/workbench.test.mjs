@@ -36,7 +36,7 @@ test("a stroke of the brush is drawn, copied and undone", async () => {
 test("dragging the rectangle moves the copy", async () => {
   const tab = await site.open();
   const shown = await tab.drag(await tab.cell(0, 2, 3), await tab.cell(0, 5, 3));
-  assert.match(copyOf(shown).src, /^src \+ 3/);
+  assert.equal(copyOf(shown).src, "(char*)src + 3*sizeof(float)");
 });
 
 test("a mistake is named, and its fix mends it", async () => {
@@ -55,7 +55,7 @@ test("a kernel runs with other arguments, and can be stepped through but not edi
   await tab.page.keyboard.type("oops");
   assert.deepEqual((await tab.press("Escape")).scene, kernel.scene);
   assert.deepEqual(kernel.findings, []);
-  assert.notDeepEqual((await tab.enter("field/block.0", "2048")).findings, []);
+  assert.notDeepEqual((await tab.enter("blockDim.x", "2048")).findings, []);
   await tab.press("Control+z");
   await tab.page.mouse.move(...(await tab.cell(0, 1, 1)));
   assert.notEqual((await tab.press("i")).moment, null);
@@ -93,7 +93,7 @@ test("two fingers pinch and pan without editing, and one finger drags", async ()
   await touch("touchStart", await tab.cell(0, 2, 3));
   await tab.page.waitForTimeout(150);
   await touch("touchMove", await tab.cell(0, 4, 3));
-  assert.match(copyOf(await touch("touchEnd")).src, /^src \+ 2/);
+  assert.equal(copyOf(await touch("touchEnd")).src, "(char*)src + 2*sizeof(float)");
 });
 
 test("an input method types Chinese, whose glyphs are then fetched", async () => {

@@ -3,7 +3,7 @@ target_sources(pitchlab_base PRIVATE system/memory.cpp)
 target_sources(pitchlab_render PRIVATE system/texel_storage.cpp)
 
 # The other parts of `system` call the page, and so stand in this layer. Objects are linked whatever their order.
-add_layer(web ON ui race USES imported::minizip EXCEPT main.cpp command_line_main.cpp system/)
+add_layer(web ON ui cli race USES imported::minizip EXCEPT main.cpp command_line_main.cpp system/)
 embed_lesson_kernels(pitchlab_web)
 add_library(pitchlab_web_system OBJECT system/font_files.cpp system/tasks.cpp system/vector_canvas.cpp)
 target_link_libraries(pitchlab_web_system PUBLIC pitchlab_web)
@@ -20,7 +20,7 @@ target_link_options(pitchlab_page PRIVATE -O2 --no-entry -sENVIRONMENT=web -sEXP
 # For tools/pitchlab-wasm.
 add_executable(pitchlab_node EXCLUDE_FROM_ALL command_line_main.cpp)
 target_compile_definitions(pitchlab_node PRIVATE PITCHLAB_VERSION="${PROJECT_VERSION}")
-target_link_libraries(pitchlab_node PRIVATE pitchlab_web_system pitchlab_cli)
+target_link_libraries(pitchlab_node PRIVATE pitchlab_web_system)
 target_link_options(pitchlab_node PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
   --pre-js=${CMAKE_CURRENT_SOURCE_DIR}/node_environment.js -sEXPORTED_RUNTIME_METHODS=ENV)
 

@@ -104,6 +104,7 @@ void Page::drawFrame(const Json& events) {
   for (const Json& event : events) {
     if (!takeInput(event, pageScale())) take(event);
   }
+  application_.workbench().autosave().holdsOffers = !history_.hasArrived();
   application_.drawFrame(screen_);
   scrollByTouch();
   downloads_.handOver();
@@ -119,7 +120,7 @@ void Page::tellOfFrame(bool needsAnother) {
   Workbench& workbench = application_.workbench();
   const std::optional<double> pause = needsAnother ? 0 : application_.pause();
   const std::string document = documentTitle(workbench.workspace());
-  const LessonEditor* editor = workbench.classroom().authoring.editor();
+  const bool hasUnsavedLesson = workbench.classroom().authoring.unsavedLesson() != nullptr;
   const auto needsSaving = [&](Tab tab) { return workbench.workspace().in(tab).needsSaving(); };
   tellPage({{"type", "frame"},
             {"pause", pause ? Json(*pause) : Json()},
@@ -131,9 +132,8 @@ void Page::tellOfFrame(bool needsAnother) {
             {"isPresenting", workbench.classroom().isPresenting},
             {"smallest", {application_.smallest().x, application_.smallest().y}},
             {"largestFile", limits::kSceneFile.count},
-            {"hasUnsavedWork", std::ranges::any_of(kTabs, needsSaving)},
-            // The lesson editor's work is not among what is kept.
-            {"wouldLoseWork", !workbench.autosave().isIdle() || (editor != nullptr && editor->hasUnsavedChanges())}});
+            {"hasUnsavedWork", hasUnsavedLesson || std::ranges::any_of(kTabs, needsSaving)},
+            {"wouldLoseWork", !workbench.autosave().isIdle()}});
 }
 
 }  // namespace pitchlab

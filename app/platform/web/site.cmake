@@ -1,6 +1,7 @@
 # The target `site`: the folder that `pitchlab site` copies.
 set(PITCHLAB_FONT_DIR "" CACHE PATH "Has DejaVu Sans, DejaVu Sans Mono and NotoSansMonoCJKsc-VF.ttf")
 set(PITCHLAB_SUBSETTER hb-subset CACHE FILEPATH "HarfBuzz's hb-subset")
+set(PITCHLAB_PACKER "gzip;-9" CACHE STRING "A gzip with its options. That of libdeflate packs 5% tighter")
 set(site ${PROJECT_BINARY_DIR}/site)
 
 file(GLOB pageFiles CONFIGURE_DEPENDS page/*)
@@ -39,7 +40,7 @@ file(CONFIGURE OUTPUT ${site}/licenses.txt CONTENT "@licences@" @ONLY)
 
 # Plain file hosts do not compress WebAssembly or fonts, so the page unpacks them itself. No host knows the extension.
 add_custom_command(OUTPUT ${site}/program.pack ${site}/program.js
-  COMMAND gzip -9 --no-name < ${PROJECT_BINARY_DIR}/pitchlab_page.wasm > ${site}/program.pack
+  COMMAND ${PITCHLAB_PACKER} -c < ${PROJECT_BINARY_DIR}/pitchlab_page.wasm > ${site}/program.pack
   COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_BINARY_DIR}/pitchlab_page.js ${site}/program.js
   DEPENDS pitchlab_page)
 file(GLOB_RECURSE withTexts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*.json)

@@ -54,6 +54,18 @@ Result<Done> Authoring::open(const std::string& id, size_t page, bool isPlaying)
   return Done{};
 }
 
+void Authoring::recover(const LessonSource& source, const std::string& id, const std::function<void()>& then) {
+  afterSecuring([=, this] {
+    editor_ = std::make_unique<LessonEditor>(source, 0, workspace_.wake);
+    editor_->markUnsaved();
+    id_ = id;
+    contents_.reset();
+    isPlaying_ = isPlayerStale_ = false;
+    showEditor();
+    then();
+  });
+}
+
 void Authoring::showEditor() {
   if (std::exchange(isOnShow_, true)) return;
   const auto draw = [this] {
@@ -90,7 +102,7 @@ void Authoring::close() {
 }
 
 void Authoring::afterSecuring(const std::function<void()>& action) {
-  if (!editor_ || id_.empty() || !editor_->hasUnsavedChanges()) return action();
+  if (unsavedLesson() == nullptr) return action();
   const Json title = editor_->source().json.value("title", Json());
   showQuestion(
       tr("unsaved.title"), tr("authoring.unsaved_question", excerpt(versionOf(title, languageToEdit(title)))),

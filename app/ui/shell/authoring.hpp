@@ -19,6 +19,8 @@ class Authoring {
   // Any lesson's id. After saving, a lesson that `isPlaying` starts again as it now is.
   void edit(const std::string& id, size_t page = 0, bool isPlaying = false);
   void chooseAndEdit();
+  // Goes on with the edits of a window that has ended, and calls `then` unless the user cancels. Saving asks where to.
+  void recover(const LessonSource& source, const std::string& id, const std::function<void()>& then);
   // Asks where to. The id only suggests a name.
   void exportSlides(const Lesson& lesson, const std::string& id, Language slideLanguage);
 
@@ -27,6 +29,11 @@ class Authoring {
   bool isIdle() const { return slides_.isIdle() && (!editor_ || editor_->isIdle()); }
   // Null unless a lesson is being edited or tried out.
   const LessonEditor* editor() const { return editor_.get(); }
+  const std::string& id() const { return id_; }
+  // Null if there is none.
+  const LessonSource* unsavedLesson() const {
+    return editor_ && !id_.empty() && editor_->hasUnsavedChanges() ? &editor_->source() : nullptr;
+  }
 
  private:
   Result<Done> open(const std::string& id, size_t page, bool isPlaying);

@@ -13,6 +13,13 @@ constexpr std::chrono::milliseconds kPause{200};
 // Small scenes are found within this, and so are offered in the first frame.
 constexpr std::chrono::milliseconds kWaitForSave{50};
 
+// Each tab has a slot in the store, and then the lesson editor.
+constexpr size_t kLessonSlot = kTabs.size();
+
+size_t slotOf(const UnsavedStore::Orphan& orphan) {
+  return static_cast<size_t>(parseInteger(orphan.file.stem().string()).value_or(-1));
+}
+
 void removeFiles(const std::vector<std::filesystem::path>& files) {
   std::error_code ignored;
   for (const std::filesystem::path& file : files) std::filesystem::remove(file, ignored);
@@ -20,9 +27,10 @@ void removeFiles(const std::vector<std::filesystem::path>& files) {
 
 }  // namespace
 
-Autosave::Autosave(Workspace& workspace, FileCommands& files, const WindowOptions& options)
+Autosave::Autosave(Workspace& workspace, FileCommands& files, Authoring& authoring, const WindowOptions& options)
     : workspace_(workspace),
       files_(files),
+      authoring_(authoring),
       isOn_(!options.autosave.empty()),
       resumed_(options.resumedFolders),
       store_(options.autosave) {
@@ -36,7 +44,7 @@ Autosave::Autosave(Workspace& workspace, FileCommands& files, const WindowOption
 Autosave::~Autosave() {
   worker_.reset();
   if (!files_.hasQuit()) return;
-  for (size_t slot = 0; slot < kept_.size(); ++slot) store_.drop(slot);
+  for (size_t slot = 0; slot <= kLessonSlot; ++slot) store_.drop(slot);
   std::ignore = store_.keepEdits({});
   removeFiles(superseded_);
 }
@@ -49,6 +57,23 @@ void Autosave::takeAnswer(std::chrono::milliseconds patience) {
   if (!*answer && !hasFailed_) workspace_.notify({tr("recovery.failed", answer->error())});
   hasFailed_ = !*answer;
   if (*answer) std::ranges::move(**answer, std::back_inserter(orphans_));
+}
+
+// The slots whose copy is out of date, each with its unsaved work if it has any.
+Autosave::Changes Autosave::changedSlots() {
+  Changes changed;
+  for (size_t slot = 0; slot < kept_.size(); ++slot) {
+    const OpenDocument& tab = workspace_.in(static_cast<Tab>(slot));
+    if (std::exchange(kept_.at(slot), tab.unsavedRevision()) == tab.unsavedRevision()) continue;
+    std::optional<Document>& work = changed[slot];
+    if (tab.needsSaving()) work.emplace(tab.document().scene(), tab.document().path(), tab.document().fileDigest());
+  }
+  const LessonSource* lesson = authoring_.unsavedLesson();
+  if (lesson == nullptr ? keptLesson_.is_null() : keptLesson_ == lesson->json) return changed;
+  keptLesson_ = lesson != nullptr ? lesson->json : Json();
+  std::optional<Document>& work = changed[kLessonSlot];
+  if (lesson != nullptr) work.emplace(lesson->toScene(), authoring_.id());
+  return changed;
 }
 
 // Copies of all edited files without their history, if any has changed.
@@ -68,19 +93,12 @@ std::optional<std::vector<EditedFile>> Autosave::changedEdits() {
 void Autosave::catchUp() {
   takeAnswer({});
   if (hasLooked_ && !resumed_.empty()) resume();
-  if (!orphans_.empty() && !hasDialog() && !isCoveredByPopup()) offerLastOrphan();
+  if (!orphans_.empty() && !holdsOffers && !hasDialog() && !isCoveredByPopup()) offerLastOrphan();
   // A page can be closed at any moment, so it keeps each gesture as soon as that ends.
   const bool isInBrowser = files_.page() != nullptr;
   if (!isOn_ || !worker_->isIdle() || (isInBrowser && ImGui::IsAnyMouseDown())) return;
 
-  // The tabs whose copy is out of date, each with its unsaved work if it has any.
-  std::map<size_t, std::optional<Document>> changed;
-  for (size_t slot = 0; slot < kept_.size(); ++slot) {
-    const OpenDocument& tab = workspace_.in(static_cast<Tab>(slot));
-    if (std::exchange(kept_.at(slot), tab.unsavedRevision()) == tab.unsavedRevision()) continue;
-    std::optional<Document>& work = changed[slot];
-    if (tab.needsSaving()) work.emplace(tab.document().scene(), tab.document().path(), tab.document().fileDigest());
-  }
+  const Changes changed = changedSlots();
   const auto edits = changedEdits();
   if (changed.empty() && !edits) return;
 
@@ -108,6 +126,11 @@ void Autosave::recover(const UnsavedStore::Orphan& orphan) {
     if (!files_.program.shows(orphan.edited->program)) workspace_.report(files_.open(orphan.edited->program));
     return;
   }
+  if (slotOf(orphan) == kLessonSlot) {
+    const auto source = LessonSource::of(orphan.document.scene());
+    if (!source) return workspace_.notify({source.error()});
+    return authoring_.recover(*source, orphan.document.path(), [this, orphan] { superseded_.push_back(orphan.file); });
+  }
   files_.afterSecuring(Workspace::tabFor(orphan.document.scene()), [this, orphan] {
     workspace_.open(orphan.document);
     superseded_.push_back(orphan.file);
@@ -118,7 +141,7 @@ void Autosave::recover(const UnsavedStore::Orphan& orphan) {
 void Autosave::resume() {
   std::erase_if(orphans_, [this](const UnsavedStore::Orphan& orphan) {
     if (std::ranges::count(resumed_, orphan.file.parent_path().filename().string()) == 0) return false;
-    const auto slot = static_cast<size_t>(parseInteger(orphan.file.stem().string()).value_or(-1));
+    const size_t slot = slotOf(orphan);
     if (orphan.edited || slot >= kTabs.size() || workspace_.in(kTabs.at(slot)).needsSaving()) return false;
     workspace_.open(orphan.document, kTabs.at(slot));
     superseded_.push_back(orphan.file);
@@ -141,6 +164,8 @@ void Autosave::offerLastOrphan() {
   const std::string name = orphan.document.path().empty() ? localTitleOf(scene) : orphan.document.path();
   std::string text = tr("recovery.question", name.empty() ? tr("bar.untitled") : withoutControlCharacters(name),
                         counted("count.steps", std::ssize(scene.steps)));
+  if (slotOf(orphan) == kLessonSlot)
+    text = tr("authoring.recover", withoutControlCharacters(std::filesystem::path(name).filename().string()));
   if (orphan.edited) text = tr("editing.recover", withoutControlCharacters(orphan.edited->path));
   const std::vector<DialogButton> answers{
       {"recovery.recover", accept}, {"recovery.discard", discard}, {"recovery.later", [this] { orphans_.pop_back(); }}};

@@ -35,7 +35,7 @@ void ExportMenu::saveFigure(const FigureSpec& spec, FigureFormat format, bool ev
         everyStep ? everyStepOf(workspace_.document().scene(), spec, path) : FigureOutput{path, {spec}};
     const std::vector<std::string> paths = output.paths();
     std::error_code unknown;
-    if (!fs::is_directory(fs::path(path).parent_path(), unknown))
+    if (!fs::is_directory(fs::absolute(path, unknown).parent_path(), unknown))
       throw InputError(tr("file.unwritable", withoutControlCharacters(path), tr("exporting.no_folder")));
     // The dialog has asked about the one name that it knows.
     const auto taken =

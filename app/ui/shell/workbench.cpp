@@ -78,10 +78,13 @@ Workbench::Workbench(const WindowOptions& options, Platform platform)
     : platform_(std::move(platform)),
       preferences_(options),
       workspace_(options.backends, platform_.wake),
-      autosave_(workspace_, files_, options) {
+      autosave_(workspace_, files_, classroom_.authoring, options) {
   files_.openLink = [this](const std::string& address) { return linkOpener_.open(address); };
-  if (page() != nullptr) report_.code.desktopAddress = page()->desktopAddress;
   buffers_.allowInterop(!options.avoidInterop);
+  if (page() == nullptr) return;
+  report_.code.desktopAddress = page()->desktopAddress;
+  race_.canRaceAgain = false;
+  buffers_.skipChecks();
 }
 
 void Workbench::openFile(const std::string& path) {

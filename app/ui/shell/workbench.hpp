@@ -46,7 +46,7 @@ class Workbench {
   bool isCompact() const { return page() != nullptr && page()->isCompact; }
   LinkOpener& linkOpener() { return linkOpener_; }
   LinkMaker& linkMaker() { return linkMaker_; }
-  const Autosave& autosave() const { return autosave_; }
+  Autosave& autosave() { return autosave_; }
   // True if no run, compilation, export or look at a block is under way.
   bool isSettled() const {
     return !isCompiling() && runner_.isIdle() && report_.code.source().isIdle() && threads_.isIdle() &&
@@ -92,12 +92,12 @@ class Workbench {
   // Before all that run things in the background, since they use its compiler.
   Workspace workspace_;
   FileCommands files_{workspace_, platform_, preferences_.settings};
-  Autosave autosave_;
   std::shared_ptr<const Subject> subject_;
   Box canvasBox_;
   ExportMenu exports_{workspace_, files_, platform_.copyImage, subject_, canvasBox_};
   RacePanel race_{files_.dialog, platform_.wake};
   Classroom classroom_{workspace_, files_, preferences_.settings};
+  Autosave autosave_;
   HomeworkDesk homework_{workspace_, files_};
   LinkOpener linkOpener_{workspace_, files_, classroom_};
   LinkMaker linkMaker_{workspace_, files_, classroom_, preferences_.settings, subject_, canvasBox_};

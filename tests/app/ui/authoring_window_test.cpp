@@ -76,6 +76,24 @@ TEST_F(AuthoringWindow, UnsavedEditsOutliveATrialAndAreAskedAbout) {
   EXPECT_EQ(player().id(), kShipped);
 }
 
+TEST_F(AuthoringWindow, UnsavedEditsOutliveACrashUntilTheyAreDiscarded) {
+  const WindowOptions options{.file = {}, .backends = testBackends(BackendChoice::Model), .autosave = folder / "kept"};
+  open(options);
+  click("course.open");
+  click(std::string("authoring.edit_row/") + kShipped);
+  retype("authoring.text", "New");
+  const Json edited = editor().source().json;
+  for (int crashes = 0; crashes < 2; ++crashes) {
+    open(options);
+    click("recovery.recover");
+    EXPECT_EQ(editor().source().json, edited);
+  }
+  click("authoring.close");
+  click("unsaved.discard");
+  open(options);
+  EXPECT_FALSE(shows("recovery.recover"));
+}
+
 TEST_F(AuthoringWindow, TheOpenLessonExportsAsSlides) {
   openCourseAnd("course");
   click("bar.export");

@@ -1,7 +1,7 @@
 // The canvas: its size in real pixels, and full screen.
 
-/** The interface shrinks this far to fit a small page. After that the page scrolls. */
-const LEAST_SCALE = 0.7;
+/** The interface shrinks this far to fit a small page, and then the page scrolls. Fingers could not scroll it. */
+const LEAST_SCALE = matchMedia("(pointer: coarse)").matches ? 0 : 0.7;
 
 export class Screen {
   #canvas;

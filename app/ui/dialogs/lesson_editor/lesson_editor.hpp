@@ -24,6 +24,7 @@ class LessonEditor {
   Language textLanguage() const { return now_.language; }
   bool hasUnsavedChanges() const { return source_.json != saved_ || !form_.problem().empty(); }
   void markSaved() { saved_ = source_.json; }
+  void markUnsaved() { saved_ = Json(); }
   bool isIdle() const { return checks_.isIdle() && preview_.isIdle(); }
 
   // Beside the buttons, until the next edit.

@@ -51,7 +51,6 @@ void RacePanel::stop() {
 }
 
 void RacePanel::saveButton(const Control& control, const std::string& extension) {
-  ImGui::SameLine();
   if (!buttonIf(!results_.empty(), control)) return;
   fileDialog_.open({tr("dialog.race_title"), "race" + extension, {extension}}, [=, this](const std::string& path) {
     return writeFileAtomically(path, extension == ".json" ? resultsToJson(results_) : resultsToCsv(results_),
@@ -69,9 +68,13 @@ bool RacePanel::draw() {
   if (page_ == Page::Source) tunedKernelSource();
   ImGui::EndChild();
 
-  if (!isRunning() && button("race.again", true, 110)) wantsStart_ = true;
-  if (isRunning() && button("race.cancel", true, 110)) stop();
+  if (canRaceAgain) {
+    if (!isRunning() && button("race.again", true, 110)) wantsStart_ = true;
+    if (isRunning() && button("race.cancel", true, 110)) stop();
+    ImGui::SameLine();
+  }
   saveButton("race.as_csv", ".csv");
+  ImGui::SameLine();
   saveButton("race.as_json", ".json");
   ImGui::SameLine();
   const bool closes = cancelButton("race.close");

@@ -30,6 +30,9 @@ class RacePanel {
   const std::vector<RaceResult>& results() const { return results_; }
   bool isRunning() const { return inbox_ != nullptr; }
 
+  // False where all times are recorded ones.
+  bool canRaceAgain = true;
+
  private:
   enum class Page : uint8_t { Table, BySize, ByWidth, Source };
   struct Inbox {
