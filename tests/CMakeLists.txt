@@ -48,6 +48,8 @@ set_tests_properties(Scripts.package PROPERTIES RESOURCE_LOCK display)
 set_tests_properties(Scripts.desktop PROPERTIES RESOURCE_LOCK display SKIP_REGULAR_EXPRESSION "skipped '")
 
 # The browser's build, which ./check makes first. Each is skipped without it.
+add_executable(pitchlab_digests web/desktop_digests.cpp)
+target_link_libraries(pitchlab_digests PRIVATE pitchlab_analysis pitchlab_nvrtc)
 add_test(NAME Web.engine COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/web/engine_test.py -v)
 set(webTests Web.engine)
 file(GLOB pages CONFIGURE_DEPENDS web/*.test.mjs)

@@ -8,7 +8,8 @@ namespace pitchlab {
 std::optional<Sizeof> parseSizeofOperand(std::string_view operand) {
   operand = trimmed(operand);
   const bool isOfPointer = operand.ends_with('*');
-  const auto type = parseElementType(operand.substr(0, operand.size() - (isOfPointer ? 1 : 0)));
+  if (isOfPointer) operand = trimmed(operand.substr(0, operand.size() - 1));
+  const auto type = parseElementType(isOfPointer && operand == "void" ? "char" : operand);
   if (!type) return std::nullopt;
   return Sizeof{{}, *type, isOfPointer};
 }

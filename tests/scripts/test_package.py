@@ -131,7 +131,9 @@ class Package(unittest.TestCase):
         licenses = self.prefix / "share/licenses/pitchlab"
         packages = dict(re.findall(r"^\| (\S+\.\S+) \| (\S+) \|", (licenses / "README.md").read_text(), re.MULTILINE))
         bundled = os.listdir(self.libraries) + os.listdir(self.prefix / "share/pitchlab/fonts")
-        self.assertCountEqual(packages, [*bundled, "libcudart_static.a", "json.hpp", "CLI.hpp", "utf8.h", "fast_float.h"])
+        self.assertCountEqual(
+            packages, [*bundled, "libcudart_static.a", "json.hpp", "CLI.hpp", "utf8.h", "fast_float.h"]
+        )
         for package in packages.values():
             texts = [path for path in (licenses / package).rglob("*") if path.is_file()]
             self.assertGreater(sum(path.stat().st_size for path in texts), 500, package)

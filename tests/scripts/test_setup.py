@@ -2,6 +2,7 @@
 
 import hashlib
 import http.server
+import re
 import shutil
 import subprocess
 import tempfile
@@ -128,7 +129,8 @@ class Start(unittest.TestCase):
     def test_every_package_is_pinned(self):
         lines = [line for path in ROOT.glob("tools/packages/*.txt") for line in path.read_text().splitlines()]
         self.assertGreater(len(lines), 20)
-        self.assertEqual([line for line in lines if not line.startswith(("#", "--")) and "=" not in line], [])
+        # By a version, or by a checksum.
+        self.assertEqual([line for line in lines if not re.search(r"^#|^--|=| [0-9a-f]{64}$", line)], [])
 
 
 if __name__ == "__main__":

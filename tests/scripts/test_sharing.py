@@ -34,7 +34,7 @@ class Sharing(ProgramTest):
         self.assertEqual(unpacked(address, "view")["hover"], "dst[2][1]")
 
     def test_a_recorded_programs_link_tells_nothing_of_its_folder(self):
-        program = self.write((ROOT / "tests/programs/right/vector-add.cu").read_text())
+        program = self.write((ROOT / "docs/scenes/brighten.cu").read_text())
         scene = unpacked(pitchlab("link", program).stdout.strip(), "scene")
         self.assertIn("recorded", scene)
         self.assertNotIn(self.folder.name, json.dumps(scene))
@@ -47,7 +47,10 @@ class Sharing(ProgramTest):
         self.assertEqual(pitchlab("run", self.folder / "sent.json").returncode, 0)
 
     def test_a_source_that_does_not_compile_is_refused(self):
-        result = pitchlab("link", self.scene(source=["__global__ void k() { oops }"]))
+        broken = self.folder / "broken.json"
+        launch = {"call": "launch", "kernel": "k", "grid": [1], "block": [1], "args": []}
+        broken.write_text(json.dumps({"format": 1, "source": ["__global__ void k() { oops }"], "steps": [launch]}))
+        result = pitchlab("link", broken)
         self.assertEqual(result.returncode, 2)
         self.assertIn("oops", result.stderr)
 

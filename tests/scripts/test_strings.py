@@ -21,7 +21,7 @@ SOURCE = "\n".join(path.read_text() for path in FILES)
 NO_KEYS = re.compile(r"bar\.(arrive|sync|warp|red\b)|call\.uni|memory\.(max|current|stat|\w+_in_bytes)$")
 GROUPS = {key.split(".")[0] for key in STRINGS}
 KEYS = {key for key in re.findall(r'"([a-z_]+\.[a-z0-9_.]+)"', SOURCE) if key.split(".")[0] in GROUPS}
-KEYS -= {key for key in KEYS if key.endswith((".hpp", ".json", ".cu", ".csv")) or NO_KEYS.match(key)}
+KEYS -= {key for key in KEYS if key.endswith((".hpp", ".json", ".cu", ".csv", ".png")) or NO_KEYS.match(key)}
 # The calls that only recordings hold are in no menu.
 MENU_CALLS = (ROOT / "core/scene/calls/catalog.cpp").read_text().partition("recordedCalls()")[0]
 KEYS |= {"call." + name for name in re.findall(r'\{\w+, "(\w+)", (?:C|Runtime|Driver),', MENU_CALLS)}

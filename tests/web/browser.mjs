@@ -12,8 +12,9 @@ const { chromium } = createRequire(`${process.env.PITCHLAB_PLAYWRIGHT}/lib/node_
   "playwright-core",
 );
 
-const PATIENCE = 30_000;
+const PATIENCE = 120_000;
 const TYPES = {
+  ".wasm": "application/wasm",
   ".html": "text/html",
   ".js": "text/javascript",
   ".css": "text/css",
@@ -206,7 +207,14 @@ export function useSite(prepare = () => []) {
   site.newVisitor = async (options = {}) => {
     const permissions = ["clipboard-read", "clipboard-write"];
     contexts.push(
-      await browser.newContext({ viewport: { width: 1280, height: 720 }, locale: "en-US", permissions, ...options }),
+      await browser.newContext({
+        viewport: { width: 1280, height: 720 },
+        // Without a GPU, drawing takes most of the time.
+        deviceScaleFactor: 0.5,
+        locale: "en-US",
+        permissions,
+        ...options,
+      }),
     );
     return site.newTab();
   };

@@ -2,9 +2,7 @@
 
 import json
 import os
-import random
 import re
-import struct
 import subprocess
 import sys
 import tempfile
@@ -31,15 +29,6 @@ def reports(program, files):
 
 def without_undefined_runs(text):
     return re.sub(r"\?\{(\d+)\}", lambda match: "??" * int(match[1]), text)
-
-
-def real_bits(dice, code):
-    """Edge values, numbers whose sums tie or cancel, and any bits."""
-    tiny, huge = (1e-45, 3.4e38) if code == "f" else (5e-324, 1.7e308)
-    edge = dice.choice([0.0, -0.0, 1.0, -1.0, tiny, -tiny, huge, -huge, float("inf"), float("nan"), 0.1, 3.0])
-    few_bits = dice.randint(-15, 15) * 2.0 ** dice.randint(-60, 60)
-    packed = dice.choice([*(struct.pack(code, x) for x in (edge, few_bits, dice.uniform(-4, 4))), dice.randbytes(8)])
-    return packed[: struct.calcsize(code)].ljust(8, b"\0")
 
 
 class Engine(unittest.TestCase):
@@ -69,54 +58,22 @@ class Engine(unittest.TestCase):
                 statuses = [step["status"] for step in case["expect"]["steps"]]
                 self.assertEqual([step["status"] for step in got["steps"]], statuses)
                 for name, buffer in case["expect"]["buffers"].items():
-                    if "bytes" in buffer:
+                    # The desktop's tests say how close the other buffers must come.
+                    if "bytes" in buffer and not {"approximate", "varying"} & got["buffers"][name].keys():
                         self.assertEqual(got["buffers"][name]["bytes"], without_undefined_runs(buffer["bytes"]))
 
-    def test_every_rounding_mode_gives_the_same_bits(self):
-        recorded = [
-            json.loads(line) for line in (ROOT / "tests/recordings/instructions.jsonl").read_text().splitlines()
-        ]
-        spellings = [each["instruction"] for each in recorded]
-        dice = random.Random(1)
-        scenes = []
-        for source, code in [("f32", "f"), ("f64", "d"), ("s64", "d"), ("u64", "d"), ("s32", "f"), ("u32", "f")]:
-            chosen = [
-                s for s in spellings if re.fullmatch(rf"\w+\.(r[nzmp]|approx)(\.ftz|\.sat)*(\.f32|\.f64)?\.{source}", s)
-            ]
-            self.assertGreater(len(chosen), 7)
-            values = list(struct.unpack("1536I", b"".join(real_bits(dice, code) for _ in range(768))))
-            scenes.append(self.scene_of(chosen, values))
-        for report in self.same_as_on_the_desktop(self.write(scenes)):
-            self.assertEqual({step["status"] for step in report["steps"]}, {"cudaSuccess"})
-            self.assertNotIn("?", report["buffers"]["out"]["bytes"])
+    def test_every_instruction_gives_the_gpus_bits_in_every_rounding_mode(self):
+        def digests(*command):
+            return dict(line.split() for line in run(*command, self.folder / "kernels.json").stdout.splitlines())
 
-    @staticmethod
-    def scene_of(spellings, values):
-        """256 threads each try every instruction on three operands of their own."""
-        lines = []
-        for index, spelling in enumerate(spellings):
-            name, *rest = spelling.split(".")
-            types = [part for part in rest if re.fullmatch(r"[fsu]\d\d", part)]
-            count = {"fma": 3, "mad": 3, "add": 2, "sub": 2, "mul": 2, "div": 2}.get(name, 1)
-            letter, cast = ("l", "long long") if types[-1].endswith("64") else ("r", "int")
-            inputs = ", ".join(f'"{letter}"(({cast})in[3*t + {n}])' for n in range(count))
-            places = ", ".join(f"%{n}" for n in range(count + 1))
-            result, letter = ("wide", "l") if types[0] == "f64" else ("narrow", "r")
-            lines.append(
-                f'asm("{spelling} {places};" : "={letter}"({result}) : {inputs}); out[{index}*256 + t] = {result};'
-            )
-        head = "__global__ void k(const long long* in, long long* out) { int t = threadIdx.x, narrow; long long wide;"
-        return {
-            "format": 1,
-            "source": [head, *lines, "}"],
-            "steps": [
-                {"call": "malloc", "name": "h", "type": "unsigned int", "shape": [len(values)], "values": values},
-                {"call": "cudaMalloc", "name": "in", "type": "long long", "size": 4 * len(values)},
-                {"call": "cudaMalloc", "name": "out", "type": "long long", "size": 2048 * len(spellings)},
-                {"call": "cudaMemcpy", "dst": "in", "src": "h", "count": 4 * len(values), "kind": "cudaMemcpyDefault"},
-                {"call": "launch", "kernel": "k", "grid": [1], "block": [256], "args": ["in", "out"]},
-            ],
+        theirs = digests(Path(DESKTOP).with_name("pitchlab_digests"))
+        ours = digests(Path(os.environ["PITCHLAB_PLAYWRIGHT"]) / "bin/node", ROOT / "build-web/pitchlab_digests.js")
+        lines = (ROOT / "tests/recordings/instructions.jsonl").read_text().splitlines()
+        # An approximate instruction has no digest from the GPU, and must give the desktop's.
+        wanted = {
+            each["instruction"]: each.get("digest", theirs[each["instruction"]]) for each in map(json.loads, lines)
         }
+        self.assertEqual([spelling for spelling in wanted if ours.get(spelling) != wanted[spelling]], [])
 
     def test_sizes_and_offsets_beyond_32_bits_are_not_cut_short(self):
         buffer = {"call": "cudaMalloc", "name": "d", "type": "int", "size": "4*sizeof(void*)"}
@@ -147,7 +104,7 @@ class Engine(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if not (ROOT / "build-web/pitchlab_node.js").exists():
+    if "PITCHLAB_PLAYWRIGHT" not in os.environ or not (ROOT / "build-web/pitchlab_node.js").exists():
         print("This needs what ./check -R Web builds.")
         sys.exit(77)
     unittest.main()

@@ -38,7 +38,16 @@ test("a figure is saved, and looks as the desktop's does", async () => {
   const { name, bytes } = await saveFigure(tab, "figure.png");
   assert.equal(name, "figure.png");
   // It carries its scene.
-  pitchlab("render", saved("figure.png", bytes), "--backend", "model", "-o", `${site.folder}/desktop.png`);
+  pitchlab(
+    "render",
+    saved("figure.png", bytes),
+    "--backend",
+    "model",
+    "--scale",
+    "2",
+    "-o",
+    `${site.folder}/desktop.png`,
+  );
   const [ours, theirs] = [await tab.pixelsOf(bytes), await tab.pixelsOf(readFileSync(`${site.folder}/desktop.png`))];
   assert.deepEqual([ours.width, ours.height], [theirs.width, theirs.height]);
   const unlike = ours.data.filter((byte, at) => Math.abs(byte - theirs.data[at]) > 64).length;

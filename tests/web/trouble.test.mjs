@@ -61,7 +61,7 @@ test("a scene that needs too much memory says so, and is kept", async () => {
   const shown = await tab.settle();
   assert.match(shown.failure, /too little free memory/);
   assert.equal(shown.scene.steps[0].size, 6 * 2 ** 30);
-  assert.equal((await tab.enter("field/size", "64")).failure, "");
+  assert.equal((await tab.enter("argument/size", "64")).failure, "");
 });
 
 test("without WebGL 2 the page says so, and offers the work", async () => {

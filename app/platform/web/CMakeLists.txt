@@ -24,6 +24,11 @@ target_link_libraries(pitchlab_node PRIVATE pitchlab_web_system)
 target_link_options(pitchlab_node PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
   --pre-js=${CMAKE_CURRENT_SOURCE_DIR}/node_environment.js -sEXPORTED_RUNTIME_METHODS=ENV)
 
+# For tests/web/engine_test.py.
+add_executable(pitchlab_digests EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/web/browser_digests.cpp)
+target_link_libraries(pitchlab_digests PRIVATE pitchlab_web_system)
+target_link_options(pitchlab_digests PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME)
+
 # For `./bench web`. It is linked as the page is.
 add_executable(pitchlab_blur EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/benchmarks/web/blur.cpp)
 target_link_libraries(pitchlab_blur PRIVATE pitchlab_web_system)

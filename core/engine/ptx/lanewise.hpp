@@ -84,8 +84,13 @@ std::string suffixOf() {
   return "." + typeOf<T>().name();
 }
 
-// The only NaN that the GPU's float arithmetic gives.
-inline float canonical(float value) { return std::isnan(value) ? std::bit_cast<float>(0x7fffffffU) : value; }
+// The only NaN that the GPU's float arithmetic gives. It is chosen among integers, since clang takes any NaN to be as
+// good as another, and would leave a square root's own.
+inline float canonical(float value) {
+  constexpr int32_t kNan = 0x7fffffff;
+  const auto bits = std::bit_cast<int32_t>(value);
+  return std::bit_cast<float>((bits & kNan) > 0x7f800000 ? kNan : bits);
+}
 
 inline double quiet(double nan) { return std::bit_cast<double>(std::bit_cast<uint64_t>(nan) | 1ULL << 51U); }
 

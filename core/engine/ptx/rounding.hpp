@@ -69,17 +69,24 @@ int sideOfFma(double a, double b, double c, double nearest);
 int sideOfQuotient(double a, double b, double nearest);
 int sideOfRoot(double a, double nearest);
 
+template <class Real>
+Real nearestFma(Real a, Real b, Real c) {
+  // musl's fma adds a zero to the rounded product, so one that underflows would lose its sign.
+  if (!kHasFusedMultiplyAdd && c == 0 && a != 0 && b != 0) return a * b;
+  return std::fma(a, b, c);
+}
+
 template <Rounding Mode, class Real>
 Real roundedFma(Real a, Real b, Real c) {
   if constexpr (Mode == Rounding::Down) {
     // This way a sum that cancels is -0, as it must be.
     return -roundedFma<Rounding::Up>(-a, b, -c);
   } else if constexpr (Mode == Rounding::Nearest && (kHasFusedMultiplyAdd || sizeof(Real) == 8)) {
-    return std::fma(a, b, c);
+    return nearestFma(a, b, c);
   } else if constexpr (sizeof(Real) == 4) {
     return roundedToFloat<Mode>(oddSum(double{a} * b, c));
   } else {
-    const double nearest = std::fma(a, b, c);
+    const double nearest = nearestFma(a, b, c);
     return roundedFrom<Mode>(nearest, sideOfFma(a, b, c, nearest));
   }
 }

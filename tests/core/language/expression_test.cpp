@@ -24,6 +24,7 @@ TEST(Expression, FollowsC) {
                                                            {"010", 8},
                                                            {"4ul", 4},
                                                            {"sizeof(uchar3)", 3},
+                                                           {"sizeof(void *) + sizeof(char*)", 16},
                                                            {"sizeof ( unsigned  short )", 2},
                                                            {"sizeof(long long) + sizeof(half)", 10},
                                                            {"sizeof(double4)", 32}};
