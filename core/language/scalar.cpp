@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "core/base/numbers.hpp"
+#include "core/base/turns.hpp"
 #include "core/language/narrow_reals.hpp"
 
 namespace pitchlab {
@@ -108,8 +109,10 @@ void storeScalar(Scalar scalar, ExactNumber value, uint8_t* memory) {
 
 void storeIndices(Scalar scalar, uint8_t* memory, Bytes size) {
   withScalarType(scalar, [&](auto type) {
-    for (size_t n = 0; n < size.asSize() / sizeof type; ++n)
-      store<decltype(type)>(static_cast<int64_t>(n), &memory[n * sizeof type]);
+    MemoryTurns().inPieces(size.asSize(), [&](size_t done, size_t count) {
+      for (size_t n = done / sizeof type; n < (done + count) / sizeof type; ++n)
+        store<decltype(type)>(static_cast<int64_t>(n), &memory[n * sizeof type]);
+    });
   });
 }
 

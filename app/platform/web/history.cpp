@@ -17,7 +17,9 @@ void History::open(const Json& event) {
 
 bool History::catchUp() {
   if (visit_ && workbench_.autosave().hasLooked() && !hasDialog()) {
-    open(*std::exchange(visit_, std::nullopt));
+    const Json event = std::move(*visit_);
+    visit_.reset();
+    open(event);
     return true;
   }
   const bool isInFlux = ImGui::IsAnyMouseDown() || workbench_.isPlaying() || hasDialog();

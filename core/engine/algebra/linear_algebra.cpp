@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/present.hpp"
+#include "core/base/turns.hpp"
 #include "core/engine/algebra/formula.hpp"
 #include "core/engine/memory/region_runs.hpp"
 
@@ -89,6 +90,7 @@ class FormulaRun {
       for (int64_t row = 0; row < result.rows; row += kTile) {
         const IndexRange rows = tileAt(row, result.rows);
         const IndexRange columns = tileAt(column, result.columns);
+        letWindowDraw();
         if (second_) multiply(rows, columns);
         for (int64_t j = 0; j < columns.count; ++j) {
           for (int64_t i = 0; i < rows.count; ++i) finish(rows, columns, i, j);
@@ -118,6 +120,7 @@ class FormulaRun {
     spoiltColumns_.fill(false);
     const int64_t total = present(formula_.second).rows;
     for (int64_t start = 0; start < total; start += kTile) {
+      letWindowDraw();
       const IndexRange depth = tileAt(start, total);
       load(present(first_), rows, depth, left_, [&](size_t i, size_t /*p*/) { spoiltRows_.at(i) = true; });
       load(present(second_), depth, columns, right_, [&](size_t /*p*/, size_t j) { spoiltColumns_.at(j) = true; });

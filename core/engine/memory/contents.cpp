@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/base/free_memory.hpp"
+#include "core/base/turns.hpp"
 
 namespace pitchlab {
 
@@ -66,7 +67,8 @@ void Contents::addUncertainty(Bytes offset, Bytes count, Uncertainty uncertainty
 }
 
 void Contents::copyFrom(const Contents& source, Bytes from, Bytes to, Bytes count) {
-  std::memcpy(at(to), source.at(from), count.asSize());
+  MemoryTurns().inPieces(count.asSize(),
+                         [&](size_t done, size_t size) { std::memcpy(at(to) + done, source.at(from) + done, size); });
   written_.copyFrom(source.written_, from, to, count);
   for (size_t which = 0; which < uncertainty_.size(); ++which) {
     if (source.uncertainty_.at(which).exists()) {

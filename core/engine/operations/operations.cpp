@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/base/turns.hpp"
 #include "core/engine/kernel/launch_report.hpp"
 #include "core/engine/memory/region_runs.hpp"
 #include "core/engine/module/module.hpp"
@@ -60,7 +61,10 @@ void Allocation::run(ModelStep& step) const {
     std::ranges::copy(values.bytes.items(), bytes);
   } else {
     const size_t stride = sizeOf(scalar).asSize();
-    for (size_t n = 0; n < made.size.asSize() / stride; ++n) storeScalar(scalar, values.scalar(n), bytes + n * stride);
+    MemoryTurns().inPieces(made.size.asSize(), [&](size_t done, size_t count) {
+      for (size_t at = done; at + stride <= done + count; at += stride)
+        storeScalar(scalar, values.scalar(at / stride), bytes + at);
+    });
   }
   contents.setWritten(Bytes(0), made.size, true);
   forgetOmitted(values.omitted.items(), Bytes(0), made.size, contents);
@@ -85,8 +89,12 @@ void Transfer::run(ModelStep& step) const {
       visit(Region{at, count}, first, Region{at + (first - wanted), std::min(wanted + count, source.size()) - first});
     });
   };
+  MemoryTurns turns;
   forEachRun([&](const Region& /*run*/, Bytes first, const Region& read) {
-    if (!read.isEmpty()) std::memcpy(destination.at(read.offset), source.at(first), read.width.asSize());
+    if (read.isEmpty()) return;
+    turns.inPieces(read.width.asSize(), [&](size_t done, size_t count) {
+      std::memcpy(destination.at(read.offset) + done, source.at(first) + done, count);
+    });
   });
 
   // The flags have a pass of their own, which leaves the bytes a steady stream.
@@ -103,9 +111,11 @@ void Fill::run(ModelStep& step) const {
   const std::optional<BufferId> written = step.planned.writtenBuffer();
   if (!written) return;
   Contents& destination = step.memory[*written];
+  MemoryTurns turns;
   forEachRunInside(to.region, step.limit, destination.size(), [&](const RegionPlace& place, Bytes at, Bytes count) {
     if (pattern.items().empty()) {
-      std::memset(destination.at(at), value, count.asSize());
+      turns.inPieces(count.asSize(),
+                     [&](size_t done, size_t size) { std::memset(destination.at(at) + done, value, size); });
     } else {
       repeat(pattern.items(), place.x.asSize(), {destination.at(at), count.asSize()});
     }

@@ -17,7 +17,8 @@ struct Part {
 };
 
 // tools/web-fonts cuts them: what Pitchlab's own texts use, the common characters, and all.
-std::array parts{Part{"chinese-own.ttf", 0x2000}, Part{"chinese-common.ttf", 0x2E80}, Part{"chinese-all.ttf", 0x3400}};
+constinit std::array parts{Part{"chinese-own.ttf", 0x2000}, Part{"chinese-common.ttf", 0x2E80},
+                           Part{"chinese-all.ttf", 0x3400}};
 
 std::string pathOf(std::string_view name) { return "/fonts/" + std::string(name); }
 

@@ -2,8 +2,10 @@
 #include <malloc.h>
 #include <unistd.h>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include "core/base/free_memory.hpp"
+#include "core/base/turns.hpp"
 #include "core/base/zeroed_array.hpp"
 
 // A page has one heap of up to 4 GiB.
@@ -22,8 +24,12 @@ void preferHugePages(void* /*memory*/, size_t /*size*/) {}
 void FreeZeroed::operator()(void* memory) const { std::free(memory); }
 
 std::unique_ptr<void, FreeZeroed> allocateZeroed(size_t count, size_t itemSize) {
-  std::unique_ptr<void, FreeZeroed> memory(std::calloc(count, itemSize));
+  std::unique_ptr<void, FreeZeroed> memory(std::malloc(std::max<size_t>(count * itemSize, 1)));
   if (!memory) throw std::bad_alloc();
+  // Unlike a system, a browser has no pages that are zero until they are touched.
+  MemoryTurns().inPieces(count * itemSize, [&](size_t done, size_t size) {
+    std::memset(static_cast<char*>(memory.get()) + done, 0, size);
+  });
   return memory;
 }
 

@@ -32,11 +32,11 @@ struct KeptLook {
 };
 
 std::vector<Worker::State*> workers;
-// Those that no round is using.
-std::vector<std::unique_ptr<Stack>> spareStacks;
+// One that no round is using.
+std::unique_ptr<Stack> spareStack;
 // Whose turn it is, and until when. Null for the window's.
 Worker::State* current = nullptr;
-Clock::time_point turnEnds;
+constinit Clock::time_point turnEnds;
 
 }  // namespace
 
@@ -52,22 +52,22 @@ struct Worker::State {
 
   void takeTurn(Clock::time_point until) {
     if (!isRunning) {
-      if (spareStacks.empty()) spareStacks.push_back(std::make_unique_for_overwrite<Stack>());
-      stack = std::move(spareStacks.back());
-      spareStacks.pop_back();
+      stack = spareStack ? std::move(spareStack) : std::make_unique_for_overwrite<Stack>();
       startAt.reset();
       isRunning = true;
     }
-    {
-      const KeptLook look;
-      current = this;
-      turnEnds = until;
-      pitchlabRunTask(stack.get() + 1);
-      current = nullptr;
-    }
+    goOn(until);
     if (isRunning) return;
-    spareStacks.push_back(std::move(stack));
+    spareStack = std::move(stack);
     wake();
+  }
+
+  void goOn(Clock::time_point until) {
+    const KeptLook look;
+    current = this;
+    turnEnds = until;
+    pitchlabRunTask(stack.get() + 1);
+    current = nullptr;
   }
 };
 
@@ -94,7 +94,7 @@ Worker::Worker(std::function<void()> work, std::function<void()> wake)
 }
 
 Worker::~Worker() {
-  while (state_->isRunning) state_->takeTurn(Clock::now() + kTurn);
+  while (state_->isRunning) state_->goOn(Clock::now() + kTurn);
   std::erase(workers, state_.get());
 }
 
