@@ -295,7 +295,9 @@ void Workbench::drawPanels(Point size) {
     drawThreadPanel(side);
   } else {
     const Panel panel("sidebar", side, theme().panel, {14, 8}, true);
-    const SidebarRequests requests = sidebar(workspace_, *workspace_.snapshot(), subject(), workspace_.selection);
+    // A step that is still running must not wear the tick of an earlier run.
+    const Subject* run = isBehind() ? nullptr : subject();
+    const SidebarRequests requests = sidebar(workspace_, *workspace_.snapshot(), run, workspace_.selection);
     if (requests.editsSource) report_.code.editSource();
     if (requests.pastes) files_.paste("");
   }

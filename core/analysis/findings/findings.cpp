@@ -13,6 +13,7 @@
 #include "core/analysis/findings/repeated_steps.hpp"
 #include "core/analysis/findings/traffic/traffic_notes.hpp"
 #include "core/base/text.hpp"
+#include "core/base/turns.hpp"
 #include "core/engine/module/module.hpp"
 #include "core/scene/spelling.hpp"
 
@@ -60,6 +61,7 @@ class FindingCollector {
     noteSource();
     std::map<size_t, Finding> missingSyncs = missingSyncsOf(scene_, trace_);
     for (size_t step = 0; step < scene_.steps.size(); ++step) {
+      letWindowDraw();
       context_.moveTo(step);
       std::vector<Finding> found = examineUnlessRepeated();
       taintMemory(found);

@@ -157,10 +157,22 @@ TEST_F(Kernels, TypingRecompilesAndAnErrorLosesNothing) {
 }
 
 TEST_F(Kernels, ASlowKernelCanBeStoppedWhileTheWindowGoesOn) {
+  const auto greenInFirstStep = [this] {
+    drawFrame();
+    int green = 0;
+    const Box row = placeOf("step/1");
+    const Screenshot shot = screenshot();
+    for (int y = 0; y < row.height(); ++y) {
+      for (int x = 0; x < 30; ++x) green += isAbout(shot.at({row.right - x, row.top + y}), theme().good, 40) ? 1 : 0;
+    }
+    return green;
+  };
+  EXPECT_GT(greenInFirstStep(), 0);
   workspace().open(Document(
       kernelScene("unsigned* a", "unsigned v = x; for (int i = 0; i < 1000000; ++i) v = v*v + 1; if (v == 3) *a = v;",
                   "100000; 32; ints")));
   while (!shows("pane.stop")) drawFrame();
+  EXPECT_EQ(greenInFirstStep(), 0);
   // The usual click would wait for the run to end.
   ImGuiIO& io = ImGui::GetIO();
   const ImVec2 button = vectorOf(placeOf("pane.stop").centre());

@@ -10,15 +10,14 @@ namespace {
 enum class Fetch : uint8_t { NotAsked, OnItsWay, Here, Failed };
 
 struct Part {
-  std::string_view name;
+  const char* name;
   // It is not fetched for a character below this, or for one beyond the basic plane.
   char32_t least;
   Fetch state = Fetch::NotAsked;
 };
 
 // tools/web-fonts cuts them: what Pitchlab's own texts use, the common characters, and all.
-constinit std::array parts{Part{"chinese-own.ttf", 0x2000}, Part{"chinese-common.ttf", 0x2E80},
-                           Part{"chinese-all.ttf", 0x3400}};
+std::array parts{Part{"chinese-own.ttf", 0x2000}, Part{"chinese-common.ttf", 0x2E80}, Part{"chinese-all.ttf", 0x3400}};
 
 std::string pathOf(std::string_view name) { return "/fonts/" + std::string(name); }
 

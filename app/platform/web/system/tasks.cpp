@@ -34,9 +34,8 @@ struct KeptLook {
 std::vector<Worker::State*> workers;
 // One that no round is using.
 std::unique_ptr<Stack> spareStack;
-// Whose turn it is, and until when. Null for the window's.
+// Whose turn it is. Null for the window's.
 Worker::State* current = nullptr;
-constinit Clock::time_point turnEnds;
 
 }  // namespace
 
@@ -47,6 +46,7 @@ struct Worker::State {
   // Of the round that is under way.
   std::unique_ptr<Stack> stack = {};
   bool isRunning = false;
+  Clock::time_point turnEnds = {};
 
   bool wantsTurn() const { return isRunning || (startAt && *startAt <= Clock::now()); }
 
@@ -78,11 +78,11 @@ extern "C" EMSCRIPTEN_KEEPALIVE void pitchlabTask() {
 }
 
 void letWindowDraw() {
-  if (current == nullptr || Clock::now() < turnEnds) return;
+  if (current == nullptr || Clock::now() < current->turnEnds) return;
   if (pitchlabCanPause()) {
     const KeptLook look;
     pitchlabPauseTask();
-  } else if (Clock::now() > turnEnds + kLongestWait) {
+  } else if (Clock::now() > current->turnEnds + kLongestWait) {
     // All work is ready to be ended by a lack of memory, and so by this.
     throw OutOfMemory(tr("web.took_too_long", kLongestWait.count()));
   }
