@@ -1,5 +1,7 @@
 #include "app/ui/dialogs/published_dialog.hpp"
 #include "app/ui/widgets/dialog.hpp"
+#include "core/base/language.hpp"
+#include "core/base/text.hpp"
 
 namespace pitchlab {
 

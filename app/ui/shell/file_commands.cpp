@@ -88,7 +88,7 @@ Result<Done> FileCommands::saveTo(const std::function<void()>& then, const std::
   OpenDocument& open = workspace_.current();
   if (beforeSaving) workspace_.report(open.edit(beforeSaving(open.document().scene()), {}, OpenDocument::Author::App));
   // The file carries its kernels, for browsers. So that a bad path is refused at once, that is looked at first.
-  const auto allowed = catchInputError([&] {
+  auto allowed = catchInputError([&] {
     checkOutput(path, path == open.document().path() ? kAnyFile : kSceneFile, {});
     return Done{};
   });

@@ -55,7 +55,7 @@ TEST(Links, ThatAreCutShortOrChangedAreRefused) {
 
 TEST(Links, HaveTheLimitsOfAFile) {
   EXPECT_THAT(errorOf(sceneAt("#scene=" + std::string(limits::kLink, 'A'))), HasSubstr("more than 64000 characters"));
-  const std::string nested = "{\"format\": 1, \"x\": " + std::string(1000, '[');
+  const std::string nested = R"({"format": 1, "x": )" + std::string(1000, '[');
   EXPECT_THAT(errorOf(sceneAt(linkWith(nested))), HasSubstr("64"));
   EXPECT_THAT(errorOf(sceneAt(linkWith(sceneJson("{'call': 'launchMissiles'}")))), HasSubstr("launchMissiles"));
 }

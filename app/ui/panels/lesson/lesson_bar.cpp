@@ -166,6 +166,22 @@ void drawResult(const char* key, const Trace& trace, const std::string& buffer, 
   ImGui::EndTooltip();
 }
 
+std::vector<Paragraph> paragraphsOfChallenge(const LessonPlayer& player, const Challenge& challenge, const Scene& work,
+                                             bool canCompile) {
+  const bool isAnswered = player.showsAnswer && !challenge.answer.isEmpty();
+  std::vector<Paragraph> paragraphs;
+  paragraphs.push_back({phrasesOf((isAnswered ? challenge.answer : challenge.text).get()), theme().ink});
+  const bool isUntouched = work.source == challenge.start.source && !player.judgement();
+  if (!canCompile && isUntouched && challenge.solution.source != challenge.start.source)
+    paragraphs.push_back({{{tr("lesson.choose_edit")}}, theme().muted});
+  if (player.hintsGiven > 0 && !isAnswered)
+    paragraphs.push_back(
+        {phrasesOf(tr("lesson.hint_text") + challenge.hints[player.hintsGiven - 1].get()), theme().caution});
+  if (const auto& judgement = player.judgement()) paragraphs.push_back(paragraphOf(*judgement));
+  if (player.isChecking()) paragraphs.push_back({{{tr("lesson.checking")}}, theme().muted});
+  return paragraphs;
+}
+
 }  // namespace
 
 std::vector<Paragraph> LessonBar::paragraphsOf(const Snapshot& open, const Situation& now) {
@@ -175,20 +191,9 @@ std::vector<Paragraph> LessonBar::paragraphsOf(const Snapshot& open, const Situa
     return {{{{step.note.empty() ? stepTitle(step) : step.note}}, theme().ink}};
   }
   const LessonPlayer& player = *now.player;
+  if (const Challenge* challenge = player.challenge())
+    return paragraphsOfChallenge(player, *challenge, open.scene, now.canCompile);
   std::vector<Paragraph> paragraphs;
-  if (const Challenge* challenge = player.challenge()) {
-    const bool isAnswered = player.showsAnswer && !challenge->answer.isEmpty();
-    paragraphs.push_back({phrasesOf((isAnswered ? challenge->answer : challenge->text).get()), theme().ink});
-    const bool isUntouched = open.scene.source == challenge->start.source && !player.judgement();
-    if (!now.canCompile && isUntouched && challenge->solution.source != challenge->start.source)
-      paragraphs.push_back({{{tr("lesson.choose_edit")}}, theme().muted});
-    if (player.hintsGiven > 0 && !isAnswered)
-      paragraphs.push_back(
-          {phrasesOf(tr("lesson.hint_text") + challenge->hints[player.hintsGiven - 1].get()), theme().caution});
-    if (const auto& judgement = player.judgement()) paragraphs.push_back(paragraphOf(*judgement));
-    if (player.isChecking()) paragraphs.push_back({{{tr("lesson.checking")}}, theme().muted});
-    return paragraphs;
-  }
   const LessonPage& page = *player.page();
   const InsideView* inside = player.inside();
   const std::shared_ptr<const Subject> subject =
