@@ -11,8 +11,6 @@
 
 namespace pitchlab {
 
-std::string_view embeddedRuntime(std::string_view path);
-
 namespace {
 
 // The pattern for unwritten memory. It must not be a constant of the program, or a variable that holds that constant

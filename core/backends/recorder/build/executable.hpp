@@ -4,6 +4,9 @@
 
 namespace pitchlab {
 
+// The library in ../runtime, and "cuda-functions.txt" with the names that CUDA's libraries define.
+std::string_view embeddedRuntime(std::string_view path);
+
 // A program that was linked with ../runtime, ready to be started by the recorder.
 struct Executable {
   // Throws InputError if the file is no such program.
