@@ -10,8 +10,6 @@
 
 namespace pitchlab {
 
-// The library in ../runtime, and "cuda-functions.txt" with the names that CUDA's libraries define.
-std::string_view embeddedRuntime(std::string_view path);
 std::string_view embeddedHeader(std::string_view path);
 
 namespace {
