@@ -51,8 +51,12 @@ LinkMaker::Place LinkMaker::place() {
     }
     packedOf_ = open;
     link.scene = packed_.value_or("");
-    now.isWhole = now.isWhole && packed_ && fragmentOf(link);
-    if (!fragmentOf(link)) link.scene.clear();
+    if (auto withScene = packed_ ? fragmentOf(link) : std::nullopt) {
+      now.fragment = std::move(*withScene);
+      return now;
+    }
+    now.isWhole = false;
+    link.scene.clear();
   }
   now.fragment = fragmentOf(link).value_or("");
   return now;

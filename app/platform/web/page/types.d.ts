@@ -15,7 +15,6 @@ interface Files {
   readdir(path: string): string[];
   readFile(path: string): Uint8Array<ArrayBuffer>;
   writeFile(path: string, bytes: Uint8Array, options?: { canOwn: boolean }): void;
-  unlink(path: string): void;
   analyzePath(path: string): { exists: boolean };
   stat(path: string): { ino: number; mode: number; size: number };
   isDir(mode: number): boolean;
